@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "formats/baked_item.h"
+#include "formats/item_recipe.h"
+#include "geometry/model.h"
+
+namespace haft {
+
+/// Frames, paints, simplifies and sizes one item. `added` has the model of each of the recipe's
+/// additions, in order, and null for a box. Throws InputError where the recipe does not fit them.
+[[nodiscard]] BakedItem bake_item(const ItemRecipe& recipe, const Palette& palette,
+                                  const Model& source, std::span<const Model* const> added,
+                                  Warnings& warnings);
+
+}  // namespace haft

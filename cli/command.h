@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <functional>
+
+namespace haft {
+
+enum class ExitCode { kFine = 0, kCheckFailed = 1, kBadInput = 2, kBug = 3 };
+
+/// The flags that every command takes.
+struct CommonOptions {
+    std::optional<int> jobs;
+    bool no_cache = false;
+    std::vector<std::string> only;
+    bool quiet = false;
+    bool verbose = false;
+    bool strict = false;
+};
+
+/// A flag or a positional argument, and the variable that receives it.
+struct Argument {
+    std::string names;       ///< "-o,--output" for a flag, "RECIPE" for a positional.
+    std::string value_name;  ///< What help calls its value, such as "DIR".
+    std::string help;
+    std::variant<bool*, std::string*, std::optional<int>*, std::optional<double>*,
+                 std::vector<std::string>*>
+        target;
+    bool required = false;
+};
+
+/// A subcommand, described without CLI11 so that its large header is compiled once. `run` owns
+/// the variables that the arguments point to.
+struct Command {
+    std::string name;
+    std::string summary;
+    std::string example;
+    std::vector<Argument> arguments;
+    std::function<ExitCode(const CommonOptions&)> run;
+};
+
+/// Every subcommand, in the order that help lists them.
+[[nodiscard]] std::vector<Command> all_commands();
+
+}  // namespace haft

@@ -1,0 +1,9 @@
+#include "cli/command.h"
+
+namespace haft {
+
+std::vector<Command> all_commands() {
+    return {};
+}
+
+}  // namespace haft

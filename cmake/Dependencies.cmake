@@ -1,0 +1,15 @@
+# scripts/setup puts what it cannot install system-wide under .deps.
+list(PREPEND CMAKE_PREFIX_PATH "${PROJECT_SOURCE_DIR}/.deps/meshoptimizer")
+
+find_package(glm CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(assimp CONFIG REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
+find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
+find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
+find_library(STB_LIBRARY stb REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/item_recipe.h"
+#include "geometry/closure.h"
+#include "geometry/mesh.h"
+
+namespace haft {
+
+/// A named stretch of an item's triangles.
+struct Part {
+    std::string name;  ///< Unique in its item.
+    std::size_t first_triangle = 0;
+    std::size_t triangles = 0;
+};
+
+/// What the bake really did to an item, for its credit.
+struct Changes {
+    bool reframed = false;
+    bool repainted = false;
+    bool simplified = false;
+    bool resized = false;
+    bool joined = false;
+};
+
+/// An item as it ships: in the item frame, after `size`.
+struct BakedItem {
+    std::string name;
+    /// Positions and unit normals are exact as floats, and colours are multiples of 1/255, so the
+    /// geometry that is checked is the geometry that is written.
+    Mesh mesh;
+    std::vector<Part> parts;        ///< In order, covering every triangle.
+    std::vector<Closure> closures;  ///< One a triangle, or empty where all go by their holes.
+    std::vector<Grip> grips;
+    bool grip_assumed = false;
+    std::optional<Fist> fist;
+    std::map<std::string, Vec3> points;
+    std::optional<double> bore;
+    std::size_t source_triangles = 0;
+    double deviation_mm = 0;
+    std::vector<License> licenses;  ///< Its own, then its additions'. Empty where it has none.
+    Changes changes;
+    std::string extras;  ///< Its source node's, as in Node::extras.
+};
+
+}  // namespace haft

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "geometry/math.h"
+
+namespace haft {
+
+/// What an item runs into: the hand that holds it, the rest of the body, or another item.
+enum class ContactKind { kHand, kBody, kGear };
+
+/// Seconds into a clip.
+struct TimeRange {
+    double from = 0;
+    double to = 0;
+};
+
+/// A depth that was measured at a real time and point.
+struct Finding {
+    ContactKind kind = ContactKind::kBody;
+    std::string item;
+    std::string part;
+    std::string socket;
+    std::string piece;                ///< The body's node that was hit, or the other item.
+    std::string bone;                 ///< The bone that moves it there.
+    std::optional<std::string> clip;  ///< Absent at rest.
+    double time = 0;
+    double depth_mm = 0;
+    double limit_mm = 0;
+    Vec3 point{0};                  ///< In the body's world.
+    std::vector<TimeRange> ranges;  ///< When it is over its limit.
+};
+
+/// A stretch that the check ran out of work on. It fails its pairing.
+struct Undecided {
+    std::string item;
+    std::string socket;
+    std::optional<std::string> clip;
+    TimeRange range;
+};
+
+struct PairingResult {
+    std::string name;
+    std::vector<std::string> clips;
+    bool rest = false;  ///< Whether the rest pose was tested.
+    /// The worst depth over its limit for each socket, part, piece, kind and clip, deepest first.
+    std::vector<Finding> findings;
+    std::optional<Finding> deepest;  ///< Of a pairing with no findings, unless nothing touches.
+    std::vector<Undecided> undecided;
+    std::vector<std::string> warnings;
+    std::vector<std::string> assumptions;  ///< What haft took in place of a missing key.
+
+    [[nodiscard]] bool passed() const { return findings.empty() && undecided.empty(); }
+};
+
+struct ClipReport {
+    std::optional<double> fps;  ///< Absent where the check was continuous.
+    std::vector<PairingResult> pairings;
+};
+
+}  // namespace haft

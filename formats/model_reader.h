@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "formats/error.h"
+#include "geometry/model.h"
+
+namespace haft {
+
+struct ImportSettings {
+    std::optional<double> metres_per_unit;  ///< Replaces the scale that the file declares.
+    /// Decode base colour textures and multiply them into vertex colours. Off, no image is read.
+    bool texture_colors = false;
+};
+
+struct ImportedModel {
+    Model model;
+    Warnings warnings;
+    std::vector<std::filesystem::path> files;  ///< Every file read, the model's own first.
+};
+
+/// Reads glTF, GLB, FBX, OBJ, DAE, STL or PLY. Throws InputError, naming the file, on any fault.
+[[nodiscard]] ImportedModel read_model(const std::filesystem::path& path,
+                                       const ImportSettings& settings = {});
+
+}  // namespace haft

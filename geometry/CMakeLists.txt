@@ -1,0 +1,2 @@
+haft_add_layer(geometry)
+target_link_libraries(haft_geometry PRIVATE TBB::tbb)

@@ -1,0 +1,1 @@
+// Placeholder until this layer has a source: delete it with your first one.
