@@ -6,6 +6,10 @@ target_link_libraries(haft_options INTERFACE glm::glm fmt::fmt)
 target_compile_options(haft_options INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
   $<$<BOOL:${HAFT_WARNINGS_AS_ERRORS}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  # GCC 12 sees an impossible overlap in "text" + std::string (its bug 105329).
+  target_compile_options(haft_options INTERFACE -Wno-restrict)
+endif()
 
 # Makes the static library haft_<name> from every source in the calling folder but main.cpp.
 function(haft_add_layer name)
