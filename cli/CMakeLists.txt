@@ -4,5 +4,10 @@ target_link_libraries(haft_cli
   PRIVATE CLI11::CLI11 spdlog::spdlog TBB::tbb)
 
 add_executable(haft main.cpp)
-target_link_libraries(haft PRIVATE haft_cli)
+target_link_libraries(haft PRIVATE haft_cli TBB::tbb)
 set_target_properties(haft PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# Parsing flags takes no time, while optimising CLI11 takes most of a minute.
+set_source_files_properties(command_line.cpp PROPERTIES
+  COMPILE_OPTIONS -O0
+  COMPILE_DEFINITIONS "HAFT_VERSION=\"${PROJECT_VERSION}\";HAFT_DESCRIPTION=\"${PROJECT_DESCRIPTION}\"")

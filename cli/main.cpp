@@ -1,1 +1,61 @@
-int main() {}
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+
+#include <algorithm>
+#include <exception>
+#include <filesystem>
+
+#include "cli/command_line.h"
+#include "cli/log.h"
+
+namespace haft {
+namespace {
+
+ExitCode run_command_line(int argc, const char* const* argv) {
+    const std::vector<Command> commands = all_commands();
+    const auto [command, options] = parse_command_line(argc, argv, commands);
+    if (command == nullptr) {
+        return ExitCode::kFine;
+    }
+    start_log(options.quiet, options.verbose);
+    const int cores = tbb::info::default_concurrency();
+    const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
+                                      std::min(options.jobs.value_or(cores), cores));
+
+    const ExitCode code = command->run(options);
+    if (options.strict && warning_count() > 0 && code != ExitCode::kBadInput) {
+        const std::size_t count = warning_count();
+        log_error(diagnostic({}, "error",
+                             "--strict fails on warnings, and there " +
+                                 (count == 1 ? "was 1" : "were " + std::to_string(count))));
+        return ExitCode::kCheckFailed;
+    }
+    return code;
+}
+
+ExitCode run_and_report(int argc, const char* const* argv) {
+    const auto report_bug = [](const std::string& what) {
+        log_error(diagnostic({}, "internal error",
+                             what + "; this is a bug in haft, so please report it with its input"));
+        return ExitCode::kBug;
+    };
+    try {
+        return run_command_line(argc, argv);
+    } catch (const InputError& error) {
+        log_error(error.what());
+    } catch (const std::filesystem::filesystem_error& error) {
+        log_error(diagnostic({.file = error.path1().string()}, "error", error.code().message()));
+    } catch (const std::exception& error) {
+        return report_bug(error.what());
+    } catch (...) {
+        return report_bug("an unknown exception");
+    }
+    return ExitCode::kBadInput;
+}
+
+}  // namespace
+}  // namespace haft
+
+int main(int argc, char** argv) {
+    return static_cast<int>(haft::run_and_report(argc, argv));
+}
