@@ -24,11 +24,12 @@ struct Instant {
 [[nodiscard]] Pose pose_at(const Model& model, const Instant& instant);
 
 /// The stretch of the socket's x that the hand covers in `pose`, thumb and claws counted and the
-/// wrist left out. Nothing where no triangle belongs to the hand.
+/// wrist left out. Nothing where no triangle belongs to the hand. Every primitive counts, so take
+/// out first what is not the body: a sword parented to the socket would pass for a finger.
 [[nodiscard]] std::optional<Fist> measure_fist(const Model& model, const HandSocket& socket,
                                                const Pose& pose);
 
-/// When the hand is gathered most tightly around the haft, among the rest pose and a few evenly
+/// When the hand is gathered most tightly around the socket, among the rest pose and a few evenly
 /// spaced times of each clip. A hand that never changes shape gives the rest pose.
 [[nodiscard]] Instant most_closed_instant(const Model& model, const HandSocket& socket);
 
