@@ -1,5 +1,4 @@
-# scripts/setup puts what it cannot install system-wide under .deps.
-list(PREPEND CMAKE_PREFIX_PATH "${PROJECT_SOURCE_DIR}/.deps/meshoptimizer")
+include("${CMAKE_CURRENT_LIST_DIR}/LocalPackages.cmake")
 
 find_package(glm CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)

@@ -10,6 +10,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
   # GCC 12 sees an impossible overlap in "text" + std::string (its bug 105329).
   target_compile_options(haft_options INTERFACE -Wno-restrict)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+  # GCC takes a joined source for a header, where an anonymous namespace would be a mistake.
+  target_compile_options(haft_options INTERFACE -Wno-subobject-linkage)
+endif()
 
 # Makes the static library haft_<name> from every source in the calling folder but main.cpp.
 function(haft_add_layer name)

@@ -1,4 +1,10 @@
-find_package(GTest CONFIG REQUIRED)
+find_package(GTest CONFIG QUIET)
+find_path(VALIJSON_INCLUDE_DIR valijson/validator.hpp)
+if(NOT TARGET GTest::gmock OR NOT VALIJSON_INCLUDE_DIR)
+  message(STATUS "Tests are off: they need GoogleTest, GoogleMock and valijson (scripts/setup test)")
+  return()
+endif()
+include(GoogleTest)
 
 # Tests spend their time in the libraries, so optimising their own code only slows the build.
 add_compile_options(-O0)
@@ -15,6 +21,7 @@ foreach(layer geometry formats bake validate fixtures cli)
   if(sources)
     add_executable(${layer}_tests ${sources})
     target_link_libraries(${layer}_tests PRIVATE haft_test_support GTest::gmock_main)
-    add_test(NAME ${layer} COMMAND ${layer}_tests)
+    gtest_discover_tests(${layer}_tests TEST_PREFIX "${layer}." NO_PRETTY_VALUES
+                         DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
   endif()
 endforeach()

@@ -1,0 +1,12 @@
+# Finds what scripts/setup put under .deps.
+set(local_root "${PROJECT_SOURCE_DIR}/.deps/root")
+if(IS_DIRECTORY "${local_root}/usr")
+  list(PREPEND CMAKE_PREFIX_PATH "${local_root}/usr")
+  include_directories(SYSTEM "${local_root}/usr/include")
+  foreach(folder "usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}" "lib/${CMAKE_LIBRARY_ARCHITECTURE}")
+    link_directories("${local_root}/${folder}")
+  endforeach()
+  # Unlike the newer RUNPATH, an RPATH also serves the libraries that our libraries need.
+  add_link_options("LINKER:--disable-new-dtags")
+endif()
+list(PREPEND CMAKE_PREFIX_PATH "${PROJECT_SOURCE_DIR}/.deps/meshoptimizer")
