@@ -20,7 +20,8 @@ bool name_is_taken(const std::filesystem::path& path) {
 }
 
 /// The file's own path in `folder`, or a numbered one where that holds something else.
-std::string free_sample_path(const std::filesystem::path& folder, const fixtures::SampleFile& file) {
+std::string free_sample_path(const std::filesystem::path& folder,
+                             const fixtures::SampleFile& file) {
     const auto is_free = [&](const std::filesystem::path& path) {
         std::error_code unreadable;
         return !name_is_taken(path) ||
