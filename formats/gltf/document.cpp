@@ -1,0 +1,149 @@
+#include "formats/gltf/document.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <sstream>
+
+#include <nlohmann/json.hpp>
+
+#include "formats/error.h"
+#include "formats/files.h"
+#include "formats/gltf/container.h"
+
+namespace haft {
+namespace {
+
+// tinygltf recurses through extras, so deeper nesting would end the stack.
+constexpr int kDeepestGltfJson = 256;
+
+std::size_t json_string_end(std::string_view json, std::size_t opening) {
+    std::size_t at = opening + 1;
+    while (at < json.size() && json[at] != '"') {
+        at += json[at] == '\\' ? 2 : 1;
+    }
+    return at;
+}
+
+/// Empties the top-level `buffers` and `images` and returns them, without parsing the rest.
+/// tinygltf mangles their file names and reads every image, so we load them ourselves.
+std::map<std::string, nlohmann::json> take_file_lists(std::string& json) {
+    std::map<std::string, nlohmann::json> lists;
+    std::string_view key;
+    std::size_t start = 0;
+    int depth = 0;
+    for (std::size_t at = 0; at < json.size(); ++at) {
+        const char letter = json[at];
+        if (letter == '"') {
+            const std::size_t end = json_string_end(json, at);
+            key = depth == 1 ? std::string_view(json).substr(at + 1, end - at - 1) : key;
+            at = end;
+        } else if (letter == '[' || letter == '{') {
+            start = ++depth == 2 ? at : start;
+            if (depth > kDeepestGltfJson) {
+                throw ModelFault("its JSON is nested too deeply");
+            }
+        } else if ((letter == ']' || letter == '}') && --depth == 1 &&
+                   (key == "buffers" || key == "images")) {
+            lists[std::string(key)] = nlohmann::json::parse(&json[start], &json[at + 1]);
+            std::replace_if(
+                &json[start + 1], &json[at], [](char old) { return old != '\n'; }, ' ');
+        }
+    }
+    if (depth > 0) {
+        throw ModelFault("the file is cut short, in the middle of its JSON");
+    }
+    return lists;
+}
+
+/// The first of tinygltf's complaints that is not about a property that glTF makes optional.
+std::string first_real_complaint(const std::string& complaints) {
+    std::istringstream lines(complaints);
+    for (std::string line; std::getline(lines, line);) {
+        if (!line.empty() && !line.starts_with("'inverseBindMatrices' property is missing") &&
+            !line.starts_with("'node' property is missing") &&
+            !line.starts_with("`node` field is missing")) {
+            line.erase(0, line.starts_with("[json.") ? line.find("] ") + 2 : 0);
+            line.erase(std::min(line.find("; last read"), line.size()));
+            return line.substr(0, line.find_last_not_of(". ") + 1);
+        }
+    }
+    return "";
+}
+
+void refuse_unknown_extensions(const tinygltf::Model& gltf, const std::filesystem::path& path) {
+    constexpr std::array<std::string_view, 6> kHarmless = {
+        "KHR_mesh_quantization", "KHR_materials_",      "KHR_texture_",
+        "EXT_texture_",          "KHR_lights_punctual", "MSFT_texture_dds"};
+    for (const std::string& name : gltf.extensionsRequired) {
+        if (std::ranges::none_of(kHarmless, [&](auto start) { return name.starts_with(start); })) {
+            throw InputError({path.string()},
+                             fmt::format("it requires the extension {}, which haft does not read; "
+                                         "export it without that",
+                                         name));
+        }
+    }
+}
+
+std::string load_gltf_buffer(const nlohmann::json& buffer, const std::filesystem::path& path,
+                             GltfChunks& chunks, std::vector<std::filesystem::path>& files) {
+    const std::string uri = buffer.value("uri", "");
+    std::string name = "an embedded buffer";
+    std::optional<std::string> bytes = decode_data_uri(uri);
+    if (uri.empty()) {
+        bytes = std::exchange(chunks.binary, std::nullopt);
+    } else if (!bytes) {
+        files.push_back(file_of_uri(path.parent_path(), uri));
+        name = fmt::format("its buffer \"{}\"", uri);
+        if (std::error_code ignored; !is_regular_file(files.back(), ignored)) {
+            throw InputError({path.string()}, name + " is missing; put it beside the model");
+        }
+        bytes = read_file(files.back());
+    }
+    if (!bytes) {
+        return "";  // A placeholder for an extension. Any view into it is refused when read.
+    }
+    const auto length = buffer.at("byteLength").get<std::size_t>();
+    if (bytes->size() < length) {
+        throw ModelFault(
+            fmt::format("{} is cut short, at {} bytes of {}", name, bytes->size(), length));
+    }
+    return std::move(*bytes);
+}
+
+}  // namespace
+
+GltfDocument parse_gltf(std::string bytes, const std::filesystem::path& path) try {
+    GltfChunks chunks = gltf_chunks(std::move(bytes));
+    auto lists = take_file_lists(chunks.json);
+
+    GltfDocument document;
+    tinygltf::TinyGLTF loader;
+    loader.SetStoreOriginalJSONForExtrasAndExtensions(true);
+    std::string complaints;
+    std::string remarks;
+    const bool loaded =
+        loader.LoadASCIIFromString(&document.gltf, &complaints, &remarks, chunks.json.data(),
+                                   static_cast<unsigned>(chunks.json.size()), "");
+    refuse_unknown_extensions(document.gltf, path);
+    // It can report success after dropping a primitive, so any complaint counts.
+    if (const std::string complaint = first_real_complaint(complaints);
+        !loaded || !complaint.empty()) {
+        throw ModelFault(fmt::format("it is not valid glTF ({})", complaint));
+    }
+    if (!document.gltf.asset.version.starts_with("2.")) {
+        throw ModelFault(fmt::format("it is glTF {}, not 2", document.gltf.asset.version));
+    }
+    for (const nlohmann::json& buffer : lists["buffers"]) {
+        document.buffers.push_back(load_gltf_buffer(buffer, path, chunks, document.files));
+    }
+    for (const nlohmann::json& image : lists["images"]) {
+        document.images.push_back(
+            {image.value("name", ""), image.value("uri", ""), image.value("bufferView", -1)});
+    }
+    return document;
+} catch (const nlohmann::json::exception&) {
+    throw ModelFault("its list of buffers or images is not valid glTF");
+}
+
+}  // namespace haft

@@ -1,0 +1,289 @@
+#include "formats/gltf/reader.h"
+
+#include <algorithm>
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include "formats/gltf/primitives.h"
+#include "formats/import/settle.h"
+
+namespace haft {
+namespace {
+
+/// The file's nodes that we keep, parents first.
+struct GltfNodeOrder {
+    std::vector<int> parent;  ///< By the file's index, as is `kept_as`.
+    std::vector<int> kept_as;
+    std::vector<int> kept;
+    std::size_t in_scene = 0;  ///< The rest are there only as joints.
+
+    void keep_tree(const tinygltf::Model& gltf, int node) {
+        while (parent[node] != kNone) {
+            node = parent[node];
+        }
+        std::vector<int> pending = {node};
+        while (!pending.empty()) {
+            const int next = pending.back();
+            pending.pop_back();
+            if (kept_as[next] == kNone) {
+                kept_as[next] = static_cast<int>(kept.size());
+                kept.push_back(next);
+                const std::vector<int>& children = gltf.nodes[next].children;
+                pending.insert(pending.end(), children.rbegin(), children.rend());
+            }
+        }
+    }
+};
+
+int checked_node(const tinygltf::Model& gltf, int node) {
+    static_cast<void>(gltf_element(gltf.nodes, node, "node"));
+    return node;
+}
+
+std::vector<int> gltf_parents(const tinygltf::Model& gltf) {
+    const auto count = static_cast<int>(gltf.nodes.size());
+    std::vector<int> parent(count, kNone);
+    for (int node = 0; node < count; ++node) {
+        for (const int child : gltf.nodes[node].children) {
+            if (parent[checked_node(gltf, child)] != kNone) {
+                throw ModelFault(fmt::format("node {} has two parents", child));
+            }
+            parent[child] = node;
+        }
+    }
+    std::vector<int> reached_from(count, kNone);
+    for (int start = 0; start < count; ++start) {
+        int node = start;
+        for (; node != kNone && reached_from[node] == kNone; node = parent[node]) {
+            reached_from[node] = start;
+        }
+        if (node != kNone && reached_from[node] == start) {
+            throw ModelFault(fmt::format("node {} is its own ancestor", node));
+        }
+    }
+    return parent;
+}
+
+GltfNodeOrder order_gltf_nodes(const tinygltf::Model& gltf) {
+    GltfNodeOrder order{gltf_parents(gltf), std::vector<int>(gltf.nodes.size(), kNone)};
+    if (gltf.scenes.empty()) {
+        for (int node = 0; node < static_cast<int>(gltf.nodes.size()); ++node) {
+            order.keep_tree(gltf, node);
+        }
+    } else {
+        for (const int root :
+             gltf_element(gltf.scenes, std::max(gltf.defaultScene, 0), "scene").nodes) {
+            order.keep_tree(gltf, checked_node(gltf, root));
+        }
+    }
+    order.in_scene = order.kept.size();
+    for (std::size_t index = 0; index < order.in_scene; ++index) {
+        if (const int skin = gltf.nodes[order.kept[index]].skin; skin != kNone) {
+            for (const int joint : gltf_element(gltf.skins, skin, "skin").joints) {
+                order.keep_tree(gltf, checked_node(gltf, joint));
+            }
+        }
+    }
+    return order;
+}
+
+Transform gltf_transform(const tinygltf::Node& node, const std::string& name) {
+    const auto has = [&](const std::vector<double>& numbers, std::size_t size) {
+        if (!numbers.empty() && numbers.size() != size) {
+            throw ModelFault(fmt::format("node \"{}\" has a malformed transform", name));
+        }
+        return !numbers.empty();
+    };
+    if (has(node.matrix, 16)) {
+        return decompose(glm::make_mat4(node.matrix.data()));
+    }
+    Transform transform;
+    if (has(node.translation, 3)) {
+        transform.translation = glm::make_vec3(node.translation.data());
+    }
+    if (const auto& xyzw = node.rotation; has(xyzw, 4)) {
+        transform.rotation = Quat(xyzw[3], xyzw[0], xyzw[1], xyzw[2]);
+    }
+    if (has(node.scale, 3)) {
+        transform.scale = glm::make_vec3(node.scale.data());
+    }
+    return transform;
+}
+
+Node read_gltf_node(const tinygltf::Model& gltf, const GltfNodeOrder& order, int index) {
+    const tinygltf::Node& source = gltf.nodes[index];
+    Node node;
+    node.name = source.name.empty() ? fmt::format("node_{}", index) : source.name;
+    node.parent = order.parent[index] == kNone ? kNone : order.kept_as[order.parent[index]];
+    node.rest = gltf_transform(source, node.name);
+    node.extras = source.extras_json_string;
+    if (source.mesh != kNone) {
+        const tinygltf::Mesh& mesh = gltf_element(gltf.meshes, source.mesh, "mesh");
+        std::size_t targets = 0;
+        for (const tinygltf::Primitive& primitive : mesh.primitives) {
+            targets = std::max(targets, primitive.targets.size());
+        }
+        node.morph_weights = source.weights.empty() ? mesh.weights : source.weights;
+        node.morph_weights.resize(targets);
+    }
+    return node;
+}
+
+Skin read_gltf_skin(const GltfDocument& document, const GltfNodeOrder& order, int index) {
+    const tinygltf::Skin& source = document.gltf.skins[index];
+    Skin skin;
+    skin.joints.reserve(source.joints.size());
+    for (const int joint : source.joints) {
+        skin.joints.push_back(order.kept_as[joint]);
+    }
+    skin.joint_from_mesh.resize(skin.joints.size(), Mat4(1));
+    if (skin.joints.empty()) {
+        throw ModelFault(fmt::format("skin {} has no joints", index));
+    }
+    if (source.inverseBindMatrices != kNone) {
+        const std::vector<double> numbers = gltf_numbers(document, source.inverseBindMatrices, 16);
+        if (numbers.size() < 16 * skin.joints.size()) {
+            throw ModelFault(fmt::format("skin {} has fewer bind matrices than joints", index));
+        }
+        for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
+            skin.joint_from_mesh[joint] = glm::make_mat4(&numbers[16 * joint]);
+        }
+    }
+    return skin;
+}
+
+void read_gltf_meshes(const GltfDocument& document, const GltfNodeOrder& order,
+                      ImportedModel& imported) {
+    Model& model = imported.model;
+    std::map<int, int> skins;
+    for (int node = 0; node < static_cast<int>(order.in_scene); ++node) {
+        const tinygltf::Node& source = document.gltf.nodes[order.kept[node]];
+        if (source.mesh == kNone) {
+            continue;
+        }
+        if (source.extensions.contains("EXT_mesh_gpu_instancing")) {
+            imported.warnings.push_back(
+                {Where(),
+                 fmt::format("\"{}\" is read once, without its EXT_mesh_gpu_instancing copies; "
+                             "export them as nodes",
+                             model.nodes[node].name)});
+        }
+        for (const tinygltf::Primitive& part : document.gltf.meshes[source.mesh].primitives) {
+            Primitive primitive = read_gltf_primitive(document, part, source.skin != kNone);
+            primitive.node = node;
+            if (!primitive.influences.empty()) {
+                const auto [skin, fresh] =
+                    skins.emplace(source.skin, static_cast<int>(model.skins.size()));
+                if (fresh) {
+                    model.skins.push_back(read_gltf_skin(document, order, source.skin));
+                }
+                primitive.skin = skin->second;
+            }
+            if (!primitive.mesh.triangles.empty()) {
+                model.primitives.push_back(std::move(primitive));
+            }
+        }
+    }
+}
+
+Material read_gltf_material(const tinygltf::Material& source, std::size_t index) {
+    const auto& pbr = source.pbrMetallicRoughness;
+    return {source.name.empty() ? fmt::format("material_{}", index) : source.name,
+            pbr.baseColorFactor.size() == 4 ? glm::make_vec4(pbr.baseColorFactor.data()) : Vec4(1),
+            pbr.metallicFactor, pbr.roughnessFactor};
+}
+
+/// Adds `channel`, which has all but its values, once or once for each morph target.
+void add_gltf_channel(const GltfDocument& document, int output, std::size_t targets,
+                      Channel channel, Clip& clip) {
+    const bool weights = channel.property == Property::kWeight;
+    const int components = channel.property == Property::kRotation ? 4 : 3;
+    std::vector<Vec4> values = gltf_vectors<Vec4>(document, output, weights ? 1 : components);
+    const std::size_t each =
+        channel.times.size() * (channel.interpolation == Interpolation::kCubic ? 3 : 1);
+    if (each == 0 || values.size() != each * (weights ? targets : 1)) {
+        throw ModelFault(fmt::format("clip \"{}\" has a channel with {} times and {} values",
+                                     clip.name, channel.times.size(), values.size()));
+    }
+    if (!weights) {
+        channel.values = std::move(values);
+        clip.channels.push_back(std::move(channel));
+        return;
+    }
+    channel.values.resize(each);
+    for (std::size_t target = 0; target < targets; ++target) {
+        channel.morph_target = static_cast<int>(target);
+        for (std::size_t key = 0; key < each; ++key) {
+            channel.values[key] = values[key * targets + target];
+        }
+        clip.channels.push_back(channel);
+    }
+}
+
+Clip read_gltf_clip(const GltfDocument& document, const GltfNodeOrder& order, const Model& model,
+                    const tinygltf::Animation& animation) {
+    static const std::map<std::string, Property> properties = {
+        {"translation", Property::kTranslation},
+        {"rotation", Property::kRotation},
+        {"scale", Property::kScale},
+        {"weights", Property::kWeight}};
+    static const std::map<std::string, Interpolation> interpolations = {
+        {"STEP", Interpolation::kStep},
+        {"LINEAR", Interpolation::kLinear},
+        {"CUBICSPLINE", Interpolation::kCubic}};
+    Clip clip{animation.name};
+    for (const tinygltf::AnimationChannel& source : animation.channels) {
+        const auto property = properties.find(source.target_path);
+        if (property == properties.end() || source.target_node == kNone) {
+            continue;
+        }
+        const int node = order.kept_as[checked_node(document.gltf, source.target_node)];
+        if (node == kNone ||
+            (property->second == Property::kWeight && model.nodes[node].morph_weights.empty())) {
+            continue;
+        }
+        const auto& sampler = gltf_element(animation.samplers, source.sampler, "sampler");
+        const auto interpolation = interpolations.find(sampler.interpolation);
+        if (interpolation == interpolations.end()) {
+            throw ModelFault(fmt::format("clip \"{}\" has the unknown interpolation \"{}\"",
+                                         clip.name, sampler.interpolation));
+        }
+        add_gltf_channel(document, sampler.output, model.nodes[node].morph_weights.size(),
+                         {node, property->second, 0, interpolation->second,
+                          gltf_numbers(document, sampler.input, 1)},
+                         clip);
+    }
+    return clip;
+}
+
+}  // namespace
+
+ImportedModel read_gltf(std::string bytes, const std::filesystem::path& path,
+                        const ImportSettings& settings) {
+    const GltfDocument document = parse_gltf(std::move(bytes), path);
+    const GltfNodeOrder order = order_gltf_nodes(document.gltf);
+    ImportedModel imported{.files = document.files};
+    Model& model = imported.model;
+    for (const int node : order.kept) {
+        model.nodes.push_back(read_gltf_node(document.gltf, order, node));
+    }
+    for (const tinygltf::Material& material : document.gltf.materials) {
+        model.materials.push_back(read_gltf_material(material, model.materials.size()));
+    }
+    read_gltf_meshes(document, order, imported);
+    for (const tinygltf::Animation& animation : document.gltf.animations) {
+        model.clips.push_back(read_gltf_clip(document, order, model, animation));
+    }
+    if (settings.texture_colors) {
+        GltfTextures textures(document, path.parent_path(), imported.files);
+        for (Primitive& primitive : model.primitives) {
+            textures.color(primitive);
+        }
+    }
+    if (const double unit = settings.metres_per_unit.value_or(1); unit != 1) {
+        add_root(model, {.name = "RootNode", .rest = {.scale = Vec3(unit)}});
+    }
+    return imported;
+}
+
+}  // namespace haft

@@ -1,0 +1,75 @@
+#include "formats/import/texture.h"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include <fmt/core.h>
+#include <stb/stb_image.h>
+
+#include "formats/import/fault.h"
+
+namespace haft {
+namespace {
+
+std::size_t texel_at(double coordinate, int size, TextureWrap wrap) {
+    if (!std::isfinite(coordinate)) {
+        return 0;
+    }
+    // A face that spans the image ends at exactly 1, and means the last texel, not the first.
+    if (coordinate < 0 || coordinate > 1) {
+        if (wrap == TextureWrap::kRepeat) {
+            coordinate -= std::floor(coordinate);
+        } else if (wrap == TextureWrap::kMirror) {
+            coordinate = std::abs(std::remainder(coordinate, 2.0));
+        }
+    }
+    return static_cast<std::size_t>(std::clamp(coordinate * size, 0.0, size - 1.0));
+}
+
+}  // namespace
+
+SourceTexture decode_texture(std::string_view bytes, const std::string& name) {
+    SourceTexture texture;
+    int channels = 0;
+    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
+        stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
+                              static_cast<int>(bytes.size()), &texture.width, &texture.height,
+                              &channels, 4),
+        stbi_image_free);
+    if (!pixels || texture.width < 1 || texture.height < 1) {
+        throw ModelFault(fmt::format(
+            "texture \"{}\" cannot be decoded; save it as PNG or JPEG, or paint by rules", name));
+    }
+    texture.rgba.assign(pixels.get(),
+                        pixels.get() + std::size_t{4} * texture.width * texture.height);
+    return texture;
+}
+
+void throw_missing_texture(const std::string& name) {
+    throw ModelFault(
+        fmt::format("texture \"{}\" is missing; put it beside the model, or paint by rules", name));
+}
+
+void multiply_by_texture(Mesh& mesh, const SourceTexture& texture, TextureWrap wrap_u,
+                         TextureWrap wrap_v) {
+    mesh.colors.resize(mesh.positions.size(), Vec4(1));
+    for (std::size_t vertex = 0; vertex < mesh.colors.size(); ++vertex) {
+        const Vec2 uv = mesh.uvs.empty() ? Vec2(0) : mesh.uvs[vertex];
+        const std::size_t row = texel_at(uv.y, texture.height, wrap_v);
+        const std::size_t column = texel_at(uv.x, texture.width, wrap_u);
+        const std::uint8_t* texel = &texture.rgba[4 * (row * texture.width + column)];
+        mesh.colors[vertex] *=
+            decode_srgb_color(Vec4(texel[0], texel[1], texel[2], texel[3]) / 255.0);
+    }
+}
+
+Vec4 decode_srgb_color(Vec4 color) {
+    for (int channel = 0; channel < 3; ++channel) {
+        const double value = color[channel];
+        color[channel] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+    }
+    return color;
+}
+
+}  // namespace haft

@@ -1,0 +1,61 @@
+#include "formats/model_reader.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "formats/files.h"
+#include "formats/gltf/reader.h"
+#include "formats/import/fault.h"
+#include "formats/import/settle.h"
+
+namespace haft {
+namespace {
+
+std::string lower_case_extension(const std::filesystem::path& path) {
+    std::string extension = path.extension().string();
+    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) {
+        return static_cast<char>(std::tolower(letter));
+    });
+    return extension;
+}
+
+ImportedModel read_unsettled_model(const std::filesystem::path& path,
+                                   const ImportSettings& settings) {
+    std::string bytes = read_file(path);
+    if (bytes.empty()) {
+        throw ModelFault("the file is empty");
+    }
+    if (bytes.starts_with("version https://git-lfs")) {
+        throw InputError({path.string()},
+                         "it is a Git LFS pointer, not the model; run `git lfs pull`");
+    }
+    const std::string extension = lower_case_extension(path);
+    if (extension == ".gltf" || extension == ".glb" || extension == ".vrm") {
+        return read_gltf(std::move(bytes), path, settings);
+    }
+    throw InputError({path.string()},
+                     "haft reads .gltf, .glb, .fbx, .obj, .dae, .stl and .ply; export it as one "
+                     "of those");
+}
+
+}  // namespace
+
+ImportedModel read_model(const std::filesystem::path& path, const ImportSettings& settings) try {
+    ImportedModel imported = read_unsettled_model(path, settings);
+    if (imported.model.primitives.empty() && imported.model.clips.empty()) {
+        throw ModelFault("it holds no triangles and no clips");
+    }
+    settle(imported);
+    imported.files.insert(imported.files.begin(), path);
+    for (Warning& warning : imported.warnings) {
+        warning.where.file = path.string();
+    }
+    return imported;
+} catch (const ModelFault& fault) {
+    // A fault with a fix of its own gives it after a semicolon.
+    const std::string what = fault.what();
+    const bool has_fix = what.find("; ") != std::string::npos;
+    throw InputError({path.string()}, has_fix ? what : what + "; export or copy the model again");
+}
+
+}  // namespace haft

@@ -1,0 +1,154 @@
+#include "formats/set_items_writer.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "formats/gltf/glb_builder.h"
+
+namespace haft {
+namespace {
+
+constexpr const char* kIridescence = "KHR_materials_iridescence";
+
+GltfJson mythril_material() {
+    return {{"name", "mythril"},
+            {"pbrMetallicRoughness", {{"metallicFactor", 1.0}, {"roughnessFactor", 0.16}}},
+            {"extensions",
+             {{kIridescence,
+               {{"iridescenceFactor", 0.35},
+                {"iridescenceIor", 1.5},
+                {"iridescenceThicknessMinimum", 120},
+                {"iridescenceThicknessMaximum", 420}}}}}};
+}
+
+/// Each different, non-empty value of one field of the items' licences, in order.
+std::vector<std::string> license_values(std::span<const BakedItem> items,
+                                        std::string License::*field) {
+    std::vector<std::string> values;
+    for (const BakedItem& item : items) {
+        for (const License& license : item.licenses) {
+            if (!(license.*field).empty() && std::ranges::count(values, license.*field) == 0) {
+                values.push_back(license.*field);
+            }
+        }
+    }
+    return values;
+}
+
+std::string spdx_expression(std::span<const BakedItem> items) {
+    std::vector<std::string> terms = license_values(items, &License::spdx);
+    for (std::string& term : terms) {
+        // AND binds more tightly than OR.
+        if (terms.size() > 1 && term.find(" OR ") != std::string::npos) {
+            term = fmt::format("({})", term);
+        }
+    }
+    return terms.empty() ? "NOASSERTION" : fmt::to_string(fmt::join(terms, " AND "));
+}
+
+std::string joined_license_values(std::span<const BakedItem> items, std::string License::*field) {
+    return fmt::to_string(fmt::join(license_values(items, field), ", "));
+}
+
+/// Names the items behind any change that was not made to all of them.
+std::string changes_sentence(std::span<const BakedItem> items) {
+    constexpr std::array<std::pair<bool Changes::*, const char*>, 5> kVerbs = {
+        {{&Changes::joined, "joined with other shapes"},
+         {&Changes::reframed, "reframed"},
+         {&Changes::resized, "resized"},
+         {&Changes::repainted, "repainted"},
+         {&Changes::simplified, "simplified"}}};
+    std::string sentence = "Converted to glTF";
+    for (const auto& [change, verb] : kVerbs) {
+        std::vector<std::string> names;
+        for (const BakedItem& item : items) {
+            if (item.changes.*change) {
+                names.push_back(item.name);
+            }
+        }
+        if (!names.empty()) {
+            sentence += names.size() == items.size()
+                            ? fmt::format(", {}", verb)
+                            : fmt::format(", {} ({})", verb, fmt::join(names, ", "));
+        }
+    }
+    return sentence + " and given a new material.";
+}
+
+GltfJson set_credits(std::span<const BakedItem> items) {
+    GltfJson credits = GltfJson::object();
+    for (const BakedItem& item : items) {
+        const std::span one(&item, 1);
+        credits[item.name] = {{"license", spdx_expression(one)},
+                              {"author", joined_license_values(one, &License::author)},
+                              {"source", joined_license_values(one, &License::source)},
+                              {"changes", changes_sentence(one)}};
+    }
+    return {{"license", spdx_expression(items)},
+            {"changes", changes_sentence(items)},
+            {"items", credits}};
+}
+
+GltfJson set_item_extras(const BakedItem& item) {
+    GltfJson extras = item.extras.empty() ? GltfJson::object() : GltfJson::parse(item.extras);
+    if (!extras.is_object()) {
+        extras = {{"source", extras}};
+    }
+    for (const auto& [name, point] : item.points) {
+        extras[name] = gltf_array(point);
+    }
+    if (item.bore) {
+        extras["bore"] = *item.bore;
+    }
+    return extras;
+}
+
+int add_set_item(GlbBuilder& glb, const BakedItem& item, int material) {
+    GltfJson primitive = glb.primitive(item.mesh);
+    std::vector<Vec4> colors = item.mesh.colors;
+    colors.resize(item.mesh.positions.size(), Vec4(1));
+    primitive["attributes"]["COLOR_0"] = glb.add_byte_colors(colors);
+    primitive["material"] = material;
+    const int mesh =
+        glb.add("meshes", {{"name", item.name}, {"primitives", GltfJson::array({primitive})}});
+    GltfJson node = {{"name", item.name}, {"mesh", mesh}};
+    if (GltfJson extras = set_item_extras(item); !extras.empty()) {
+        node["extras"] = std::move(extras);
+    }
+    return glb.add("nodes", std::move(node));
+}
+
+}  // namespace
+
+std::string set_items_glb(std::span<const BakedItem> items) {
+    GlbBuilder glb(joined_license_values(items, &License::author));
+    glb.json()["asset"]["extras"] = set_credits(items);
+    if (!items.empty()) {
+        glb.add("extensionsUsed", kIridescence);
+        const int material = glb.add("materials", mythril_material());
+        GltfJson scene;
+        for (const BakedItem& item : items) {
+            scene["nodes"].push_back(add_set_item(glb, item, material));
+        }
+        glb.json()["scene"] = glb.add("scenes", std::move(scene));
+    }
+    return std::move(glb).finish();
+}
+
+Warnings set_items_warnings(std::span<const BakedItem> items) {
+    Warnings warnings;
+    for (const BakedItem& item : items) {
+        if (!fits_short_indices(item.mesh)) {
+            const Where where{"", 0, "items." + item.name};
+            warnings.push_back(
+                {where,
+                 fmt::format("its {} vertices need 32-bit indices, which a simple loader may not "
+                             "read; lower max_triangles or raise max_error",
+                             item.mesh.positions.size())});
+        }
+    }
+    return warnings;
+}
+
+}  // namespace haft

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "formats/baked_item.h"
+#include "formats/error.h"
+
+namespace haft {
+
+/// The bytes of `set-items.glb`: one node, mesh and primitive an item, in order, in a layout plain
+/// enough for a twenty-line loader.
+[[nodiscard]] std::string set_items_glb(std::span<const BakedItem> items);
+
+/// What in that file such a loader would not expect.
+[[nodiscard]] Warnings set_items_warnings(std::span<const BakedItem> items);
+
+}  // namespace haft
