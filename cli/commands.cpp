@@ -1,9 +1,10 @@
 #include "cli/command.h"
+#include "cli/init.h"
 
 namespace haft {
 
 std::vector<Command> all_commands() {
-    return {};
+    return {init_command()};
 }
 
 }  // namespace haft
