@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "formats/assimp/reader.h"
 #include "formats/files.h"
 #include "formats/gltf/reader.h"
 #include "formats/import/fault.h"
@@ -32,6 +33,10 @@ ImportedModel read_unsettled_model(const std::filesystem::path& path,
     const std::string extension = lower_case_extension(path);
     if (extension == ".gltf" || extension == ".glb" || extension == ".vrm") {
         return read_gltf(std::move(bytes), path, settings);
+    }
+    if (extension == ".fbx" || extension == ".obj" || extension == ".dae" || extension == ".stl" ||
+        extension == ".ply") {
+        return read_with_assimp(bytes, path, extension, settings);
     }
     throw InputError({path.string()},
                      "haft reads .gltf, .glb, .fbx, .obj, .dae, .stl and .ply; export it as one "

@@ -1,0 +1,115 @@
+#include "formats/import/packed_model.h"
+
+#include <cstring>
+#include <tuple>
+#include <type_traits>
+
+#include "formats/import/fault.h"
+
+namespace haft {
+namespace {
+
+template <typename Value, typename Type>
+constexpr bool kIsPacked = std::is_same_v<std::remove_const_t<Value>, Type>;
+
+/// References to a struct's members. The bindings stop compiling when a struct gains one.
+template <typename Value>
+auto packed_members(Value& value) {
+    if constexpr (kIsPacked<Value, Warning> || kIsPacked<Value, Skin>) {
+        auto& [a, b] = value;
+        return std::tie(a, b);
+    } else if constexpr (kIsPacked<Value, ImportedModel> || kIsPacked<Value, Clip> ||
+                         kIsPacked<Value, Where>) {
+        auto& [a, b, c] = value;
+        return std::tie(a, b, c);
+    } else if constexpr (kIsPacked<Value, Material>) {
+        auto& [a, b, c, d] = value;
+        return std::tie(a, b, c, d);
+    } else if constexpr (kIsPacked<Value, Channel>) {
+        auto& [a, b, c, d, e, f] = value;
+        return std::tie(a, b, c, d, e, f);
+    } else if constexpr (kIsPacked<Value, Primitive>) {
+        auto& [a, b, c, d, e, f, g] = value;
+        return std::tie(a, b, c, d, e, f, g);
+    } else {
+        auto& [a, b, c, d, e] = value;
+        return std::tie(a, b, c, d, e);
+    }
+}
+
+template <typename Value>
+void pack_value(std::string& bytes, const Value& value) {
+    if constexpr (std::is_trivially_copyable_v<Value>) {
+        bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (kIsPacked<Value, std::filesystem::path>) {
+        pack_value(bytes, value.string());
+    } else if constexpr (requires { value.data(); }) {
+        using Element = typename Value::value_type;
+        pack_value(bytes, value.size());
+        if constexpr (std::is_trivially_copyable_v<Element>) {
+            bytes.append(reinterpret_cast<const char*>(value.data()),
+                         value.size() * sizeof(Element));
+        } else {
+            for (const Element& element : value) {
+                pack_value(bytes, element);
+            }
+        }
+    } else {
+        std::apply([&](const auto&... member) { (pack_value(bytes, member), ...); },
+                   packed_members(value));
+    }
+}
+
+void require_packed_bytes(std::string_view bytes, std::size_t size) {
+    if (bytes.size() < size) {
+        throw ModelFault("its imported form is incomplete");
+    }
+}
+
+void take_packed_bytes(std::string_view& bytes, void* target, std::size_t size) {
+    require_packed_bytes(bytes, size);
+    bytes.remove_prefix(bytes.copy(static_cast<char*>(target), size));
+}
+
+template <typename Value>
+void unpack_value(std::string_view& bytes, Value& value) {
+    if constexpr (std::is_trivially_copyable_v<Value>) {
+        take_packed_bytes(bytes, &value, sizeof value);
+    } else if constexpr (kIsPacked<Value, std::filesystem::path>) {
+        std::string text;
+        unpack_value(bytes, text);
+        value = text;
+    } else if constexpr (requires { value.data(); }) {
+        using Element = typename Value::value_type;
+        std::size_t size = 0;
+        unpack_value(bytes, size);
+        require_packed_bytes(bytes, size);
+        value.resize(size);
+        if constexpr (std::is_trivially_copyable_v<Element>) {
+            take_packed_bytes(bytes, value.data(), size * sizeof(Element));
+        } else {
+            for (Element& element : value) {
+                unpack_value(bytes, element);
+            }
+        }
+    } else {
+        std::apply([&](auto&... member) { (unpack_value(bytes, member), ...); },
+                   packed_members(value));
+    }
+}
+
+}  // namespace
+
+std::string pack_model(const ImportedModel& imported) {
+    std::string bytes;
+    pack_value(bytes, imported);
+    return bytes;
+}
+
+ImportedModel unpack_model(std::string_view bytes) {
+    ImportedModel imported;
+    unpack_value(bytes, imported);
+    return imported;
+}
+
+}  // namespace haft
