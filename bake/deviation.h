@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/triangle_tree.h"
+
+namespace haft {
+
+struct Deviation {
+    /// No point of either surface is farther from the other. It overstates by at most 1% plus
+    /// 0.001% of the source's longest side. Where `strays` has any, it is only the worst of theirs.
+    double distance = 0;
+    /// Source vertices over the limit: the farthest from each triangle of the result.
+    std::vector<std::uint32_t> strays;
+};
+
+/// Compares a source with `result`, one or more triangles over the same vertices.
+[[nodiscard]] Deviation measure_deviation(const Mesh& source, const TriangleTree& source_tree,
+                                          std::span<const Triangle> result, double limit);
+
+}  // namespace haft

@@ -1,0 +1,124 @@
+#include "bake/item.h"
+
+#include <algorithm>
+
+#include "bake/globs.h"
+#include "bake/paint.h"
+#include "bake/profile.h"
+#include "bake/simplify.h"
+
+namespace haft {
+namespace {
+
+Workpiece addition_piece(const Addition& addition, const Model* model, Warnings& warnings) {
+    Workpiece piece;
+    if (addition.model) {
+        piece = framed(flatten(*model, addition.model->nodes, addition.model->path.where, warnings),
+                       addition.frame);
+    } else if (addition.box) {
+        piece.mesh = box_mesh(addition.box->min, addition.box->max);
+        piece.region_of_triangle.resize(piece.mesh.triangles.size(), 0);
+        piece.regions.push_back({.names = {"box"}, .part = "box"});
+        piece = settled(std::move(piece));
+    }
+    for (Region& region : piece.regions) {
+        region.tone = addition.tone;
+        if (!addition.name.empty()) {
+            region.part = addition.name;
+            region.names.push_back(addition.name);
+        }
+    }
+    return piece;
+}
+
+// Marks the regions that the recipe names, and adds the names that it could have used to `known`.
+void mark_closures(Workpiece& piece, const ClosureRecipe& closure,
+                   std::vector<std::string>& known) {
+    for (Region& region : piece.regions) {
+        if (any_glob_matches(closure.solid, region.names)) {
+            region.closure = Closure::kSolid;
+        } else if (any_glob_matches(closure.sheet, region.names)) {
+            region.closure = Closure::kSheet;
+        }
+        known.insert(known.end(), region.names.begin(), region.names.end());
+    }
+}
+
+void take_geometry(BakedItem& item, Workpiece piece) {
+    for (std::size_t at = 0; at < piece.region_of_triangle.size(); ++at) {
+        const Region& region = piece.regions[piece.region_of_triangle[at]];
+        if (item.parts.empty() || item.parts.back().name != region.part) {
+            item.parts.push_back({region.part, at, 0});
+        }
+        ++item.parts.back().triangles;
+        item.closures.push_back(region.closure);
+    }
+    if (std::ranges::all_of(item.closures, [](Closure is) { return is == Closure::kByHoles; })) {
+        item.closures.clear();
+    }
+    item.mesh = std::move(piece.mesh);
+    item.extras = std::move(piece.extras);
+}
+
+void take_sized_marks(BakedItem& item, const ItemRecipe& recipe) {
+    const double size = recipe.size;
+    if (recipe.grips) {
+        for (const auto& [cylinder, hand] : *recipe.grips) {
+            item.grips.push_back(
+                {{cylinder.from * size, cylinder.to * size, cylinder.radius * size}, hand});
+        }
+    } else if (const std::optional<Cylinder> haft = find_haft(profile_along_x(item.mesh))) {
+        item.grips.push_back({*haft, std::nullopt});
+        item.grip_assumed = true;
+    }
+    if (recipe.fist) {
+        item.fist = Fist{recipe.fist->width * size, recipe.fist->middle * size};
+    }
+    for (const auto& [name, point] : recipe.points) {
+        item.points[name] = point * size;
+    }
+    if (recipe.bore) {
+        item.bore = *recipe.bore * size;
+    }
+}
+
+}  // namespace
+
+BakedItem bake_item(const ItemRecipe& recipe, const Palette& palette, const Model& source,
+                    std::span<const Model* const> added, Warnings& warnings) {
+    BakedItem item{.name = recipe.name};
+    if (recipe.license) {
+        item.licenses.push_back(*recipe.license);
+    }
+    Workpiece piece = framed(
+        flatten(source, recipe.source.nodes, recipe.source.path.where, warnings), recipe.frame);
+    for (std::size_t at = 0; at < recipe.additions.size(); ++at) {
+        const Addition& addition = recipe.additions[at];
+        join(piece, addition_piece(addition, added[at], warnings));
+        if (addition.license && recipe.license) {
+            item.licenses.push_back(*addition.license);
+        }
+    }
+    item.source_triangles = piece.mesh.triangles.size();
+
+    std::vector<std::string> known;
+    mark_closures(piece, recipe.closure, known);
+    piece = painted(std::move(piece), recipe.paint, palette, recipe.simplify.max_triangles,
+                    recipe.where, warnings);
+    mark_closures(piece, recipe.closure, known);
+    report_idle_globs(recipe.closure.solid, known, "part or node", warnings);
+    report_idle_globs(recipe.closure.sheet, known, "part or node", warnings);
+
+    Simplified simple = simplified(std::move(piece), recipe.simplify, recipe.where, warnings);
+    item.deviation_mm = simple.deviation * recipe.size / kMillimetre;
+    take_geometry(item, framed(std::move(simple.piece), Frame{}, recipe.size));
+    take_sized_marks(item, recipe);
+    item.changes = {.reframed = outer_from_frame(recipe.frame) != Mat4(1),
+                    .repainted = !recipe.paint.keep_source_colors,
+                    .simplified = simple.changed,
+                    .resized = recipe.size != 1,
+                    .joined = !recipe.additions.empty()};
+    return item;
+}
+
+}  // namespace haft

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "bake/workpiece.h"
+
+namespace haft {
+
+/// A workpiece welded everywhere but between regions and across colour borders.
+struct SeamMesh {
+    Mesh mesh;                          ///< With colours and no normals.
+    std::vector<std::uint32_t> region;  ///< Of each vertex.
+    std::vector<std::uint32_t> place;   ///< Of each vertex: the first one that stands there.
+    /// For each of the workpiece's vertices, the next at its place, or 0 after the last.
+    std::vector<std::uint32_t> next_source;
+    std::vector<std::uint32_t> first_source;  ///< For each vertex, the start of that list.
+};
+
+[[nodiscard]] SeamMesh weld_to_seams(const Workpiece& piece);
+
+/// The workpiece that `triangles` of `seams` make, with fresh normals that keep the hard edges of
+/// `source`.
+[[nodiscard]] Workpiece unweld(const SeamMesh& seams, std::span<const Triangle> triangles,
+                               const Workpiece& source);
+
+}  // namespace haft

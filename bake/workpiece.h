@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/item_recipe.h"
+#include "geometry/closure.h"
+#include "geometry/model.h"
+
+namespace haft {
+
+/// What a run of a workpiece's triangles have in common.
+struct Region {
+    int node = 0;                    ///< Equal for regions of one source node.
+    std::vector<std::string> names;  ///< Its node's, then each ancestor's.
+    std::string material;
+    std::string part;          ///< Its node's name until it is painted.
+    std::optional<Name> tone;  ///< Paints it, ahead of any rule.
+    Closure closure = Closure::kByHoles;
+};
+
+/// An item between two stages: one mesh, with colours, and with normals that are zero where the
+/// source had none.
+struct Workpiece {
+    Mesh mesh;
+    std::vector<std::uint32_t> region_of_triangle;
+    std::vector<Region> regions;
+    std::string extras;
+};
+
+/// The form that every stage returns: triangles in order of region, vertices in order of use and
+/// in one region each, and values that a GLB holds without loss. So stages give the same result
+/// whether or not a file lies between them.
+[[nodiscard]] Workpiece settled(Workpiece piece);
+
+/// The model's rest pose, or the part of it at and under `nodes`. Throws InputError, blaming
+/// `where`, if that has no triangle.
+[[nodiscard]] Workpiece flatten(const Model& model, const Globs& nodes, const Where& where,
+                                Warnings& warnings);
+
+/// The model that flattens to a settled `piece`.
+[[nodiscard]] Model to_model(const Workpiece& piece);
+
+/// Moves `piece` into the item frame, then scales it about the hand.
+[[nodiscard]] Workpiece framed(Workpiece piece, const Frame& frame, double size = 1);
+
+void join(Workpiece& piece, const Workpiece& more);
+
+/// The source node of each vertex of a settled `piece`.
+[[nodiscard]] std::vector<int> node_of_vertices(const Workpiece& piece);
+
+}  // namespace haft
