@@ -11,6 +11,9 @@ constexpr int kFistStepsPerClip = 8;
 constexpr std::size_t kFistProbeVertices = 512;
 // A later pose must be this much tighter to win, so that rounding never picks among equals.
 constexpr double kClearlyTighter = 0.99;
+// A mitten that only bends at the wrist, or whose socket slides, keeps more of its spread than
+// this.
+constexpr double kCurledShare = 0.85;
 
 struct HandCorner {
     Vec3 position{0};   // In the socket's space.
@@ -153,19 +156,28 @@ std::vector<Primitive> fist_probes(const Model& model, int hand) {
     return probes;
 }
 
-// The sum of squared distances from the socket. It falls as fingers curl, and rises where a clip
-// moves the socket out of the hand. It is not a number where a clip scales the socket to nothing.
-double hand_spread(const Model& model, const HandSocket& socket,
-                   const std::vector<Primitive>& probes, const Pose& pose) {
+// Mean squared distances, which are not numbers where a clip scales the socket to nothing.
+struct HandSpread {
+    double about_itself = 0;  // Falls as fingers curl.
+    double about_socket = 0;  // Also rises where a clip moves the socket out of the hand.
+};
+
+HandSpread hand_spread(const Model& model, const HandSocket& socket,
+                       const std::vector<Primitive>& probes, const Pose& pose) {
     const Mat4 socket_from_world = socket_from_world_in(socket, pose);
-    double spread = 0;
+    Vec3 sum(0);
+    double squares = 0;
+    double count = 0;
     for (const Primitive& probe : probes) {
         for (const Vec3& position : posed_positions(model, probe, pose)) {
             const Vec3 offset = transform_point(socket_from_world, position);
-            spread += glm::dot(offset, offset);
+            sum += offset;
+            squares += glm::dot(offset, offset);
+            ++count;
         }
     }
-    return spread;
+    const Vec3 centre = sum / count;
+    return {squares / count - glm::dot(centre, centre), squares / count};
 }
 
 }  // namespace
@@ -195,13 +207,15 @@ std::optional<Fist> measure_fist(const Model& model, const HandSocket& socket, c
 Instant most_closed_instant(const Model& model, const HandSocket& socket) {
     const std::vector<Primitive> probes = fist_probes(model, socket.hand);
     Instant tightest;
-    double least = hand_spread(model, socket, probes, rest_pose(model));
+    const HandSpread rest = hand_spread(model, socket, probes, rest_pose(model));
+    double least = rest.about_socket;
     for (int clip = 0; clip < std::ssize(model.clips); ++clip) {
         for (int step = 0; step <= kFistStepsPerClip; ++step) {
             const Instant instant{clip, model.clips[clip].duration * step / kFistStepsPerClip};
-            const double spread = hand_spread(model, socket, probes, pose_at(model, instant));
-            if (spread < kClearlyTighter * least) {
-                least = spread;
+            const HandSpread spread = hand_spread(model, socket, probes, pose_at(model, instant));
+            if (spread.about_itself < kCurledShare * rest.about_itself &&
+                spread.about_socket < kClearlyTighter * least) {
+                least = spread.about_socket;
                 tightest = instant;
             }
         }

@@ -142,6 +142,13 @@ TEST(MostClosedHand, IsAtRestForAMitten) {
     EXPECT_EQ(most_closed_instant(model, haft_socket()).clip, kNone);
 }
 
+TEST(MostClosedHand, IsNotFooledByASocketThatSlidesToTheMittensCentre) {
+    Model model = mitten_arm();
+    const Channel slide{.node = kFingerBone, .times = {0}, .values = {{0.03, 0.075, 0, 0}}};
+    model.clips = {{.channels = {slide}}};
+    EXPECT_EQ(most_closed_instant(model, {kFingerBone, kHandBone}).clip, kNone);
+}
+
 TEST(MostClosedHand, SeesAHandClosedByAMorphTarget) {
     Model model = mitten_arm();
     model.nodes[0].morph_weights = {0};
