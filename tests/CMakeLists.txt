@@ -25,3 +25,5 @@ foreach(layer geometry formats bake validate fixtures cli)
                          DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
   endif()
 endforeach()
+
+include(OlderMeshoptimizer.cmake)
