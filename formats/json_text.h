@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/json_value.h"
+
+namespace haft {
+
+/// JSON as people write it, made strict without moving a byte.
+struct JsonText {
+    std::string strict;            ///< Comments, trailing commas and a byte order mark are spaces.
+    std::vector<TextSpan> tokens;  ///< Each bracket, key and plain value, in order.
+    std::vector<std::size_t> line_starts;
+
+    [[nodiscard]] int line_at(std::size_t offset) const;
+};
+
+/// Turns UTF-16 with a byte order mark, as Windows tools save it, into UTF-8. Other text is kept.
+[[nodiscard]] std::string as_utf8(std::string bytes);
+
+/// Throws InputError, naming `file`, on a comment that never ends.
+[[nodiscard]] JsonText scan_json(std::string_view text, const std::string& file);
+
+}  // namespace haft

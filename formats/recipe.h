@@ -1,0 +1,108 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/item_recipe.h"
+
+namespace haft {
+
+/// The pose in which to measure a socket's fist.
+struct FistPose {
+    Name clip;
+    Located<double> time;
+};
+
+struct SocketRecipe {
+    std::string name;
+    Where where;
+    Name bone;
+    std::optional<Name> hand;
+    bool mount = false;
+    Frame frame;
+    std::optional<Fist> fist;
+    std::optional<FistPose> fist_pose;  ///< Never together with `fist`.
+};
+
+struct BodyRecipe {
+    std::string name;
+    Where where;
+    ModelSource source;
+    std::vector<ModelSource> animations;
+    Globs ignore;
+    ClosureRecipe closure;
+    std::vector<SocketRecipe> sockets;
+    CheckOverrides check;
+};
+
+/// One level of `fits`. What it leaves out comes from a less specific one.
+struct FitOverrides {
+    Where where;
+    std::optional<double> multiplier;
+    std::optional<double> smallest;
+    std::optional<double> largest;
+    std::optional<Vec3> nudge;
+    std::optional<Vec3> turn;
+};
+
+struct FitLevels {
+    FitOverrides defaults;
+    std::map<std::string, FitOverrides> bodies;
+    std::map<std::string, FitOverrides> items;
+    std::map<std::string, FitOverrides> pairings;  ///< By "body/item" or "body/socket/item".
+};
+
+/// A `used` entry. Each body has each of its sockets, and each item exists.
+struct UsedRecipe {
+    Where where;
+    std::optional<Name> name;
+    std::vector<Name> bodies;
+    std::map<std::string, std::vector<Name>> hold;  ///< The items to try on each socket.
+    std::optional<Located<Globs>> clips;            ///< Absent: all.
+    Globs skip;
+    std::vector<TouchRecipe> touches;
+    CheckOverrides check;
+};
+
+/// Lists are in the order written.
+struct Recipe {
+    Where where;
+    Palette palette;
+    std::vector<ItemRecipe> items;
+    std::vector<BodyRecipe> bodies;
+    FitLevels fits;
+    std::vector<UsedRecipe> used;
+    CheckOverrides check;
+};
+
+/// Settles everything that needs no model, and throws InputError at the first fault.
+[[nodiscard]] Recipe read_recipe(const std::filesystem::path& path);
+
+/// As read_recipe, for text that belongs at `path`.
+[[nodiscard]] Recipe parse_recipe(std::string text, const std::filesystem::path& path);
+
+/// Where the entry with this name is in a list of items, bodies or sockets, or kNone.
+template <typename Entry>
+[[nodiscard]] int index_named(const std::vector<Entry>& entries, const std::string& name) {
+    for (std::size_t at = 0; at < entries.size(); ++at) {
+        if (entries[at].name == name) {
+            return static_cast<int>(at);
+        }
+    }
+    return kNone;
+}
+
+template <typename Entry>
+[[nodiscard]] std::vector<std::string> names_in(const std::vector<Entry>& entries) {
+    std::vector<std::string> names;
+    names.reserve(entries.size());
+    for (const Entry& entry : entries) {
+        names.push_back(entry.name);
+    }
+    return names;
+}
+
+}  // namespace haft

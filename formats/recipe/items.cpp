@@ -1,0 +1,160 @@
+#include <algorithm>
+
+#include "formats/names.h"
+#include "formats/recipe/sections.h"
+
+namespace haft::recipe_json {
+namespace {
+
+const JsonValue* parent_item(const JsonValue& item, const JsonValue& items) {
+    const JsonValue* from = item.find("from");
+    if (from == nullptr || from->is(JsonValue::Type::kNull)) {
+        return nullptr;
+    }
+    const JsonValue* parent = items.find(from->as_string());
+    if (parent == nullptr) {
+        std::vector<std::string> known;
+        for (const JsonValue& other : items.children) {
+            if (&other != &item) {
+                known.push_back(other.key);
+            }
+        }
+        from->fail("there is no item \"" + from->text + "\"" + suggest(from->text, known));
+    }
+    return parent;
+}
+
+// An inherited key keeps the place where it was written, so an error points at the text to change.
+JsonValue with_inherited_keys(const JsonValue& item, const JsonValue& items) {
+    JsonValue whole = item;
+    std::vector<const JsonValue*> line{&item};
+    std::string path = item.key;
+    while (const JsonValue* parent = parent_item(*line.back(), items)) {
+        path += " -> " + parent->key;
+        if (std::ranges::find(line, parent) != line.end()) {
+            line.back()->find("from")->fail("items inherit in a circle (" + path +
+                                            "); give one a \"source\" in place of its \"from\"");
+        }
+        line.push_back(parent);
+        for (const JsonValue& member : parent->as_members()) {
+            if (whole.find(member.key) == nullptr) {
+                whole.children.push_back(member);
+            }
+        }
+    }
+    return whole;
+}
+
+Box read_box(const JsonValue& value) {
+    const JsonFields fields(value, {"min", "max", "center", "size"});
+    const bool by_corners = fields.find("min") != nullptr || fields.find("max") != nullptr;
+    if (by_corners && (fields.find("center") != nullptr || fields.find("size") != nullptr)) {
+        value.fail(R"(give "min" and "max", or "center" and "size", but not some of each)");
+    }
+    Box box;
+    if (by_corners) {
+        box = {fields.required("min").as_vec3(), fields.required("max").as_vec3()};
+    } else {
+        Vec3 center{0};
+        fields.read("center", center, &JsonValue::as_vec3);
+        const Vec3 half = fields.required("size").as_vec3() / 2.0;
+        box = {center - half, center + half};
+    }
+    if (std::min({box.size().x, box.size().y, box.size().z}) <= 0) {
+        value.fail(by_corners ? R"("max" must be above "min" on every axis)"
+                              : R"("size" must be above 0 on every axis)");
+    }
+    return box;
+}
+
+Addition read_addition(const JsonValue& value, const ItemContext& context) {
+    const JsonFields fields(value,
+                            {"source", "node", "unit", "frame", "box", "name", "tone", "license"});
+    Addition addition;
+    if (const JsonValue* box = fields.find("box")) {
+        for (const char* key : {"source", "node", "unit", "frame"}) {
+            if (const JsonValue* stray = fields.find(key)) {
+                stray->fail("this key is for a model; remove it, or remove \"box\"");
+            }
+        }
+        addition.box = read_box(*box);
+    } else {
+        addition.model = read_source(fields, context.folder);
+        fields.read("frame", addition.frame, read_frame);
+    }
+    fields.read("name", addition.name, &JsonValue::as_string);
+    fields.read("tone", addition.tone,
+                [&](const JsonValue& tone) { return read_tone(tone, context.palette); });
+    fields.read("license", addition.license, read_license);
+    return addition;
+}
+
+Grip read_grip(const JsonValue& value) {
+    const JsonFields fields(value, {"from", "to", "radius", "hand"});
+    Grip grip{.cylinder = {fields.required("from").as_vec3(), fields.required("to").as_vec3(),
+                           fields.required("radius").as_positive()}};
+    if (glm::length(grip.cylinder.to - grip.cylinder.from) < 1e-9) {
+        value.fail(R"("from" and "to" are one point; give the two ends of the haft)");
+    }
+    fields.read("hand", grip.hand, &JsonValue::as_name);
+    return grip;
+}
+
+std::map<std::string, Vec3> read_points(const JsonValue& value) {
+    std::map<std::string, Vec3> points;
+    for (const JsonValue& point : value.as_members()) {
+        points[point.key] = point.as_vec3();
+    }
+    return points;
+}
+
+ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
+    const JsonFields fields(value, {"source", "from", "node", "unit", "frame", "add", "size",
+                                    "paint", "max_triangles", "max_error", "grip", "fist", "points",
+                                    "bore", "license", "solid", "sheet", "touches", "check"});
+    ItemRecipe item{.name = read_entry_name(value), .where = value.where};
+    item.source = read_source(fields, context.folder);
+    fields.read("frame", item.frame, read_frame);
+    fields.read("add", item.additions, [&](const JsonValue& list) {
+        return read_each(list, [&](const JsonValue& one) { return read_addition(one, context); });
+    });
+    fields.read("size", item.size, &JsonValue::as_positive);
+    fields.read("paint", item.paint,
+                [&](const JsonValue& paint) { return read_paint(paint, context.palette); });
+    item.simplify = read_simplify(fields, context.defaults);
+    fields.read("grip", item.grips,
+                [](const JsonValue& grips) { return read_each(grips, read_grip); });
+    fields.read("fist", item.fist, read_fist);
+    fields.read("points", item.points, read_points);
+    fields.read("bore", item.bore, &JsonValue::as_positive);
+    item.license = context.license;
+    fields.read("license", item.license, read_license);
+    item.closure = read_closure(fields);
+    fields.read("touches", item.touches, read_touches);
+    fields.read("check", item.check, read_check);
+    return item;
+}
+
+}  // namespace
+
+SimplifySettings read_simplify(const JsonFields& fields, SimplifySettings settings) {
+    fields.read("max_triangles", settings.max_triangles, &JsonValue::as_count);
+    fields.read("max_error", settings.max_error, [](const JsonValue& error) {
+        if (error.as_not_negative() > 1) {
+            error.fail_expecting("a share of the item's longest side, from 0 to 1");
+        }
+        return error.number;
+    });
+    return settings;
+}
+
+std::vector<ItemRecipe> read_items(const JsonValue& items, const ItemContext& context) {
+    std::vector<ItemRecipe> read;
+    read.reserve(items.as_members().size());
+    for (const JsonValue& item : items.as_members()) {
+        read.push_back(read_item(with_inherited_keys(item, items), context));
+    }
+    return read;
+}
+
+}  // namespace haft::recipe_json

@@ -1,0 +1,107 @@
+#include "formats/names.h"
+#include "formats/recipe/sections.h"
+
+namespace haft::recipe_json {
+namespace {
+
+Rgb8 read_hex_color(const JsonValue& value) {
+    const std::string& text = value.text;
+    if (text.size() != 7 || text[0] != '#' ||
+        text.find_first_not_of("0123456789abcdefABCDEF", 1) != std::string::npos) {
+        value.fail_expecting("a colour of six hex digits, such as \"#b5893a\"");
+    }
+    const auto byte_at = [&](std::size_t at) {
+        return static_cast<std::uint8_t>(std::stoi(text.substr(at, 2), nullptr, 16));
+    };
+    return {byte_at(1), byte_at(3), byte_at(5)};
+}
+
+Range read_range(const JsonValue& value) {
+    if (value.is(JsonValue::Type::kNumber)) {
+        return {value.as_number(), value.as_number()};
+    }
+    if (!value.is(JsonValue::Type::kObject)) {
+        value.fail_expecting(R"(a number, or a range like {"min": 0.1, "max": 0.6})");
+    }
+    const JsonFields fields(value, {"min", "max"});
+    Range range;
+    fields.read("min", range.min, &JsonValue::as_number);
+    fields.read("max", range.max, &JsonValue::as_number);
+    if (range.min > range.max) {
+        value.fail(R"("min" is above "max", so nothing can match; swap them)");
+    }
+    return range;
+}
+
+PaintCondition read_condition(const JsonValue& value) {
+    const JsonFields fields(
+        value, {"span_x", "span_y", "span_z", "min_x", "min_y", "min_z", "max_x", "max_y", "max_z",
+                "triangles", "rank", "node", "material", "x"});
+    PaintCondition when;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const std::string letter(1, "xyz"[axis]);
+        fields.read("span_" + letter, when.span[axis], read_range);
+        fields.read("min_" + letter, when.least[axis], read_range);
+        fields.read("max_" + letter, when.greatest[axis], read_range);
+    }
+    fields.read("triangles", when.triangles, read_range);
+    fields.read("rank", when.rank, read_range);
+    fields.read("node", when.nodes, read_names);
+    fields.read("material", when.materials, read_names);
+    fields.read("x", when.stretch, read_range);
+    return when;
+}
+
+PaintRule read_rule(const JsonValue& value, const Palette& palette) {
+    const JsonFields fields(value, {"when", "name", "tone"});
+    PaintRule rule{.where = value.where, .tone = read_tone(fields.required("tone"), palette)};
+    fields.read("when", rule.when, read_condition);
+    fields.read("name", rule.name, &JsonValue::as_string);
+    return rule;
+}
+
+}  // namespace
+
+Palette read_palette(const JsonFields& top) {
+    Palette palette;
+    if (const JsonValue* tones = top.find("palette")) {
+        for (const JsonValue& tone : tones->as_members()) {
+            palette.tones[tone.key] = read_hex_color(tone);
+        }
+    }
+    if (const JsonValue* colors = top.find("colors")) {
+        if (colors->text != "linear" && colors->text != "srgb") {
+            colors->fail_expecting(R"("linear" or "srgb")");
+        }
+        palette.store_srgb = colors->text == "srgb";
+    }
+    return palette;
+}
+
+Name read_tone(const JsonValue& value, const Palette& palette) {
+    Name tone = value.as_name();
+    if (tone.value.starts_with('#')) {
+        read_hex_color(value);
+    } else if (!palette.tones.contains(tone.value)) {
+        std::vector<std::string> known;
+        known.reserve(palette.tones.size());
+        for (const auto& [name, color] : palette.tones) {
+            known.push_back(name);
+        }
+        value.fail("the palette has no tone \"" + tone.value + "\"" + suggest(tone.value, known));
+    }
+    return tone;
+}
+
+Paint read_paint(const JsonValue& value, const Palette& palette) {
+    if (value.text == "source") {
+        return {.keep_source_colors = true};
+    }
+    if (!value.is(JsonValue::Type::kList) && !value.is(JsonValue::Type::kObject)) {
+        value.fail_expecting("a list of rules, or \"source\"");
+    }
+    return {.rules =
+                read_each(value, [&](const JsonValue& rule) { return read_rule(rule, palette); })};
+}
+
+}  // namespace haft::recipe_json

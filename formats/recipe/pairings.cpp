@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/names.h"
+#include "formats/recipe/sections.h"
+
+namespace haft::recipe_json {
+namespace {
+
+template <typename Entry>
+const Entry& entry_named(const std::vector<Entry>& entries, const Name& name,
+                         const std::string& lack) {
+    const int index = index_named(entries, name.value);
+    if (index == kNone) {
+        throw InputError(name.where, fmt::format("{} \"{}\"{}", lack, name.value,
+                                                 suggest(name.value, names_in(entries))));
+    }
+    return entries[index];
+}
+
+const BodyRecipe& require_body(const Recipe& recipe, const Name& name) {
+    return entry_named(recipe.bodies, name, "there is no body");
+}
+
+void require_item(const Recipe& recipe, const Name& name) {
+    entry_named(recipe.items, name, "there is no item");
+}
+
+void require_socket(const BodyRecipe& body, const Name& name) {
+    entry_named(body.sockets, name, body.name + " has no socket");
+}
+
+void require_pairing_key(const Recipe& recipe, const Name& key) {
+    const std::string& text = key.value;
+    const auto slashes = std::ranges::count(text, '/');
+    if (slashes != 1 && slashes != 2) {
+        throw InputError(key.where, R"(write this key as "body/item" or "body/socket/item")");
+    }
+    const std::size_t first = text.find('/');
+    const std::size_t last = text.rfind('/');
+    const BodyRecipe& body = require_body(recipe, {text.substr(0, first), key.where});
+    if (slashes == 2) {
+        require_socket(body, {text.substr(first + 1, last - first - 1), key.where});
+    }
+    require_item(recipe, {text.substr(last + 1), key.where});
+}
+
+FitOverrides read_fit(const JsonValue& value) {
+    const JsonFields fields(value, {"multiplier", "smallest", "largest", "nudge", "turn"});
+    FitOverrides fit{.where = value.where};
+    fields.read("multiplier", fit.multiplier, &JsonValue::as_positive);
+    fields.read("smallest", fit.smallest, &JsonValue::as_positive);
+    fields.read("largest", fit.largest, &JsonValue::as_positive);
+    fields.read("nudge", fit.nudge, &JsonValue::as_vec3);
+    fields.read("turn", fit.turn, &JsonValue::as_vec3);
+    return fit;
+}
+
+std::vector<Name> read_choices(const JsonValue& value) {
+    std::vector<Name> names = read_names(value);
+    if (names.empty()) {
+        value.fail("an empty list makes no pairing; name at least one");
+    }
+    for (auto name = names.begin(); name != names.end(); ++name) {
+        if (std::ranges::find(names.begin(), name, name->value, &Name::value) != name) {
+            throw InputError(name->where, "\"" + name->value + "\" is listed twice; keep one");
+        }
+    }
+    return names;
+}
+
+}  // namespace
+
+FitLevels read_fits(const JsonValue& value, const Recipe& recipe) {
+    const JsonFields fields(value, {"defaults", "bodies", "items", "pairings"});
+    const auto read_level = [&](const char* level, auto require) {
+        std::map<std::string, FitOverrides> fits;
+        if (const JsonValue* entries = fields.find(level)) {
+            for (const JsonValue& entry : entries->as_members()) {
+                require(recipe, Name{entry.key, entry.where});
+                fits[entry.key] = read_fit(entry);
+            }
+        }
+        return fits;
+    };
+    FitLevels levels;
+    fields.read("defaults", levels.defaults, read_fit);
+    levels.bodies = read_level("bodies", require_body);
+    levels.items = read_level("items", require_item);
+    levels.pairings = read_level("pairings", require_pairing_key);
+    return levels;
+}
+
+UsedRecipe read_used(const JsonValue& value, const Recipe& recipe) {
+    const JsonFields fields(value, {"body", "hold", "name", "clips", "skip", "touches", "check"});
+    UsedRecipe used{.where = value.where, .bodies = read_choices(fields.required("body"))};
+    const JsonValue& hold = fields.required("hold");
+    if (hold.as_members().empty()) {
+        hold.fail(R"(nothing is held; name a socket and an item, like {"hand_r": "sword"})");
+    }
+    for (const JsonValue& socket : hold.as_members()) {
+        for (const Name& body : used.bodies) {
+            require_socket(require_body(recipe, body), {socket.key, socket.where});
+        }
+        used.hold[socket.key] = read_choices(socket);
+        for (const Name& item : used.hold[socket.key]) {
+            require_item(recipe, item);
+        }
+    }
+    fields.read("name", used.name, &JsonValue::as_name);
+    if (const JsonValue* clips = fields.find("clips")) {
+        used.clips = Located<Globs>{read_names(*clips), clips->where};
+    }
+    fields.read("skip", used.skip, read_names);
+    fields.read("touches", used.touches, read_touches);
+    fields.read("check", used.check, read_check);
+    return used;
+}
+
+}  // namespace haft::recipe_json

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+
+#include "formats/json_value.h"
+#include "formats/recipe.h"
+
+/// The readers of a recipe's sections. Each throws InputError at the value that is wrong.
+namespace haft::recipe_json {
+
+/// What the top of a recipe gives to its items.
+struct ItemContext {
+    std::filesystem::path folder;
+    Palette palette;
+    SimplifySettings defaults;
+    std::optional<License> license;
+};
+
+/// Reads each of a list's elements, or a single value as a list of one.
+template <typename Reader>
+[[nodiscard]] auto read_each(const JsonValue& value, Reader reader) {
+    std::vector<decltype(reader(value))> list;
+    list.reserve(value.as_one_or_more().size());
+    for (const JsonValue& element : value.as_one_or_more()) {
+        list.push_back(reader(element));
+    }
+    return list;
+}
+
+// values.cpp
+/// The key of an item, a body or a socket, which goes into pairings' and files' names.
+[[nodiscard]] std::string read_entry_name(const JsonValue& entry);
+[[nodiscard]] std::vector<Name> read_names(const JsonValue& value);
+[[nodiscard]] Located<std::filesystem::path> read_path(const JsonValue& value,
+                                                       const std::filesystem::path& folder);
+/// From the keys `source`, `node` and `unit`.
+[[nodiscard]] ModelSource read_source(const JsonFields& fields,
+                                      const std::filesystem::path& folder);
+[[nodiscard]] Frame read_frame(const JsonValue& value);
+[[nodiscard]] Fist read_fist(const JsonValue& value);
+[[nodiscard]] License read_license(const JsonValue& value);
+[[nodiscard]] ClosureRecipe read_closure(const JsonFields& fields);
+[[nodiscard]] CheckOverrides read_check(const JsonValue& value);
+[[nodiscard]] std::vector<TouchRecipe> read_touches(const JsonValue& value);
+
+// paint.cpp
+[[nodiscard]] Palette read_palette(const JsonFields& top);
+[[nodiscard]] Name read_tone(const JsonValue& value, const Palette& palette);
+[[nodiscard]] Paint read_paint(const JsonValue& value, const Palette& palette);
+
+// items.cpp
+[[nodiscard]] SimplifySettings read_simplify(const JsonFields& fields, SimplifySettings settings);
+[[nodiscard]] std::vector<ItemRecipe> read_items(const JsonValue& items,
+                                                 const ItemContext& context);
+
+// bodies.cpp
+[[nodiscard]] std::vector<BodyRecipe> read_bodies(const JsonValue& bodies,
+                                                  const std::filesystem::path& folder);
+
+// pairings.cpp: both check their names against the recipe's items and bodies.
+[[nodiscard]] FitLevels read_fits(const JsonValue& value, const Recipe& recipe);
+[[nodiscard]] UsedRecipe read_used(const JsonValue& value, const Recipe& recipe);
+
+}  // namespace haft::recipe_json
