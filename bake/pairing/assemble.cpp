@@ -1,0 +1,168 @@
+#include "bake/pairing/assemble.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bake/pairing/lookup.h"
+#include "formats/names.h"
+
+namespace haft {
+namespace {
+
+std::vector<int> choose_clips(const UsedRecipe& used, const Body& body, bool rest,
+                              Warnings& warnings) {
+    const std::size_t count = body.model.clips.size();
+    std::vector<bool> wanted(count, true);
+    if (used.clips) {
+        Warnings misses;
+        wanted = match_clips(body, used.clips->value, misses);
+        if (!misses.empty() && std::ranges::count(wanted, true) == 0) {
+            throw InputError(misses.front().where, misses.front().message);
+        }
+        warnings.insert(warnings.end(), misses.begin(), misses.end());
+    }
+    const std::vector<bool> skipped = match_clips(body, used.skip, warnings);
+    std::vector<int> clips;
+    for (std::size_t clip = 0; clip < count; ++clip) {
+        if (wanted[clip] && !skipped[clip]) {
+            clips.push_back(static_cast<int>(clip));
+        }
+    }
+    if (clips.empty() && !rest) {
+        throw InputError(used.where, "\"clips\" and \"skip\" leave no clip of " + body.name +
+                                         R"( to check; keep one, or set "rest" under "check")");
+    }
+    return clips;
+}
+
+// A later grip's hand is a bone, or a socket: that name can be the same on every rig.
+int second_hand(const Holder& holder, const Name& name) {
+    const int socket = index_named(holder.sockets, name.value);
+    if (socket != kNone && bones_named(holder.body->model, name.value).empty()) {
+        return holder.sockets[socket].hand;
+    }
+    return find_bone(*holder.body, name);
+}
+
+std::vector<HeldGrip> held_grips(const BakedItem& item, const Socket& socket,
+                                 const Holder& holder) {
+    std::vector<HeldGrip> grips;
+    if (socket.hand == kNone) {
+        return grips;
+    }
+    for (const Grip& grip : item.grips) {
+        const int hand = grip.hand ? second_hand(holder, *grip.hand) : socket.hand;
+        if (hand != kNone) {
+            grips.push_back({grip.cylinder, hand});
+        }
+    }
+    return grips;
+}
+
+// Gives a touch to each of `attachments`, and warns of a part that none of them has.
+void add_touch(const TouchRecipe& recipe, const Body& body, std::span<Attachment> attachments,
+               Warnings& warnings) {
+    Touch touch{.bone = find_bone(body, recipe.bone),
+                .clips = std::vector<bool>(body.model.clips.size(), true),
+                .max_mm = recipe.max_mm.value_or(kInfinity)};
+    if (!recipe.clips.empty()) {
+        touch.clips = match_clips(body, recipe.clips, warnings);
+        touch.at_rest = std::ranges::count(recipe.clips, "*", &Name::value) > 0;
+    }
+    std::vector<std::string> known;
+    for (Attachment& attachment : attachments) {
+        std::vector<bool>& parts = attachment.touches.emplace_back(touch).parts;
+        for (const Part& part : attachment.item->parts) {
+            const auto names_it = [&](const Name& glob) {
+                return glob_matches(glob.value, part.name);
+            };
+            parts.push_back(recipe.parts.empty() || std::ranges::any_of(recipe.parts, names_it));
+            known.push_back(part.name);
+        }
+    }
+    for (const Name& glob : recipe.parts) {
+        if (std::ranges::none_of(
+                known, [&](const std::string& part) { return glob_matches(glob.value, part); })) {
+            warnings.push_back({glob.where, "there is no part \"" + glob.value + "\"" +
+                                                suggest(glob.value, known)});
+        }
+    }
+}
+
+struct ResolvedCheck {
+    Limits limits;
+    bool rest = false;
+};
+
+ResolvedCheck resolve_check(const Recipe& recipe, const PlannedPairing& plan, int item) {
+    ResolvedCheck check;
+    for (const CheckOverrides& level : {recipe.check, recipe.bodies[plan.body].check,
+                                        recipe.items[item].check, recipe.used[plan.used].check}) {
+        check.limits.hand_mm = level.hand_mm.value_or(check.limits.hand_mm);
+        check.limits.held_mm = level.held_mm.value_or(check.limits.held_mm);
+        check.limits.worn_mm = level.worn_mm.value_or(check.limits.worn_mm);
+        check.rest = level.rest.value_or(check.rest);
+    }
+    return check;
+}
+
+// Worded so that it can be pasted into the recipe, which has it before `size`.
+std::string assumed_grip_note(const BakedItem& item, double size) {
+    if (item.grips.empty()) {
+        return item.name + " has no \"grip\" and no haft at its origin, so no contact is meant";
+    }
+    const Cylinder& grip = item.grips.front().cylinder;
+    const auto point = [&](const Vec3& sized) {
+        const Vec3 at = glm::round(sized / size * 1e4) / 1e4 + 0.0;
+        return fmt::format("[{:g}, {:g}, {:g}]", at.x, at.y, at.z);
+    };
+    return fmt::format(
+        R"({} has no "grip", so this was assumed: {{"from": {}, "to": {}, "radius": {:.4f}}})",
+        item.name, point(grip.from), point(grip.to), grip.radius / size);
+}
+
+}  // namespace
+
+AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& plan,
+                                  const Holder& holder,
+                                  std::span<const std::shared_ptr<const BakedItem>> items) {
+    const Body& body = *holder.body;
+    AssembledPairing made{
+        {.name = plan.name, .body = holder.body, .rest = body.model.clips.empty()}};
+    Pairing& pairing = made.pairing;
+    for (const PlannedHold& hold : plan.holds) {
+        const Socket& socket = holder.sockets[hold.socket];
+        const BakedItem& item = *items[hold.item];
+        // A game gets a translation, a rotation and a scale, so just that is what is checked.
+        const Transform placement =
+            decompose(socket.bone_from_socket * socket_from_item(hold.fit, item.fist, socket.fist));
+        const ResolvedCheck check = resolve_check(recipe, plan, hold.item);
+        pairing.rest = pairing.rest || check.rest;
+        pairing.attachments.push_back({.socket = socket.name,
+                                       .item = items[hold.item],
+                                       .bone = socket.bone,
+                                       .hand = socket.hand,
+                                       .bone_from_item = to_matrix(placement),
+                                       .grips = held_grips(item, socket, holder),
+                                       .limits = check.limits});
+        for (const TouchRecipe& touch : recipe.items[hold.item].touches) {
+            add_touch(touch, body, {&pairing.attachments.back(), 1}, made.warnings);
+        }
+        made.holds.push_back({socket.name, item.name, socket.bone, hold.fit, placement});
+        if (item.grip_assumed && socket.hand != kNone) {
+            made.assumptions.push_back(assumed_grip_note(item, recipe.items[hold.item].size));
+        }
+        if (item.fist && !socket.assumption.empty()) {
+            made.assumptions.push_back(socket.assumption);
+        }
+    }
+    const UsedRecipe& used = recipe.used[plan.used];
+    for (const TouchRecipe& touch : used.touches) {
+        add_touch(touch, body, pairing.attachments, made.warnings);
+    }
+    pairing.clips = choose_clips(used, body, pairing.rest, made.warnings);
+    return made;
+}
+
+}  // namespace haft

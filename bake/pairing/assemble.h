@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bake/pairing/plan.h"
+#include "formats/manifest.h"
+
+namespace haft {
+
+/// A body with its sockets, in the recipe's order.
+struct Holder {
+    std::shared_ptr<const Body> body;
+    std::vector<Socket> sockets;
+};
+
+struct AssembledPairing {
+    Pairing pairing;
+    std::vector<ManifestHold> holds;
+    std::vector<std::string> assumptions;
+    Warnings warnings;
+};
+
+/// Places a pairing's items and settles its clips, grips, touches and limits. `items` goes by the
+/// recipe's items. Throws InputError on an unknown bone, or where no pose is left to check.
+[[nodiscard]] AssembledPairing assemble_pairing(
+    const Recipe& recipe, const PlannedPairing& plan, const Holder& holder,
+    std::span<const std::shared_ptr<const BakedItem>> items);
+
+}  // namespace haft

@@ -1,0 +1,117 @@
+#include "bake/pairing/lookup.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/names.h"
+
+namespace haft {
+namespace {
+
+std::string path_of_node(const Model& model, int node) {
+    const Node& own = model.nodes[node];
+    return own.parent == kNone ? own.name : path_of_node(model, own.parent) + "/" + own.name;
+}
+
+std::string short_clip_name(const std::string& clip) {
+    return clip.substr(clip.rfind('|') + 1);
+}
+
+std::vector<std::string> bone_names(const Model& model) {
+    const std::vector<bool> is_joint = joint_flags(model);
+    std::vector<std::string> names;
+    for (const bool joints : {true, false}) {
+        for (std::size_t node = 0; node < model.nodes.size(); ++node) {
+            if (is_joint[node] == joints) {
+                names.push_back(model.nodes[node].name);
+            }
+        }
+    }
+    return names;
+}
+
+}  // namespace
+
+std::vector<bool> joint_flags(const Model& model) {
+    std::vector<bool> is_joint(model.nodes.size());
+    for (const Skin& skin : model.skins) {
+        for (const int joint : skin.joints) {
+            is_joint[joint] = true;
+        }
+    }
+    return is_joint;
+}
+
+std::vector<int> bones_named(const Model& model, const std::string& name) {
+    const bool is_path = name.find('/') != std::string::npos;
+    std::vector<int> found;
+    for (int node = 0; node < std::ssize(model.nodes); ++node) {
+        if (model.nodes[node].name == name ||
+            (is_path && ("/" + path_of_node(model, node)).ends_with("/" + name))) {
+            found.push_back(node);
+        }
+    }
+    if (found.size() > 1) {
+        const std::vector<bool> is_joint = joint_flags(model);
+        if (std::ranges::any_of(found, [&](int node) { return is_joint[node]; })) {
+            std::erase_if(found, [&](int node) { return !is_joint[node]; });
+        }
+    }
+    return found;
+}
+
+int find_bone(const Body& body, const Name& name) {
+    const std::vector<int> found = bones_named(body.model, name.value);
+    if (found.empty()) {
+        throw InputError(name.where, fmt::format("{} has no bone \"{}\"{}", body.name, name.value,
+                                                 suggest(name.value, bone_names(body.model))));
+    }
+    if (found.size() > 1) {
+        std::string paths;
+        for (const int node : found) {
+            paths += (paths.empty() ? "\"" : ", \"") + path_of_node(body.model, node) + "\"";
+        }
+        throw InputError(name.where,
+                         fmt::format("\"{}\" is ambiguous: {} has {} bones of that name ({}); "
+                                     "write one of those paths, or rename a bone",
+                                     name.value, body.name, found.size(), paths));
+    }
+    return found.front();
+}
+
+bool clip_matches(const std::string& glob, const std::string& clip) {
+    return glob_matches(glob, clip) || glob_matches(glob, short_clip_name(clip));
+}
+
+std::string no_such_clip(const Body& body, const std::string& glob) {
+    std::vector<std::string> known;
+    known.reserve(body.model.clips.size());
+    for (const Clip& clip : body.model.clips) {
+        known.push_back(glob.find('|') == std::string::npos ? short_clip_name(clip.name)
+                                                            : clip.name);
+    }
+    return fmt::format("{} has no clip \"{}\"{}", body.name, glob,
+                       known.empty() ? ", nor any other; list files of clips in its \"animations\""
+                                     : suggest(glob, known));
+}
+
+std::vector<bool> match_clips(const Body& body, const Globs& globs, Warnings& warnings) {
+    const std::vector<Clip>& clips = body.model.clips;
+    std::vector<bool> matched(clips.size());
+    for (const Name& glob : globs) {
+        bool any = glob.value == "*";  // It means "whatever there is", so it cannot be misspelt.
+        for (std::size_t clip = 0; clip < clips.size(); ++clip) {
+            if (clip_matches(glob.value, clips[clip].name)) {
+                matched[clip] = true;
+                any = true;
+            }
+        }
+        if (!any) {
+            warnings.push_back({glob.where, no_such_clip(body, glob.value)});
+        }
+    }
+    return matched;
+}
+
+}  // namespace haft

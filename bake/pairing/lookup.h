@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/item_recipe.h"
+#include "formats/pairing.h"
+
+namespace haft {
+
+/// For each node, whether some skin has it as a joint.
+[[nodiscard]] std::vector<bool> joint_flags(const Model& model);
+
+/// The nodes that answer to a name or to the end of a path such as "arm.R/hand". Where any of
+/// them is a joint, only the joints.
+[[nodiscard]] std::vector<int> bones_named(const Model& model, const std::string& name);
+
+/// Throws InputError where the name fits no bone, or several.
+[[nodiscard]] int find_bone(const Body& body, const Name& name);
+
+/// A clip "Rig|Idle" also answers to "Idle".
+[[nodiscard]] bool clip_matches(const std::string& glob, const std::string& clip);
+
+/// Says that the body has no such clip, and suggests one.
+[[nodiscard]] std::string no_such_clip(const Body& body, const std::string& glob);
+
+/// For each clip, whether a glob matches it. Warns of each glob that matches none.
+[[nodiscard]] std::vector<bool> match_clips(const Body& body, const Globs& globs,
+                                            Warnings& warnings);
+
+}  // namespace haft

@@ -1,0 +1,108 @@
+#include "bake/pairing/plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace haft {
+namespace {
+
+std::vector<PlannedPairing> combinations_on_body(const Recipe& recipe, int used, int body) {
+    const BodyRecipe& holder = recipe.bodies[body];
+    std::vector<PlannedPairing> pairings{{holder.name, used, body}};
+    for (const auto& [socket, items] : recipe.used[used].hold) {
+        for (const PlannedPairing& start : std::exchange(pairings, {})) {
+            for (const Name& item : items) {
+                PlannedPairing& pairing = pairings.emplace_back(start);
+                pairing.name += (start.holds.empty() ? "/" : "+") + item.value;
+                pairing.holds.push_back(
+                    {index_named(holder.sockets, socket), index_named(recipe.items, item.value),
+                     resolve_fit(recipe.fits, holder.name, socket, item.value)});
+            }
+        }
+    }
+    return pairings;
+}
+
+std::vector<PlannedPairing> combinations_of_entry(const Recipe& recipe, int used) {
+    const UsedRecipe& entry = recipe.used[used];
+    std::vector<PlannedPairing> pairings;
+    for (const Name& body : entry.bodies) {
+        const auto more =
+            combinations_on_body(recipe, used, index_named(recipe.bodies, body.value));
+        pairings.insert(pairings.end(), more.begin(), more.end());
+    }
+    if (entry.name) {
+        for (PlannedPairing& pairing : pairings) {
+            pairing.name = entry.name->value + (pairings.size() == 1 ? "" : "/" + pairing.name);
+        }
+    }
+    return pairings;
+}
+
+}  // namespace
+
+Fit resolve_fit(const FitLevels& levels, const std::string& body, const std::string& socket,
+                const std::string& item) {
+    Fit fit;
+    Where last_bound;
+    const auto apply = [&](const FitOverrides& level) {
+        fit.multiplier = level.multiplier.value_or(fit.multiplier);
+        fit.smallest = level.smallest.value_or(fit.smallest);
+        fit.largest = level.largest.value_or(fit.largest);
+        fit.nudge = level.nudge.value_or(fit.nudge);
+        fit.turn = level.turn.value_or(fit.turn);
+        if (level.smallest || level.largest) {
+            last_bound = level.where;
+        }
+    };
+    const auto apply_entry = [&](const auto& level, const std::string& key) {
+        if (const auto found = level.find(key); found != level.end()) {
+            apply(found->second);
+        }
+    };
+    apply(levels.defaults);
+    apply_entry(levels.bodies, body);
+    apply_entry(levels.items, item);
+    apply_entry(levels.pairings, body + "/" + item);
+    apply_entry(levels.pairings, body + "/" + socket + "/" + item);
+    if (fit.smallest > fit.largest) {
+        throw InputError(last_bound,
+                         fmt::format(R"(for {}/{}, "smallest" ({}) is above "largest" ({}); )"
+                                     "lower the one or raise the other",
+                                     body, item, fit.smallest, fit.largest));
+    }
+    return fit;
+}
+
+std::vector<PlannedPairing> plan_pairings(const Recipe& recipe) {
+    std::vector<PlannedPairing> pairings;
+    std::map<std::string, int> entry_by_name;
+    for (int used = 0; used < std::ssize(recipe.used); ++used) {
+        for (PlannedPairing& pairing : combinations_of_entry(recipe, used)) {
+            const auto [first, is_new] = entry_by_name.emplace(pairing.name, used);
+            if (!is_new) {
+                throw InputError(recipe.used[used].where,
+                                 fmt::format("the entry on line {} already makes a pairing \"{}\"; "
+                                             "give this one a \"name\" of its own",
+                                             recipe.used[first->second].where.line, pairing.name));
+            }
+            pairings.push_back(std::move(pairing));
+        }
+    }
+    return pairings;
+}
+
+bool needs_fist(const Recipe& recipe, std::span<const PlannedPairing> pairings, int body,
+                int socket) {
+    return std::ranges::any_of(pairings, [&](const PlannedPairing& pairing) {
+        return pairing.body == body &&
+               std::ranges::any_of(pairing.holds, [&](const PlannedHold& hold) {
+                   return hold.socket == socket && recipe.items[hold.item].fist;
+               });
+    });
+}
+
+}  // namespace haft

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/recipe.h"
+#include "geometry/fit.h"
+
+namespace haft {
+
+struct PlannedHold {
+    int socket = kNone;  ///< Into the body's sockets.
+    int item = kNone;    ///< Into the recipe's items.
+    Fit fit;
+};
+
+/// A pairing as far as the recipe alone settles it.
+struct PlannedPairing {
+    std::string name;
+    int used = kNone;
+    int body = kNone;
+    std::vector<PlannedHold> holds;  ///< In the order of their socket names.
+};
+
+/// Each value from the most specific level that gives it.
+[[nodiscard]] Fit resolve_fit(const FitLevels& levels, const std::string& body,
+                              const std::string& socket, const std::string& item);
+
+/// Every combination of every `used` entry, in order. Throws InputError where two share a name.
+[[nodiscard]] std::vector<PlannedPairing> plan_pairings(const Recipe& recipe);
+
+/// Whether any of these pairings puts an item that has a `fist` on this socket.
+[[nodiscard]] bool needs_fist(const Recipe& recipe, std::span<const PlannedPairing> pairings,
+                              int body, int socket);
+
+}  // namespace haft

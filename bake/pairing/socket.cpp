@@ -1,0 +1,115 @@
+#include "bake/pairing/socket.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bake/pairing/lookup.h"
+#include "geometry/fist.h"
+
+namespace haft {
+namespace {
+
+constexpr double kUnevenBoneScale = 1.01;
+// Keys are stored as floats, so a clip's end can fall just short of the time that was meant.
+constexpr double kClipEndSlack = 1e-3;
+
+Vec3 even_rest_scale(const Mat4& world_from_bone, const Name& bone) {
+    const Vec3 scale = axis_scales(world_from_bone);
+    const auto [least, most] = std::minmax({scale.x, scale.y, scale.z});
+    if (!(least > 0) || most > least * kUnevenBoneScale) {
+        throw InputError(bone.where,
+                         fmt::format("\"{}\" has a rest scale of ({:.4g}, {:.4g}, {:.4g}), which "
+                                     "would distort an item; apply the scale in the model, or "
+                                     "choose a bone with the same scale on every axis",
+                                     bone.value, scale.x, scale.y, scale.z));
+    }
+    return scale;
+}
+
+bool moves_any_skin(const Model& model, int bone) {
+    return std::ranges::any_of(model.primitives, [&](const Primitive& primitive) {
+        return std::ranges::any_of(weight_under(model, primitive, bone),
+                                   [](double share) { return share > 0; });
+    });
+}
+
+int find_hand(const SocketRecipe& recipe, const Body& body, int bone, Warnings& warnings) {
+    const Model& model = body.model;
+    const int named = recipe.hand ? find_bone(body, *recipe.hand) : bone;
+    int hand = named;
+    while (hand != kNone && !moves_any_skin(model, hand)) {
+        hand = model.nodes[hand].parent;
+    }
+    if (hand == kNone) {
+        warnings.push_back({recipe.where, fmt::format("no skin moves with \"{}\", so there is no "
+                                                      "hand; name a \"hand\", or set \"mount\"",
+                                                      model.nodes[named].name)});
+        return named;
+    }
+    if (recipe.hand && hand != named) {
+        warnings.push_back(
+            {recipe.hand->where, fmt::format(R"("{}" moves no skin, so the hand is "{}")",
+                                             recipe.hand->value, model.nodes[hand].name)});
+    }
+    return hand;
+}
+
+Instant named_instant(const FistPose& pose, const Body& body) {
+    const std::vector<Clip>& clips = body.model.clips;
+    int clip = index_named(clips, pose.clip.value);
+    for (int at = 0; clip == kNone && at < std::ssize(clips); ++at) {
+        clip = clip_matches(pose.clip.value, clips[at].name) ? at : kNone;
+    }
+    if (clip == kNone) {
+        throw InputError(pose.clip.where, no_such_clip(body, pose.clip.value));
+    }
+    if (pose.time.value > clips[clip].duration + kClipEndSlack) {
+        throw InputError(pose.time.where,
+                         fmt::format("\"{}\" ends at {:.3f} s; give a time in seconds up to that",
+                                     clips[clip].name, clips[clip].duration));
+    }
+    return {clip, pose.time.value};
+}
+
+void measure_socket_fist(Socket& socket, const SocketRecipe& recipe, const Body& body) {
+    const Model& model = body.model;
+    const HandSocket hand{socket.bone, socket.hand, socket.bone_from_socket};
+    const Instant instant = recipe.fist_pose ? named_instant(*recipe.fist_pose, body)
+                                             : most_closed_instant(model, hand);
+    socket.fist = measure_fist(model, hand, pose_at(model, instant));
+    if (!socket.fist || !(socket.fist->width > 0)) {
+        throw InputError(recipe.where,
+                         "there is no hand here to measure a fist on; name its bone "
+                         "as \"hand\", or give the \"fist\" a \"width\"");
+    }
+    if (!recipe.fist_pose) {
+        const std::string when = instant.clip == kNone
+                                     ? "at rest"
+                                     : fmt::format("in \"{}\" at {:.2f} s",
+                                                   model.clips[instant.clip].name, instant.time);
+        socket.assumption = fmt::format(
+            R"({} has no "fist", so it was measured {}: {{"width": {:.4f}, "middle": {:.4f}}})",
+            socket.name, when, socket.fist->width, socket.fist->middle);
+    }
+}
+
+}  // namespace
+
+Socket prepare_socket(const SocketRecipe& recipe, const Body& body, bool needs_fist,
+                      Warnings& warnings) {
+    Socket socket{.name = recipe.name, .frame = recipe.frame, .fist = recipe.fist};
+    socket.bone = find_bone(body, recipe.bone);
+    socket.world_from_bone = rest_pose(body.model).world_from_node[socket.bone];
+    const Vec3 scale = even_rest_scale(socket.world_from_bone, recipe.bone);
+    socket.bone_from_socket = scale_matrix(1.0 / scale) * outer_from_frame(recipe.frame);
+    if (!recipe.mount) {
+        socket.hand = find_hand(recipe, body, socket.bone, warnings);
+        if (recipe.fist_pose || (needs_fist && !recipe.fist)) {
+            measure_socket_fist(socket, recipe, body);
+        }
+    }
+    return socket;
+}
+
+}  // namespace haft

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/pairing.h"
+
+namespace haft {
+
+/// What a verdict rests on, as 32 hex digits each. They go by content, not by files or paths.
+struct PairingHashes {
+    std::string body;   ///< Its nodes, triangles, skins and clips.
+    std::string items;  ///< Their baked triangles and parts.
+    std::string setup;  ///< Placements, grips, touches, limits and the choice of clips.
+
+    bool operator==(const PairingHashes&) const = default;
+};
+
+/// One for each pairing. A body that several share is read once.
+[[nodiscard]] std::vector<PairingHashes> hash_pairings(std::span<const Pairing> pairings);
+
+}  // namespace haft

@@ -1,0 +1,63 @@
+#include "formats/held_items_writer.h"
+
+#include "formats/json_output.h"
+
+namespace haft {
+namespace json_output {
+namespace {
+
+// As a recipe has it: one cylinder, or a list of several.
+Json grips_json(const std::vector<Grip>& grips) {
+    Json list;
+    for (const Grip& grip : grips) {
+        Json entry{{"from", vector_json(grip.cylinder.from)},
+                   {"to", vector_json(grip.cylinder.to)},
+                   {"radius", rounded(grip.cylinder.radius, kLengthDigits)}};
+        if (grip.hand) {
+            entry["hand"] = grip.hand->value;
+        }
+        list.push_back(std::move(entry));
+    }
+    return list.size() == 1 ? list[0] : list;
+}
+
+Json held_item_json(const BakedItem& item) {
+    const Box box = bounds(item.mesh.positions);
+    Json points = Json::object();
+    for (const auto& [name, point] : item.points) {
+        points[name] = vector_json(point);
+    }
+    Json parts = Json::array();
+    for (const Part& part : item.parts) {
+        parts.push_back({{"name", part.name},
+                         {"first_triangle", part.first_triangle},
+                         {"triangles", part.triangles}});
+    }
+    return {{"length", rounded(box.max.x, kLengthDigits)},
+            {"min", vector_json(box.min)},
+            {"max", vector_json(box.max)},
+            {"triangles", item.mesh.triangles.size()},
+            {"source_triangles", item.source_triangles},
+            {"deviation_mm", rounded(item.deviation_mm, 3)},
+            {"grip", grips_json(item.grips)},
+            {"grip_assumed", item.grip_assumed},
+            {"fist", fist_json(item.fist)},
+            {"points", std::move(points)},
+            {"bore", item.bore ? Json(rounded(*item.bore, kLengthDigits)) : Json()},
+            {"parts", std::move(parts)}};
+}
+
+}  // namespace
+}  // namespace json_output
+
+std::string held_items_json(std::span<const BakedItem> items) {
+    using namespace json_output;
+    Json document = start_document("haft-held-items");
+    document["items"] = Json::object();
+    for (const BakedItem& item : items) {
+        document["items"][item.name] = held_item_json(item);
+    }
+    return document_text(document);
+}
+
+}  // namespace haft

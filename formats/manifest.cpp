@@ -1,0 +1,82 @@
+#include "formats/manifest.h"
+
+#include "formats/json_output.h"
+
+namespace haft {
+namespace json_output {
+namespace {
+
+// A bone's units can be far from metres, so transforms keep more digits than lengths do.
+constexpr int kTransformDigits = 12;
+
+void add_transform_fields(Json& object, const Transform& transform) {
+    const Quat turn = transform.rotation.w < 0 ? -transform.rotation : transform.rotation;
+    object["translation"] = vector_json(transform.translation, kTransformDigits);
+    object["rotation"] = vector_json({turn.x, turn.y, turn.z}, kTransformDigits);
+    object["rotation"].push_back(rounded(turn.w, kTransformDigits));
+    object["scale"] = vector_json(transform.scale, kTransformDigits);
+}
+
+Json socket_json(const Socket& socket, const Model& model) {
+    Json matrix;
+    for (int at = 0; at < 16; ++at) {
+        matrix.push_back(rounded(socket.world_from_bone[at / 4][at % 4], kTransformDigits));
+    }
+    const Mat4 frame = outer_from_frame(socket.frame);
+    Json object{{"bone", model.nodes[socket.bone].name},
+                {"hand", socket.hand == kNone ? Json() : Json(model.nodes[socket.hand].name)},
+                {"bone_rest_matrix", std::move(matrix)},
+                {"frame",
+                 {{"x", vector_json(Vec3(frame[0]), kTransformDigits)},
+                  {"y", vector_json(Vec3(frame[1]), kTransformDigits)},
+                  {"origin", vector_json(Vec3(frame[3]), kTransformDigits)}}}};
+    add_transform_fields(object, decompose(socket.bone_from_socket));
+    object["fist"] = fist_json(socket.fist);
+    return object;
+}
+
+Json hold_json(const ManifestHold& hold, const Model& model) {
+    Json object{{"item", hold.item},
+                {"bone", model.nodes[hold.bone].name},
+                {"fit",
+                 {{"multiplier", hold.fit.multiplier},
+                  {"smallest", hold.fit.smallest},
+                  {"largest", hold.fit.largest},
+                  {"nudge", vector_json(hold.fit.nudge, kTransformDigits)},
+                  {"turn", vector_json(hold.fit.turn, kTransformDigits)}}}};
+    add_transform_fields(object, hold.placement);
+    return object;
+}
+
+const char* verdict_name(Verdict verdict) {
+    if (verdict == Verdict::kUnchecked) {
+        return "unchecked";
+    }
+    return verdict == Verdict::kPassed ? "passed" : "failed";
+}
+
+}  // namespace
+}  // namespace json_output
+
+std::string manifest_json(const Manifest& manifest) {
+    using namespace json_output;
+    const Model& model = manifest.body->model;
+    Json document = start_document("haft-manifest");
+    document["body"] = manifest.body->name;
+    document["sockets"] = Json::object();
+    for (const Socket& socket : manifest.sockets) {
+        document["sockets"][socket.name] = socket_json(socket, model);
+    }
+    document["pairings"] = Json::object();
+    for (const ManifestPairing& pairing : manifest.pairings) {
+        Json& entry = document["pairings"][pairing.name];
+        entry["result"] = verdict_name(pairing.result);
+        entry["hashes"] = hashes_json(pairing.hashes);
+        for (const ManifestHold& hold : pairing.holds) {
+            entry["hold"][hold.socket] = hold_json(hold, model);
+        }
+    }
+    return document_text(document);
+}
+
+}  // namespace haft

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/content_hash.h"
+#include "formats/pairing.h"
+#include "geometry/fit.h"
+#include "geometry/transform.h"
+
+namespace haft {
+
+/// A socket bound to a body's nodes.
+struct Socket {
+    std::string name;
+    int bone = kNone;
+    int hand = kNone;         ///< kNone on a mount.
+    Mat4 world_from_bone{1};  ///< At rest.
+    Frame frame;
+    Mat4 bone_from_socket{1};  ///< With the bone's rest scale divided out.
+    std::optional<Fist> fist;  ///< Absent where none was given and no item needs one.
+    std::string assumption;    ///< How the fist was found, where the recipe does not say.
+};
+
+enum class Verdict { kUnchecked, kPassed, kFailed };
+
+struct ManifestHold {
+    std::string socket;
+    std::string item;
+    int bone = kNone;
+    Fit fit;
+    Transform placement;  ///< Of the item's node, as a child of `bone`.
+};
+
+struct ManifestPairing {
+    std::string name;
+    Verdict result = Verdict::kUnchecked;
+    PairingHashes hashes;
+    std::vector<ManifestHold> holds;
+};
+
+struct Manifest {
+    std::shared_ptr<const Body> body;
+    std::vector<Socket> sockets;
+    std::vector<ManifestPairing> pairings;
+};
+
+/// The text of BODY.manifest.json.
+[[nodiscard]] std::string manifest_json(const Manifest& manifest);
+
+}  // namespace haft
