@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "cli/driver/project.h"
+#include "validate/clip_check.h"
+
+namespace haft {
+
+struct CheckedPairings {
+    ClipReport report;
+    std::vector<PairingHashes> hashes;  ///< By the report's pairings.
+    Warnings warnings;                  ///< Those that the check itself raised.
+};
+
+/// Runs the clip check on those of a project's pairings that are `selected`.
+[[nodiscard]] CheckedPairings check_project(const Project& project,
+                                            std::span<const PlannedPairing> selected,
+                                            const CheckSettings& settings);
+
+}  // namespace haft

@@ -1,0 +1,150 @@
+#include "cli/driver/driver.h"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "cli/driver/checking.h"
+#include "cli/driver/outputs.h"
+#include "cli/driver/summary.h"
+#include "cli/log.h"
+#include "formats/clip_report_writer.h"
+
+namespace haft {
+namespace {
+
+// Finer sampling than this takes longer than the continuous check, and proves less.
+constexpr double kHighestFps = 10000;
+
+std::filesystem::path locate_recipe(const Job& job) {
+    std::filesystem::path path = job.recipe;
+    std::error_code error;
+    if (std::filesystem::is_directory(path, error)) {
+        path /= "haft.json";
+    }
+    if (!std::filesystem::exists(path, error) && !error) {
+        throw InputError({path.string()},
+                         "no such file; name a recipe, or make one with haft init DIR");
+    }
+    return path;
+}
+
+void require_work(const Job& job, const Recipe& recipe, const Scope& selected) {
+    if (job.fps && !(*job.fps > 0 && *job.fps <= kHighestFps)) {
+        throw InputError({.key = "--fps"}, "must be above 0 and at most 10000");
+    }
+    if (job.writes_assets) {
+        if (recipe.items.empty()) {
+            throw InputError(recipe.where, "there is nothing to bake; add an entry to \"items\"");
+        }
+        require_licenses(recipe);
+    }
+    const bool assets_only = job.writes_assets && (!job.checks || recipe.used.empty());
+    if (selected.pairings.empty() && !assets_only) {
+        throw InputError(recipe.where,
+                         recipe.used.empty()
+                             ? R"(there is no pairing to check; add one to "used", like )"
+                               R"({"body": "orc", "hold": {"hand_r": "sword"}})"
+                             : "no pairing holds what --only selects; add one to \"used\"");
+    }
+}
+
+Warnings scope_warnings(const Job& job, const Recipe& recipe) {
+    if (job.checks && recipe.used.empty()) {
+        return {{recipe.where, "nothing was checked; add a pairing to \"used\", or run haft bake"}};
+    }
+    return {};
+}
+
+void print_items(const Project& project) {
+    for (const auto& item : project.items) {
+        print_result(item_summary(*item));
+    }
+}
+
+void print_check(const ClipReport& report, const std::filesystem::path& folder,
+                 const CommonOptions& options) {
+    const Detail detail =
+        options.quiet ? Detail::kFailuresOnly : (options.verbose ? Detail::kFull : Detail::kShort);
+    for (const std::string& line :
+         check_summary(report, (folder / kClipReportName).string(), detail)) {
+        print_result(line);
+    }
+}
+
+std::string assets_summary(const Project& project, const ClipReport& report,
+                           const std::filesystem::path& folder) {
+    const std::size_t unchecked = project.pairings.size() - report.pairings.size();
+    return "baked " + counted(project.items.size(), "item") + " and " +
+           counted(project.holders.size(), "manifest") + " into " + folder.string() +
+           (unchecked > 0 ? ", with " + counted(unchecked, "pairing") + " unchecked" : "");
+}
+
+void add_outputs(std::vector<Output>& outputs, std::vector<Output> more) {
+    std::ranges::move(more, std::back_inserter(outputs));
+}
+
+}  // namespace
+
+ExitCode run_job(const Job& job, const CommonOptions& options) {
+    const std::filesystem::path path = locate_recipe(job);
+    const std::filesystem::path folder =
+        job.output.empty() ? path.parent_path() / "out" : std::filesystem::path(job.output);
+    const Recipe recipe = read_recipe(path);
+    const Scope whole = whole_recipe(recipe);
+    const Scope selected = select_scope(recipe, whole.pairings, options.only);
+    require_work(job, recipe, selected);
+
+    // Assets are always whole: --only must not drop items from a file that a game loads.
+    Project project = bake_project(recipe, job.writes_assets ? whole : selected);
+    std::vector<Output> assets;
+    if (job.writes_assets) {
+        assets = item_outputs(project, project.warnings);
+    }
+    log_warnings(project.warnings);
+    log_warnings(scope_warnings(job, recipe));
+
+    CheckedPairings checked;
+    std::vector<Output> outputs;
+    if (job.checks) {
+        checked = check_project(project, selected.pairings, {job.fps});
+        log_warnings(checked.warnings);
+        outputs.push_back({kClipReportName, clip_report_json(checked.report, checked.hashes)});
+    }
+    const bool passed = std::ranges::all_of(checked.report.pairings, &PairingResult::passed) &&
+                        !(options.strict && warning_count() > 0);
+    const bool ships = job.writes_assets && passed;
+    if (ships) {
+        add_outputs(outputs, std::move(assets));
+        add_outputs(outputs, manifest_outputs(project, checked.report));
+    }
+    write_outputs(folder, outputs, project.inputs);
+
+    if (ships && !options.quiet) {
+        print_items(project);
+    }
+    if (!checked.report.pairings.empty()) {
+        print_check(checked.report, folder, options);
+    }
+    if (job.writes_assets && !options.quiet) {
+        print_result(ships ? assets_summary(project, checked.report, folder)
+                           : "no asset or manifest in " + folder.string() + " was changed");
+    }
+    return passed ? ExitCode::kFine : ExitCode::kCheckFailed;
+}
+
+Command job_command(Job job, std::string name, std::string summary, std::string example) {
+    const auto held = std::make_shared<Job>(std::move(job));
+    Command command{std::move(name), std::move(summary), std::move(example)};
+    command.arguments = {
+        {"RECIPE", "FILE", "The recipe (default: haft.json)", &held->recipe},
+        {"-o,--output", "DIR", "Where to write (default: out, beside the recipe)", &held->output}};
+    if (held->checks) {
+        command.arguments.push_back(
+            {"--fps", "N", "Test N poses a second, instead of every instant", &held->fps});
+    }
+    command.run = [held](const CommonOptions& options) { return run_job(*held, options); };
+    return command;
+}
+
+}  // namespace haft

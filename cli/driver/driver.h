@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/command.h"
+
+namespace haft {
+
+/// What `bake`, `check` and `build` ask of the driver.
+struct Job {
+    bool writes_assets = false;
+    bool checks = false;
+    std::string recipe = "haft.json";
+    std::string output;  ///< Empty: `out` beside the recipe.
+    std::optional<double> fps;
+};
+
+/// A command that runs `job`, with the arguments that such a job takes.
+[[nodiscard]] Command job_command(Job job, std::string name, std::string summary,
+                                  std::string example);
+
+/// Computes every output before it writes any, so bad input leaves earlier ones as they were.
+[[nodiscard]] ExitCode run_job(const Job& job, const CommonOptions& options);
+
+}  // namespace haft

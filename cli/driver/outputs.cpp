@@ -1,0 +1,88 @@
+#include "cli/driver/outputs.h"
+
+#include <map>
+
+#include "cli/log.h"
+#include "formats/files.h"
+#include "formats/held_items_writer.h"
+#include "formats/set_items_writer.h"
+
+namespace haft {
+namespace {
+
+void refuse_to_replace(const std::filesystem::path& path,
+                       std::span<const std::filesystem::path> inputs) {
+    std::error_code absent;
+    if (std::filesystem::is_directory(path, absent)) {
+        throw InputError({path.string()}, "a folder is in this output's place; move it away");
+    }
+    for (const std::filesystem::path& input : inputs) {
+        if (std::filesystem::equivalent(path, input, absent)) {
+            throw InputError({path.string()},
+                             "this output would replace an input; choose another folder with -o");
+        }
+    }
+}
+
+}  // namespace
+
+void require_licenses(const Recipe& recipe) {
+    for (const ItemRecipe& item : recipe.items) {
+        if (!item.license) {
+            throw InputError(item.where,
+                             R"(this item has no licence; add "license": {"spdx": "...", )"
+                             R"("author": "..."} to it, or to the top of the recipe)");
+        }
+    }
+}
+
+std::vector<Output> item_outputs(const Project& project, Warnings& warnings) {
+    std::vector<BakedItem> items;
+    items.reserve(project.items.size());
+    for (const auto& item : project.items) {
+        items.push_back(*item);
+    }
+    const Warnings own = set_items_warnings(items);
+    warnings.insert(warnings.end(), own.begin(), own.end());
+    return {{"set-items.glb", set_items_glb(items)}, {"held-items.json", held_items_json(items)}};
+}
+
+std::vector<Output> manifest_outputs(const Project& project, const ClipReport& report) {
+    std::map<std::string, Verdict> verdicts;
+    for (const PairingResult& result : report.pairings) {
+        verdicts[result.name] = result.passed() ? Verdict::kPassed : Verdict::kFailed;
+    }
+    std::vector<Pairing> pairings;
+    pairings.reserve(project.pairings.size());
+    for (const AssembledPairing& made : project.pairings) {
+        pairings.push_back(made.pairing);
+        verdicts.emplace(made.pairing.name, Verdict::kUnchecked);
+    }
+    const std::vector<PairingHashes> hashes = hash_pairings(pairings);
+
+    std::vector<Output> outputs;
+    for (const Holder& holder : project.holders) {
+        Manifest manifest{holder.body, holder.sockets};
+        for (std::size_t at = 0; at < pairings.size(); ++at) {
+            if (pairings[at].body == holder.body) {
+                manifest.pairings.push_back({pairings[at].name, verdicts.at(pairings[at].name),
+                                             hashes[at], project.pairings[at].holds});
+            }
+        }
+        outputs.push_back({holder.body->name + ".manifest.json", manifest_json(manifest)});
+    }
+    return outputs;
+}
+
+void write_outputs(const std::filesystem::path& folder, std::span<const Output> outputs,
+                   std::span<const std::filesystem::path> inputs) {
+    for (const Output& output : outputs) {
+        refuse_to_replace(folder / output.name, inputs);
+    }
+    for (const Output& output : outputs) {
+        write_file(folder / output.name, output.bytes);
+        log_detail("wrote " + (folder / output.name).string());
+    }
+}
+
+}  // namespace haft

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/driver/project.h"
+#include "formats/clip_report.h"
+
+namespace haft {
+
+struct Output {
+    std::string name;  ///< Inside the output folder.
+    std::string bytes;
+};
+
+constexpr const char* kClipReportName = "clip-report.json";
+
+/// Throws InputError on an item that could not be shipped with its credit.
+void require_licenses(const Recipe& recipe);
+
+/// set-items.glb and held-items.json, of a project that was baked whole.
+[[nodiscard]] std::vector<Output> item_outputs(const Project& project, Warnings& warnings);
+
+/// Each body's manifest. A pairing that `report` lacks is marked unchecked.
+[[nodiscard]] std::vector<Output> manifest_outputs(const Project& project,
+                                                   const ClipReport& report);
+
+/// Replaces each file that has changed. Before it touches any, it throws InputError where one is
+/// among `inputs` or is a folder.
+void write_outputs(const std::filesystem::path& folder, std::span<const Output> outputs,
+                   std::span<const std::filesystem::path> inputs);
+
+}  // namespace haft

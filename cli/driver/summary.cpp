@@ -1,0 +1,198 @@
+#include "cli/driver/summary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <tuple>
+
+namespace haft {
+namespace {
+
+constexpr std::size_t kPairingsShown = 10;
+constexpr std::size_t kContactsShown = 3;
+
+// The deepest finding of one part against one piece, and how many clips have that contact.
+struct ContactGroup {
+    const Finding* worst = nullptr;
+    std::size_t clips = 0;
+};
+
+std::vector<ContactGroup> group_contacts(const std::vector<Finding>& findings) {
+    const auto contact = [](const Finding& finding) {
+        return std::tie(finding.socket, finding.part, finding.piece, finding.kind);
+    };
+    std::vector<ContactGroup> groups;
+    for (const Finding& finding : findings) {
+        const auto same = std::ranges::find_if(groups, [&](const ContactGroup& group) {
+            return contact(*group.worst) == contact(finding);
+        });
+        ++(same != groups.end() ? *same : groups.emplace_back(ContactGroup{&finding})).clips;
+    }
+    return groups;
+}
+
+std::string describe_contact(const PairingResult& result, const Finding& finding) {
+    // Whole millimetres, unless they would hide which side of the limit it is on.
+    const double margin = std::abs(finding.depth_mm - finding.limit_mm);
+    const int digits = margin < 0.1 ? 2 : (margin < 1 || finding.depth_mm < 10 ? 1 : 0);
+    const bool item_is_plain = result.name.ends_with("/" + finding.item);
+    return fmt::format(
+        "{}{} is {:.{}f} mm inside {}{} {}; {}", item_is_plain ? "" : finding.item + "'s ",
+        finding.part, finding.depth_mm, digits, finding.piece,
+        finding.bone.empty() ? "" : " (" + finding.bone + ")",
+        finding.clip ? fmt::format("in \"{}\" at {:.2f} s", *finding.clip, finding.time)
+                     : "at rest",
+        finding.limit_mm == kInfinity ? "that contact is meant"
+                                      : fmt::format("the limit is {:g} mm", finding.limit_mm));
+}
+
+const char* remedy_for(ContactKind kind) {
+    switch (kind) {
+        case ContactKind::kHand:
+            return R"(in the hand: move or scale the item with "nudge" or "multiplier" under )"
+                   R"("fits"; if that is its haft, make its "grip" cover it)";
+        case ContactKind::kBody:
+            return R"(in the body: "turn" or "nudge" the item under "fits", "skip" clips that it )"
+                   R"(is never held in, or allow meant contact with "touches")";
+        case ContactKind::kGear:
+            break;
+    }
+    return R"(in another item: "turn" or "nudge" one of them under "fits", or "skip" clips )"
+           "where both are not held";
+}
+
+double worst_depth_mm(const PairingResult* result) {
+    return result->findings.empty() ? 0 : result->findings.front().depth_mm;
+}
+
+class CheckSummary {
+public:
+    explicit CheckSummary(Detail detail) : detail_(detail) {}
+
+    void add_failure(const PairingResult& result) {
+        const std::vector<ContactGroup> groups = group_contacts(result.findings);
+        std::set<ContactKind> kinds_shown;
+        for (std::size_t at = 0; at < groups.size(); ++at) {
+            const auto& [worst, clips] = groups[at];
+            // Each kind has its own remedy, so none is hidden behind deeper ones of another.
+            if (kinds_shown.insert(worst->kind).second || at < kContactsShown ||
+                detail_ == Detail::kFull) {
+                add(result.name + ": " + describe_contact(result, *worst) +
+                    (clips > 1 ? " (also in " + counted(clips - 1, "other clip") + ")" : ""));
+                ++findings_shown_;
+                kinds_.insert(worst->kind);
+            }
+        }
+        if (!result.undecided.empty()) {
+            const Undecided& first = result.undecided.front();
+            add(
+                fmt::format("{}: could not prove {} clear in \"{}\" from {:.2f} to {:.2f} s ({} "
+                            "in all); give it more room, or sample with --fps",
+                            result.name, first.item, first.clip.value_or("the rest pose"),
+                            first.range.from, first.range.to, result.undecided.size()));
+        }
+    }
+
+    void add_pass(const PairingResult& result) {
+        std::string poses =
+            result.clips.empty() ? "" : " in " + counted(result.clips.size(), "clip");
+        poses += result.rest ? (poses.empty() ? " at rest" : " and at rest") : "";
+        add(result.name + ": passed" + poses +
+            (result.deepest ? "; at worst, " + describe_contact(result, *result.deepest) : ""));
+    }
+
+    void add_assumptions(const ClipReport& report) {
+        std::set<std::string> seen;
+        for (const PairingResult& result : report.pairings) {
+            for (const std::string& assumption : result.assumptions) {
+                if (seen.insert(assumption).second) {
+                    add("note: " + result.name + ": " + assumption);
+                }
+            }
+        }
+    }
+
+    void add_remedies() {
+        for (const ContactKind kind : kinds_) {
+            add(std::string("hint: ") + remedy_for(kind));
+        }
+    }
+
+    void add_verdict(const ClipReport& report, std::size_t failures, const std::string& path) {
+        const std::string all = counted(report.pairings.size(), "pairing");
+        const std::string mode =
+            report.fps ? fmt::format("sampled at {:g} fps", *report.fps) : "continuous";
+        if (failures == 0) {
+            add(fmt::format("{} passed ({}); see {}", all, mode, path));
+            return;
+        }
+        std::size_t findings = 0;
+        for (const PairingResult& result : report.pairings) {
+            findings += result.findings.size();
+        }
+        const std::size_t hidden = findings - findings_shown_;
+        add(fmt::format("{} of {} failed ({}); {} {}", failures, all, mode,
+                        hidden == 0 ? "see" : counted(hidden, "more finding") + " in", path));
+    }
+
+    [[nodiscard]] std::vector<std::string> take_lines() { return std::move(lines_); }
+
+private:
+    void add(std::string line) { lines_.push_back(std::move(line)); }
+
+    Detail detail_;
+    std::vector<std::string> lines_;
+    std::set<ContactKind> kinds_;
+    std::size_t findings_shown_ = 0;
+};
+
+}  // namespace
+
+std::string counted(std::size_t count, const std::string& noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string item_summary(const BakedItem& item) {
+    const std::string triangles = counted(item.mesh.triangles.size(), "triangle");
+    const std::string parts = counted(item.parts.size(), "part");
+    if (!item.changes.simplified) {
+        return fmt::format("{}: {} in {}", item.name, triangles, parts);
+    }
+    return fmt::format("{}: {} in {}, from {}, within {:.2f} mm", item.name, triangles, parts,
+                       item.source_triangles, item.deviation_mm);
+}
+
+std::vector<std::string> check_summary(const ClipReport& report, const std::string& report_path,
+                                       Detail detail) {
+    std::vector<const PairingResult*> failed;
+    std::vector<const PairingResult*> passed;
+    for (const PairingResult& result : report.pairings) {
+        (result.passed() ? passed : failed).push_back(&result);
+    }
+    std::ranges::stable_sort(failed, std::greater<>(), worst_depth_mm);
+    const bool full = detail == Detail::kFull;
+
+    CheckSummary summary(detail);
+    if (detail != Detail::kFailuresOnly) {
+        summary.add_assumptions(report);
+    }
+    for (std::size_t at = 0; at < failed.size() && (full || at < kPairingsShown); ++at) {
+        summary.add_failure(*failed[at]);
+    }
+    if (full || (detail == Detail::kShort && failed.empty() && passed.size() <= kPairingsShown)) {
+        for (const PairingResult* result : passed) {
+            summary.add_pass(*result);
+        }
+    }
+    if (detail != Detail::kFailuresOnly) {
+        summary.add_remedies();
+    }
+    if (detail != Detail::kFailuresOnly || !failed.empty()) {
+        summary.add_verdict(report, failed.size(), report_path);
+    }
+    return summary.take_lines();
+}
+
+}  // namespace haft

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/baked_item.h"
+#include "formats/clip_report.h"
+
+namespace haft {
+
+enum class Detail { kFailuresOnly, kShort, kFull };
+
+/// "1 clip", "2 clips".
+[[nodiscard]] std::string counted(std::size_t count, const std::string& noun);
+
+[[nodiscard]] std::string item_summary(const BakedItem& item);
+
+/// A few lines for each pairing, the deepest failure first, and then the verdict.
+[[nodiscard]] std::vector<std::string> check_summary(const ClipReport& report,
+                                                     const std::string& report_path, Detail detail);
+
+}  // namespace haft

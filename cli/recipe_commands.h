@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace haft {
+
+[[nodiscard]] Command bake_command();
+[[nodiscard]] Command check_command();
+[[nodiscard]] Command build_command();
+
+}  // namespace haft
