@@ -34,7 +34,7 @@ CheckedPairings check_project(const Project& project, std::span<const PlannedPai
     for (std::size_t at = 0; at < chosen.size(); ++at) {
         PairingResult& result = checked.report.pairings[at];
         for (const std::string& warning : result.warnings) {
-            checked.warnings.push_back({{.file = result.name}, warning});
+            checked.warnings.push_back({Where{.file = result.name}, warning});
         }
         // The recipe's path is left out, since a report is the same from any folder.
         for (const Warning& warning : chosen[at]->warnings) {

@@ -18,7 +18,9 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     const JsonFields fields(root, {"version", "license", "palette", "colors", "defaults", "items",
                                    "bodies", "fits", "used", "check", "$schema"});
 
-    Recipe recipe{.where = {.file = path.string()}, .palette = read_palette(fields)};
+    Recipe recipe;
+    recipe.where.file = path.string();
+    recipe.palette = read_palette(fields);
     ItemContext context{.folder = path.parent_path(), .palette = recipe.palette};
     fields.read("license", context.license, read_license);
     if (const JsonValue* defaults = fields.find("defaults")) {
