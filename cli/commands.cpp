@@ -1,11 +1,13 @@
 #include "cli/command.h"
 #include "cli/init.h"
+#include "cli/inspect.h"
 #include "cli/stage.h"
 
 namespace haft {
 
 std::vector<Command> all_commands() {
-    return {init_command(), import_command(), frame_command(), paint_command(), simplify_command()};
+    return {init_command(),  inspect_command(), import_command(),
+            frame_command(), paint_command(),   simplify_command()};
 }
 
 }  // namespace haft
