@@ -1,0 +1,30 @@
+#include <gmock/gmock.h>
+
+#include "formats/files.h"
+#include "formats/model_writer.h"
+#include "tests/support/workspace.h"
+
+namespace haft {
+namespace {
+
+TEST(Inspect, ShowsSizeAndShellsOrRefusesACutFile) {
+    const test::TempDir folder;
+    Model model;
+    model.nodes.push_back({"crate"});
+    model.primitives.push_back({0, kNone, box_mesh({0, 0, 0}, {1, 2, 3})});
+    const std::string glb = model_glb(model);
+    write_file(folder / "crate.glb", glb);
+    EXPECT_THAT(test::run_haft({"inspect", "crate.glb"}, folder.path()).out,
+                testing::AllOf(testing::HasSubstr("1.000 x 2.000 x 3.000 m"),
+                               testing::ContainsRegex("12  solid .* crate")));
+    EXPECT_THAT(test::run_haft({"inspect", "crate.glb", "--json"}, folder.path()).out,
+                testing::StartsWith("{\n  \"format\": \"haft-inspect\",\n  \"version\": 1,"));
+
+    write_file(folder / "crate.glb", glb.substr(0, glb.size() - 4));
+    const test::Outcome cut = test::run_haft({"inspect", "crate.glb"}, folder.path());
+    EXPECT_EQ(cut.exit_code, 2);
+    EXPECT_THAT(cut.err, testing::HasSubstr("crate.glb: error: the file is cut short"));
+}
+
+}  // namespace
+}  // namespace haft

@@ -1,0 +1,181 @@
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "formats/files.h"
+#include "formats/model_reader.h"
+#include "formats/model_writer.h"
+#include "geometry/pose.h"
+#include "tests/support/khronos.h"
+#include "tests/support/workspace.h"
+
+namespace haft {
+namespace {
+
+using testing::HasSubstr;
+
+/// A glTF of one unit square as a strip with no indices or normals, for each test to change.
+class GltfReader : public testing::Test {
+protected:
+    GltfReader() {
+        primitive()["attributes"]["POSITION"] =
+            floats("VEC3", 3, {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0});
+    }
+
+    nlohmann::json& primitive() { return gltf["meshes"][0]["primitives"][0]; }
+
+    template <typename Number>
+    std::size_t accessor(const char* type, std::size_t width, int code,
+                         const std::vector<Number>& numbers) {
+        const std::size_t size = numbers.size() * sizeof(Number);
+        gltf["bufferViews"].push_back(
+            {{"buffer", 0}, {"byteOffset", buffer.size()}, {"byteLength", size}});
+        buffer.append(reinterpret_cast<const char*>(numbers.data()), size);
+        const std::size_t index = gltf["accessors"].size();
+        gltf["accessors"].push_back({{"bufferView", index},
+                                     {"componentType", code},
+                                     {"type", type},
+                                     {"count", numbers.size() / width}});
+        return index;
+    }
+
+    std::size_t floats(const char* type, std::size_t width, const std::vector<float>& numbers) {
+        return accessor(type, width, 5126, numbers);
+    }
+
+    /// Weights every vertex alike to the first five nodes after the mesh's.
+    void skin(float first_four, float fifth) {
+        for (int joint = 1; joint <= 5; ++joint) {
+            gltf["nodes"].push_back({{"translation", {joint == 5 ? 1 : 0, 0, 0}}});
+            gltf["skins"][0]["joints"].push_back(joint);
+        }
+        gltf["nodes"][0]["skin"] = 0;
+        auto& attributes = primitive()["attributes"];
+        attributes["JOINTS_0"] = accessor<std::uint8_t>(
+            "VEC4", 4, 5121, {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3});
+        attributes["JOINTS_1"] = accessor("VEC4", 4, 5121, std::vector<std::uint8_t>(16, 4));
+        attributes["WEIGHTS_0"] = floats("VEC4", 4, std::vector<float>(16, first_four));
+        attributes["WEIGHTS_1"] = floats("VEC4", 4, std::vector<float>(16, fifth / 4));
+    }
+
+    ImportedModel read(const ImportSettings& settings = {}, const std::string& uri = "data.bin") {
+        gltf["buffers"][0] = {{"uri", uri}, {"byteLength", buffer.size()}};
+        write_file(folder / uri, buffer);
+        write_file(folder / "model.gltf", gltf.dump());
+        return read_model(folder / "model.gltf", settings);
+    }
+
+    std::string refusal(const ImportSettings& settings = {}) {
+        try {
+            read(settings);
+        } catch (const InputError& error) {
+            return error.message();
+        }
+        return "accepted";
+    }
+
+    static Vec3 first_vertex(const Model& model) {
+        return posed_positions(model, model.primitives.at(0), rest_pose(model))[0];
+    }
+
+    test::TempDir folder;
+    std::string buffer;
+    nlohmann::json gltf = nlohmann::json::parse(R"({"asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"mode": 5}]}]})");
+};
+
+TEST_F(GltfReader, KeepsAStripsFacesOneWayRound) {
+    const Mesh mesh = read().model.primitives.at(0).mesh;
+    ASSERT_EQ(mesh.triangles.size(), 2);
+    for (const Triangle& triangle : mesh.triangles) {
+        EXPECT_EQ(area_normal(mesh.positions, triangle), Vec3(0, 0, 1));
+    }
+}
+
+TEST_F(GltfReader, FindsBuffersWithAwkwardNames) {
+    for (const char* uri : {"épée x.bin", "a+b.bin", "10%.bin"}) {
+        EXPECT_EQ(read({}, uri).files.at(1), folder / uri);
+    }
+}
+
+TEST_F(GltfReader, FillsASparseAccessorThatHasNoView) {
+    const std::size_t places = accessor<std::uint32_t>("SCALAR", 1, 5125, {1, 2, 3, 0});
+    gltf["accessors"][0].erase("bufferView");
+    gltf["accessors"][0]["sparse"] = {
+        {"count", 4},
+        {"indices", {{"bufferView", places}, {"componentType", 5125}}},
+        {"values", {{"bufferView", 0}}}};
+    EXPECT_EQ(first_vertex(read().model), Vec3(1, 1, 0));
+}
+
+TEST_F(GltfReader, ReadsEachInstanceInTheDefaultSceneWithItsExtras) {
+    const std::string extras = R"({"big":9007199254740993,"empty":{},"none":null})";
+    gltf["nodes"] = {{{"mesh", 0}},
+                     {{"mesh", 0}},
+                     {{"mesh", 0}, {"children", {1}}, {"extras", nlohmann::json::parse(extras)}}};
+    gltf["scenes"][1]["nodes"] = {2};
+    gltf["scene"] = 1;
+    const Model model = read().model;
+    EXPECT_EQ(model.primitives.size(), 2);
+    EXPECT_EQ(model.nodes.at(1).name, "node_1");
+    EXPECT_EQ(model.nodes.at(1).parent, 0);
+    EXPECT_EQ(model.nodes.at(0).extras, extras);
+}
+
+TEST_F(GltfReader, KeepsAFifthInfluenceThroughAUnitAndAValidGlb) {
+    skin(0.2F, 0.2F);
+    gltf["nodes"].push_back({{"children", {1, 2, 3, 4, 5}}});
+    const ImportedModel imported = read({.metres_per_unit = 2});
+    EXPECT_TRUE(imported.warnings.empty());
+    write_file(folder / "copy.glb", model_glb(imported.model));
+    EXPECT_TRUE(test::validate_glb(folder / "copy.glb"));
+    EXPECT_NEAR(first_vertex(read_model(folder / "copy.glb").model).x, 0.4, 1e-6);
+}
+
+TEST_F(GltfReader, RenormalisesWeightsWithAWarning) {
+    skin(0.075F, 0.3F);
+    const ImportedModel imported = read();
+    EXPECT_NEAR(first_vertex(imported.model).x, 0.5, 1e-6);
+    EXPECT_THAT(imported.warnings.at(0).message, HasSubstr("renormalised"));
+}
+
+TEST_F(GltfReader, GivesAnUnweightedVertexToItsFirstJoint) {
+    skin(0, 0);
+    const ImportedModel imported = read();
+    EXPECT_EQ(first_vertex(imported.model), Vec3(0));
+    EXPECT_THAT(imported.warnings.at(0).message, HasSubstr("no weight"));
+}
+
+TEST_F(GltfReader, NeedsATextureOnlyForItsColours) {
+    gltf.update(
+        nlohmann::json::parse(R"({"images": [{"uri": "wood.ppm"}], "textures": [{"source": 0}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]})"));
+    primitive()["material"] = 0;
+    EXPECT_EQ(refusal(), "accepted");
+    EXPECT_THAT(refusal({.texture_colors = true}), HasSubstr("\"wood.ppm\" is missing"));
+    write_file(folder / "wood.ppm", "P6 1 1 255\n\x80\x80\x80");
+    EXPECT_NEAR(read({.texture_colors = true}).model.primitives[0].mesh.colors.at(0).r, 0.216,
+                1e-3);
+}
+
+TEST_F(GltfReader, SaysWhatIsWrongWithADamagedFile) {
+    const nlohmann::json sound = gltf;
+    const std::vector<std::tuple<std::string, nlohmann::json, std::string>> faults = {
+        {"/accessors/0/count", 5, "past the end of buffer view 0"},
+        {"/bufferViews/0/byteOffset", 4, "past the end of its buffer"},
+        {"/nodes/0/children/0", 0, "its own ancestor"},
+        {"/nodes/0/mesh", 7, "mesh 7"},
+        {"/meshes/0/primitives/0/material", 3, "material 3"},
+        {"/extensionsRequired/0", "ACME_shapes", "ACME_shapes"}};
+    for (const auto& [place, value, message] : faults) {
+        gltf = sound;
+        gltf[nlohmann::json::json_pointer(place)] = value;
+        EXPECT_THAT(refusal(), HasSubstr(message));
+    }
+    gltf = sound;
+    primitive()["indices"] = accessor<std::uint32_t>("SCALAR", 1, 5125, {0, 1, 4});
+    EXPECT_THAT(refusal(), HasSubstr("vertex 4, of only 4"));
+}
+
+}  // namespace
+}  // namespace haft
