@@ -22,9 +22,10 @@ void in_deviation_batches(std::size_t count, const Work& work) {
     });
 }
 
-// The worst vertex is nearly always the worst point, which lets the full search skip the most.
+}  // namespace
+
 Deviation deviation_of_vertices(std::span<const Vec3> positions, const TriangleTree& result,
-                                std::size_t result_triangles, double limit) {
+                                double limit) {
     std::vector<TriangleTree::Nearest> nearest(positions.size());
     in_deviation_batches(positions.size(), [&](std::size_t, std::size_t first, std::size_t end) {
         std::uint32_t guess = 0;
@@ -36,8 +37,8 @@ Deviation deviation_of_vertices(std::span<const Vec3> positions, const TriangleT
         }
     });
     Deviation deviation;
-    std::vector<double> worst(result_triangles, limit * limit);
-    std::vector<std::int64_t> strays(result_triangles, kNone);
+    std::vector<double> worst(result.size(), limit * limit);
+    std::vector<std::int64_t> strays(result.size(), kNone);
     for (std::uint32_t vertex = 0; vertex < nearest.size(); ++vertex) {
         const auto [triangle, squared] = nearest[vertex];
         deviation.distance = std::max(deviation.distance, std::sqrt(squared));
@@ -54,16 +55,14 @@ Deviation deviation_of_vertices(std::span<const Vec3> positions, const TriangleT
     return deviation;
 }
 
-}  // namespace
-
 Deviation measure_deviation(const Mesh& source, const TriangleTree& source_tree,
                             std::span<const Triangle> result, double limit) {
     const TriangleTree result_tree(source.positions, result);
-    Deviation deviation =
-        deviation_of_vertices(source.positions, result_tree, result.size(), limit);
+    Deviation deviation = deviation_of_vertices(source.positions, result_tree, limit);
     if (!deviation.strays.empty()) {
         return deviation;
     }
+    // The worst vertex is nearly always the worst point, so the full search can skip the most.
     const double floor = deviation.distance;
     const double precision = kDeviationPrecision * bounds(source.positions).longest_side();
     const auto bound = [&](std::span<const Triangle> triangles, const TriangleTree& target) {

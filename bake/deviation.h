@@ -15,6 +15,10 @@ struct Deviation {
     std::vector<std::uint32_t> strays;
 };
 
+/// How far `positions` lie from `result`: a quick lower bound of the deviation.
+[[nodiscard]] Deviation deviation_of_vertices(std::span<const Vec3> positions,
+                                              const TriangleTree& result, double limit);
+
 /// Compares a source with `result`, one or more triangles over the same vertices.
 [[nodiscard]] Deviation measure_deviation(const Mesh& source, const TriangleTree& source_tree,
                                           std::span<const Triangle> result, double limit);

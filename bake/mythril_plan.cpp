@@ -34,10 +34,12 @@ std::vector<PaintRule> weapon_stretches(const Profile& profile, const Cylinder& 
     std::vector<PaintRule> rules{scheme_rule("pommel", "second", Range{-kInfinity, back}),
                                  scheme_rule("grip", "dark", Range{back, front})};
     double shoulder = front;
-    if (const auto widest = std::max_element(slice(0), slice(0.25) + 1);
-        *widest > kGuardSwell * blade) {
+    // Against the blade's neck, since a leaf blade may be as wide as its guard farther on.
+    const auto widest = std::max_element(slice(0), slice(0.25) + 1);
+    const double neck = std::min(blade, *std::min_element(widest, slice(0.25) + 1));
+    if (*widest > kGuardSwell * neck) {
         const auto end = std::find_if(widest, profile.outer.end(), [&](double reach) {
-            return reach < blade + (*widest - blade) / 3;
+            return reach < neck + (*widest - neck) / 3;
         });
         shoulder = profile.x_at(static_cast<int>(end - profile.outer.begin()));
         rules.push_back(scheme_rule("guard", "second", Range{front, shoulder}));

@@ -1,6 +1,7 @@
 #include "bake/simplify.h"
 
 #include <algorithm>
+#include <memory>
 #include <set>
 #include <utility>
 
@@ -9,8 +10,10 @@
 
 #include "bake/collapse.h"
 #include "bake/deviation.h"
+#include "bake/draft.h"
 #include "bake/normals.h"
 #include "bake/seam_mesh.h"
+#include "bake/slivers.h"
 #include "geometry/disjoint_sets.h"
 #include "geometry/shells.h"
 
@@ -88,43 +91,47 @@ void remove_fins(std::vector<Triangle>& triangles, const SeamMesh& seams,
 
 // The library's error is only an estimate, so each try is measured. Where one strays, pinning the
 // worst vertices mends it for a few triangles; failing that, the estimate's limit is tightened.
-std::optional<Reduction> reduce_within(const SeamMesh& seams, const SeamShells& shells,
-                                       std::size_t max_triangles, double limit) {
-    const Mesh& mesh = seams.mesh;
-    std::vector<std::uint8_t> pinned(mesh.positions.size(), 0);
-    std::optional<TriangleTree> tree;
+std::optional<Reduction> reduce_by_retrying(const SeamMesh& seams, const SeamShells& shells,
+                                            const TriangleTree& tree, std::size_t max_triangles,
+                                            double limit) {
+    std::vector<std::uint8_t> pinned(seams.place.size(), 0);
     double target = limit;
     for (int attempt = 0; attempt < kSimplifyTries; ++attempt) {
-        Collapsed collapsed;
-        tbb::parallel_invoke(
-            [&] { collapsed = collapse_edges(mesh, pinned, max_triangles, target); },
-            [&] {
-                if (!tree) {
-                    tree.emplace(mesh.positions, mesh.triangles);
-                }
-            });
+        Collapsed collapsed = collapse_edges(seams.mesh, pinned, max_triangles, target);
         remove_fins(collapsed.triangles, seams, shells);
-        if (collapsed.triangles.empty() || !tree) {
+        flip_slivers(seams.mesh.positions, collapsed.triangles);
+        if (collapsed.triangles.empty()) {
             target = std::min(target, collapsed.error) / 2;
             continue;
         }
-        const Deviation deviation = measure_deviation(mesh, *tree, collapsed.triangles, limit);
+        const Deviation deviation = measure_deviation(seams.mesh, tree, collapsed.triangles, limit);
         if (deviation.distance <= limit) {
             return Reduction{std::move(collapsed.triangles), deviation.distance};
         }
-        bool pinned_more = false;
-        for (const std::uint32_t vertex : deviation.strays) {
-            pinned_more = std::exchange(pinned[seams.place[vertex]], 1) == 0 || pinned_more;
-        }
-        for (std::size_t vertex = 0; vertex < pinned.size(); ++vertex) {
-            pinned[vertex] = pinned[seams.place[vertex]];
-        }
-        if (!pinned_more || attempt >= kPinningTries) {
+        if (!pin_places(deviation.strays, seams.place, pinned) || attempt >= kPinningTries) {
             target = std::min(target, collapsed.error) *
                      std::clamp(0.9 * limit / deviation.distance, 0.4, 0.8);
         }
     }
     return std::nullopt;
+}
+
+std::optional<Reduction> reduce_within(const SeamMesh& seams, const SeamShells& shells,
+                                       std::size_t max_triangles, double limit) {
+    std::vector<Triangle> triangles;
+    std::unique_ptr<TriangleTree> tree;
+    tbb::parallel_invoke(
+        [&] { triangles = collapse_by_draft(seams, max_triangles, limit); },
+        [&] { tree = std::make_unique<TriangleTree>(seams.mesh.positions, seams.mesh.triangles); });
+    remove_fins(triangles, seams, shells);
+    flip_slivers(seams.mesh.positions, triangles);
+    if (!triangles.empty()) {
+        const double distance = measure_deviation(seams.mesh, *tree, triangles, limit).distance;
+        if (distance <= limit) {
+            return Reduction{std::move(triangles), distance};
+        }
+    }
+    return reduce_by_retrying(seams, shells, *tree, max_triangles, limit);
 }
 
 void report_dropped_shells(const SeamMesh& seams, const SeamShells& shells,

@@ -121,7 +121,11 @@ Invocation parse_command_line(int argc, const char* const* argv,
         CLI::App* sub = app.add_subcommand(command.name, command.summary)->group("Commands");
         sub->footer("Example:\n  " + command.example);
         for (const Argument& argument : command.arguments) {
-            add_argument(*sub, argument);
+            CLI::Option* option = add_argument(*sub, argument);
+            // Only a value name such as "MODEL..." takes several; else a flag would swallow IN.
+            if (argument.names.starts_with('-') && !argument.value_name.ends_with("...")) {
+                option->allow_extra_args(false);
+            }
         }
         add_common_arguments(*sub, after);
     }

@@ -34,6 +34,8 @@ public:
         return corners_[triangle];
     }
 
+    [[nodiscard]] std::size_t size() const { return corners_.size(); }
+
 private:
     /// A leaf has `count` triangles from `first`. Otherwise its children are `first` and the next.
     struct Branch {
