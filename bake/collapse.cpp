@@ -1,5 +1,7 @@
 #include "bake/collapse.h"
 
+#include <algorithm>
+
 #include <meshoptimizer.h>
 
 namespace haft {
@@ -28,6 +30,7 @@ Collapsed collapse_edges(const Mesh& mesh, [[maybe_unused]] const std::vector<st
     const double scale = bounds(mesh.positions).longest_side();
     const auto target = static_cast<float>(max_error / scale);
     Collapsed result{std::vector<Triangle>(mesh.triangles.size())};
+    const std::size_t wanted = 3 * std::min(max_triangles, mesh.triangles.size());
     float error = 0;
 #if MESHOPTIMIZER_VERSION >= 1000
     const std::vector<glm::vec3> colors = blended_colors(mesh);
@@ -36,11 +39,11 @@ Collapsed collapse_edges(const Mesh& mesh, [[maybe_unused]] const std::vector<st
         result.triangles[0].data(), mesh.triangles[0].data(), 3 * mesh.triangles.size(),
         &positions[0].x, positions.size(), sizeof(glm::vec3),
         colors.empty() ? nullptr : &colors[0].x, sizeof(glm::vec3), &weights.x,
-        colors.empty() ? 0 : 3, pinned.data(), 3 * max_triangles, target, 0, &error);
+        colors.empty() ? 0 : 3, pinned.data(), wanted, target, 0, &error);
 #else
     const std::size_t indices = meshopt_simplify(
         result.triangles[0].data(), mesh.triangles[0].data(), 3 * mesh.triangles.size(),
-        &positions[0].x, positions.size(), sizeof(glm::vec3), 3 * max_triangles, target, 0, &error);
+        &positions[0].x, positions.size(), sizeof(glm::vec3), wanted, target, 0, &error);
 #endif
     result.triangles.resize(indices / 3);
     result.error = error * scale;

@@ -120,7 +120,7 @@ Command paint_command() {
         "-o painted.glb",
         stage_arguments(
             flags->files,
-            {{"--rule", "KEY=VALUE,...",
+            {{"--rule", "KEY=VALUE,KEY=VALUE",
               "A paint rule, repeatable: tone, name, node, material, and as MIN..MAX: x, span_x, "
               "min_x, max_x (also _y, _z), triangles, rank. With none, the mythril scheme",
               &flags->rules},
