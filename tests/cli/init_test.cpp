@@ -1,0 +1,105 @@
+#include <regex>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "formats/files.h"
+#include "tests/support/khronos.h"
+#include "tests/support/workspace.h"
+
+namespace haft::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Sample : public testing::Test {
+protected:
+    void SetUp() override {
+        const Outcome outcome = run_haft({"init", "."}, folder.path());
+        ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+    }
+
+    /// Removes every grip cylinder, each of which is one line of the recipe.
+    void leave_out_grips(const std::string& recipe) const {
+        const std::string text = read_file(folder / recipe);
+        const std::string without = std::regex_replace(text, std::regex(R"("grip": \{.*\},)"), "");
+        ASSERT_NE(without, text);
+        write_file(folder / recipe, without);
+    }
+
+    void expect_old_hilt_to_fail() const {
+        const Outcome outcome = run_haft({"check", "old-hilt.json"}, folder.path());
+        EXPECT_EQ(outcome.exit_code, 1) << outcome.err;
+        EXPECT_THAT(outcome.out + outcome.err, testing::ContainsRegex("guard[^\n]*orc_fist.R"));
+    }
+
+    TempDir folder;
+};
+
+TEST_F(Sample, BuildsWithNoWarning) {
+    const Outcome outcome = run_haft({"build", "--strict"}, folder.path());
+    ASSERT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
+    EXPECT_TRUE(validate_glb(folder / "out/set-items.glb"));
+}
+
+TEST_F(Sample, SwordPassesWithItsGripLeftOut) {
+    leave_out_grips("haft.json");
+    const Outcome outcome = run_haft({"check", "--only", "orc/sword"}, folder.path());
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
+    EXPECT_THAT(read_file(folder / "out/clip-report.json"), HasSubstr("\"orc/sword\""));
+}
+
+TEST_F(Sample, OldHiltFailsAtItsGuard) {
+    expect_old_hilt_to_fail();
+}
+
+TEST_F(Sample, OldHiltFailsWithItsGripLeftOut) {
+    leave_out_grips("old-hilt.json");
+    expect_old_hilt_to_fail();
+}
+
+TEST_F(Sample, ModelsPassTheKhronosValidator) {
+    SKIP_WITHOUT_KHRONOS();
+    int models = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(folder / "models")) {
+        EXPECT_TRUE(validate_glb(entry.path())) << entry.path();
+        ++models;
+    }
+    EXPECT_EQ(models, 9);
+}
+
+TEST_F(Sample, HasTheSameBytesInAnyFolder) {
+    const TempDir other;
+    ASSERT_EQ(run_haft({"init", (other / "new/deep").string()}).exit_code, 0);
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path())) {
+        const std::filesystem::path name = entry.path().lexically_relative(folder.path());
+        if (entry.is_regular_file()) {
+            EXPECT_TRUE(read_file(entry.path()) == read_file(other / "new/deep" / name)) << name;
+        }
+    }
+}
+
+TEST(Init, RefusesAFolderThatHasARecipe) {
+    const TempDir folder;
+    write_file(folder / "haft.json", "mine");
+    const Outcome outcome = run_haft({"init", "."}, folder.path());
+    EXPECT_EQ(outcome.exit_code, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("haft.json"));
+    EXPECT_EQ(read_file(folder / "haft.json"), "mine");
+    EXPECT_FALSE(std::filesystem::exists(folder / "models"));
+}
+
+TEST(Init, WritesBesideFilesOfTheSameName) {
+    const TempDir folder;
+    write_file(folder / "models/sword.glb", "my sword");
+    write_file(folder / "old-hilt.json", "my notes");
+    ASSERT_EQ(run_haft({"init", "."}, folder.path()).exit_code, 0);
+    EXPECT_EQ(read_file(folder / "models/sword.glb"), "my sword");
+    EXPECT_EQ(read_file(folder / "old-hilt.json"), "my notes");
+    EXPECT_THAT(read_file(folder / "models/sword-2.glb"), testing::StartsWith("glTF"));
+    EXPECT_THAT(read_file(folder / "haft.json"), HasSubstr("\"models/sword-2.glb\""));
+    EXPECT_TRUE(std::filesystem::exists(folder / "old-hilt-2.json"));
+}
+
+}  // namespace
+}  // namespace haft::test
