@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
@@ -9,8 +10,16 @@
 
 namespace haft {
 
+struct Kernels;
+
 struct CheckSettings {
-    std::optional<double> fps;  ///< Test the times 0, 1/fps, 2/fps ... and each clip's end.
+    /// Test the times 0, 1/fps, 2/fps ... and each clip's end. Absent: every instant.
+    std::optional<double> fps;
+    /// The most work for one item in half a second of a clip, or in 64 sampled poses. What is not
+    /// settled by then is undecided.
+    std::int64_t max_steps = 50'000'000;
+    bool find_deepest = true;          ///< For the pairings that pass.
+    const Kernels* kernels = nullptr;  ///< Null: the fastest that this processor runs.
 };
 
 /// Measures how deep each pairing's items go into its body and into each other, in the sense of

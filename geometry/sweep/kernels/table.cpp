@@ -1,0 +1,31 @@
+// Compiled once for each instruction set, with HAFT_ISA naming it.
+
+#include "geometry/sweep/kernels/corner_bounds.h"
+#include "geometry/sweep/kernels/point_queries.h"
+#include "geometry/sweep/kernels/separation.h"
+
+#define HAFT_QUOTE(word) #word
+#define HAFT_NAME_OF(word) HAFT_QUOTE(word)
+
+namespace haft::HAFT_ISA {
+
+const Kernels& kernel_table() {
+    static constexpr Kernels kTable{
+        .name = HAFT_NAME_OF(HAFT_ISA),
+        .open = open,
+        .settle = settle,
+        .measure_strays = measure_strays,
+        .faces_in = faces_in,
+        .make_prism = make_prism,
+        .nearest = nearest,
+        .inside = inside,
+        .box_touches = box_touches,
+        .crossing_face = crossing_face,
+        .ceiling = ceiling,
+        .floor = floor,
+        .outside_cylinder = outside_cylinder,
+    };
+    return kTable;
+}
+
+}  // namespace haft::HAFT_ISA

@@ -1,0 +1,218 @@
+#include "validate/depth/reel.h"
+
+#include <algorithm>
+
+namespace haft {
+namespace {
+
+std::vector<Boxes> reach_boxes(std::span<const Mover> movers) {
+    std::vector<Boxes> boxes((movers.size() + kLanes - 1) / kLanes);
+    for (std::size_t index = 0; index < movers.size(); ++index) {
+        const int lane = static_cast<int>(index % kLanes);
+        set_point(boxes[index / kLanes].min, lane, movers[index].reach.min);
+        set_point(boxes[index / kLanes].max, lane, movers[index].reach.max);
+    }
+    return boxes;
+}
+
+void reset_posed(PosedSurface& posed, const DuelSide& side, const RelativeMotion& motion) {
+    posed.movers.resize((side.movers.size() + kLanes - 1) / kLanes);
+    posed.tops.resize(side.tree->top_nodes);
+    posed.forget();
+    motion.write_matrices(side.movers, posed.movers.data());
+}
+
+void reset_sweep(Sweep& sweep, const DuelSide& side, PosedSurface& from, PosedSurface& to) {
+    sweep.tree = side.tree;
+    sweep.from = &from;
+    sweep.to = &to;
+    sweep.strays.assign(from.movers.size(), Floats{});
+    sweep.tops.resize(side.tree->top_nodes);
+    sweep.forget();
+}
+
+Mat4 first_mover(const PosedSurface& posed) {
+    Mat4 matrix(1);
+    for (int column = 0; column < 4; ++column) {
+        matrix[column] = Vec4(point_in(posed.movers[0][column], 0), column == 3 ? 1 : 0);
+    }
+    return matrix;
+}
+
+}  // namespace
+
+Reel::Reel(RelativeMotion motion, const Duel& duel, const Kernels& kernels)
+    : duel_(duel), kernels_(kernels), motion_(std::move(motion)) {
+    for (int side = 0; side < 2; ++side) {
+        const DuelSide& surface = duel.sides[side];
+        reach_[side] = reach_boxes(surface.movers);
+        still_[side] = std::ranges::all_of(
+            surface.movers, [this](const Mover& mover) { return motion_.is_still(mover); });
+        if (still_[side]) {
+            reset_posed(still_posed_[side], surface, motion_);
+            reset_sweep(still_sweeps_[side], surface, still_posed_[side], still_posed_[side]);
+        }
+    }
+    if (still_[kItemSide]) {
+        kernels_.settle(still_sweeps_[kItemSide]);
+    }
+}
+
+void Reel::set_moment(Moment& moment, double time, int index) {
+    moment.time = time;
+    moment.index = index;
+    motion_.pose(time);
+    for (int side = 0; side < 2; ++side) {
+        if (!still_[side]) {
+            reset_posed(moment.posed[side], duel_.sides[side], motion_);
+        }
+    }
+    set_span(moment.instant, moment, moment, 0);
+}
+
+void Reel::set_span(Span& span, Moment& from, Moment& to, SlotSet slots) {
+    span.from = &from;
+    span.to = &to;
+    span.slots = slots;
+    span.grips.clear();
+    for (int side = 0; side < 2; ++side) {
+        span.sides[side] = still_[side] ? &still_sweeps_[side] : &span.own_sides[side];
+        if (!still_[side]) {
+            reset_sweep(span.own_sides[side], duel_.sides[side], from.posed[side], to.posed[side]);
+        }
+    }
+}
+
+void Reel::load_window(const Timeline& timeline, std::span<const Slot> slots) {
+    const std::size_t base = slots.front().first;
+    moment_count_ = static_cast<int>(slots.back().last - base + 1);
+    moments_.resize(std::max<std::size_t>(moments_.size(), moment_count_));
+    for (int index = 0; index < moment_count_; ++index) {
+        set_moment(moments_[index], timeline.times[base + index], index);
+    }
+    slots_.clear();
+    for (int side = 0; side < 2; ++side) {
+        bulges_[side].assign(slots.size() * reach_[side].size(), Floats{});
+    }
+    for (const Slot& slot : slots) {
+        const std::size_t index = slots_.size();
+        slots_.push_back({slot.first - base, slot.last - base});
+        moments_[slot.first - base].instant.slots |= SlotSet{1} << index;
+        moments_[slot.last - base].instant.slots |= SlotSet{1} << index;
+        if (slot.first == slot.last) {
+            continue;
+        }
+        motion_.bound(timeline.times[slot.first], timeline.times[slot.last]);
+        for (int side = 0; side < 2; ++side) {
+            if (!still_[side]) {
+                motion_.write_bulges(duel_.sides[side].movers,
+                                     &bulges_[side][index * reach_[side].size()]);
+            }
+        }
+    }
+}
+
+Span& Reel::span_at(std::size_t depth) {
+    spans_.resize(std::max(spans_.size(), depth + 1));
+    return spans_[depth];
+}
+
+// A true path stays within its slot's bulge of the polyline through the window's moments, and that
+// polyline strays furthest from the span's straight path at one of its corners.
+Span& Reel::open_slots(int first, int last, std::size_t depth) {
+    Moment& from = moments_[slots_[first].first];
+    Moment& to = moments_[slots_[last].last];
+    if (&from == &to) {
+        return from.instant;
+    }
+    Span& span = span_at(depth);
+    set_span(span, from, to, (~SlotSet{0} >> (kWindowSlots - 1 - (last - first))) << first);
+    for (int side = 0; side < 2; ++side) {
+        for (int index = from.index + 1; index < to.index && !still_[side]; ++index) {
+            const Moment& between = moments_[index];
+            kernels_.measure_strays(
+                reach_[side], from.posed[side].movers.data(), to.posed[side].movers.data(),
+                between.posed[side].movers.data(),
+                static_cast<float>((between.time - from.time) / (to.time - from.time)),
+                span.own_sides[side].strays.data());
+        }
+    }
+    add_slot_bulges(span, first, last);
+    return span;
+}
+
+void Reel::add_slot_bulges(Span& span, int first, int last) {
+    for (int side = 0; side < 2; ++side) {
+        const std::size_t count = still_[side] ? 0 : reach_[side].size();
+        for (std::size_t eight = 0; eight < count; ++eight) {
+            Floats most{};
+            for (int slot = first; slot <= last; ++slot) {
+                for (int lane = 0; lane < kLanes; ++lane) {
+                    most[lane] = std::max(most[lane], bulges_[side][slot * count + eight][lane]);
+                }
+            }
+            for (int lane = 0; lane < kLanes; ++lane) {
+                span.own_sides[side].strays[eight][lane] += most[lane];
+            }
+        }
+    }
+}
+
+Moment& Reel::open_middle(const Span& span, std::size_t depth) {
+    middles_.resize(std::max(middles_.size(), depth + 1));
+    Moment& middle = middles_[depth];
+    set_moment(middle, (span.from->time + span.to->time) / 2, kNone);
+    middle.instant.slots = span.slots;
+    return middle;
+}
+
+Span& Reel::open_between(Moment& from, Moment& to, SlotSet slots, std::size_t depth) {
+    Span& span = span_at(depth);
+    set_span(span, from, to, slots);
+    motion_.bound(from.time, to.time);
+    for (int side = 0; side < 2; ++side) {
+        if (!still_[side]) {
+            motion_.write_bulges(duel_.sides[side].movers, span.own_sides[side].strays.data());
+        }
+    }
+    return span;
+}
+
+void Reel::release(Moment& moment) {
+    for (int side = 0; side < 2; ++side) {
+        moment.instant.own_sides[side].forget();
+        moment.posed[side].forget();
+    }
+}
+
+// An item scaled to nothing has no inverse. Zero then stands in, which is safe: any point of the
+// cylinder gives an upper bound on the distance to it.
+Matrices Reel::item_matrices(const Span& span, bool inverted) const {
+    Matrices matrices{};
+    for (int end = 0; end < 2; ++end) {
+        Mat4 matrix =
+            first_mover(end == 0 ? *span.sides[kItemSide]->from : *span.sides[kItemSide]->to);
+        if (inverted) {
+            matrix =
+                std::abs(glm::determinant(Mat3(matrix))) > 1e-18 ? glm::inverse(matrix) : Mat4(0);
+        }
+        for (int column = 0; column < 4; ++column) {
+            for (int lane = 4 * end; lane < 4 * end + 4; ++lane) {
+                set_point(matrices[column], lane, Float3(matrix[column]));
+            }
+        }
+    }
+    return matrices;
+}
+
+const std::vector<SweptCylinder>& Reel::grips_in(Span& span) const {
+    for (std::size_t index = span.grips.size(); index < duel_.grips.size(); ++index) {
+        const auto& [from, to, radius] = duel_.grips[index].cylinder;
+        span.grips.push_back({item_matrices(span, false), item_matrices(span, true), from,
+                              glm::normalize(to - from), static_cast<float>(glm::length(to - from)),
+                              static_cast<float>(radius)});
+    }
+    return span.grips;
+}
+
+}  // namespace haft

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "geometry/sweep/kernels.h"
+#include "geometry/sweep/relative_motion.h"
+#include "validate/depth/duel.h"
+#include "validate/depth/timeline.h"
+
+namespace haft {
+
+/// A bit for each slot of the window in hand.
+using SlotSet = std::uint64_t;
+constexpr std::size_t kWindowSlots = 64;
+
+struct Moment;
+
+/// Both sides of a duel over a stretch of time, or at one instant.
+struct Span {
+    Moment* from = nullptr;
+    Moment* to = nullptr;
+    SlotSet slots = 0;  ///< Those that it covers or lies in.
+    std::array<Sweep*, 2> sides{};
+    std::array<Sweep, 2> own_sides;
+    std::vector<SweptCylinder> grips;  ///< Filled by Reel::grips_in.
+
+    [[nodiscard]] bool is_instant() const { return from == to; }
+};
+
+struct Moment {
+    double time = 0;
+    int index = kNone;  ///< In the window, or kNone inside a slot.
+    std::array<PosedSurface, 2> posed;
+    Span instant;
+};
+
+/// Poses a duel through one clip, a window of slots at a time. Everything it hands out is reused.
+class Reel {
+public:
+    Reel(RelativeMotion motion, const Duel& duel, const Kernels& kernels);
+
+    void load_window(const Timeline& timeline, std::span<const Slot> slots);
+    [[nodiscard]] int moment_count() const { return moment_count_; }
+    [[nodiscard]] Moment& moment(int index) { return moments_[index]; }
+
+    /// The window's slots `first` to `last`. One span is open at each depth.
+    [[nodiscard]] Span& open_slots(int first, int last, std::size_t depth);
+
+    /// A moment halfway through a span that lies in one slot. One is open at each depth.
+    [[nodiscard]] Moment& open_middle(const Span& span, std::size_t depth);
+    [[nodiscard]] Span& open_between(Moment& from, Moment& to, SlotSet slots, std::size_t depth);
+
+    /// Frees what was skinned for a moment that the search has passed.
+    static void release(Moment& moment);
+
+    [[nodiscard]] const std::vector<SweptCylinder>& grips_in(Span& span) const;
+
+private:
+    void set_moment(Moment& moment, double time, int index);
+    void set_span(Span& span, Moment& from, Moment& to, SlotSet slots);
+    void add_slot_bulges(Span& span, int first, int last);
+    [[nodiscard]] Span& span_at(std::size_t depth);
+    [[nodiscard]] Matrices item_matrices(const Span& span, bool inverted) const;
+
+    const Duel& duel_;
+    const Kernels& kernels_;
+    RelativeMotion motion_;
+    std::array<std::vector<Boxes>, 2> reach_;
+    std::array<bool, 2> still_{};
+    std::array<PosedSurface, 2> still_posed_;
+    std::array<Sweep, 2> still_sweeps_;
+    std::vector<Slot> slots_;                    ///< Their ends index `moments_`.
+    std::array<std::vector<Floats>, 2> bulges_;  ///< Slot by slot.
+    std::deque<Moment> moments_;
+    int moment_count_ = 0;
+    std::deque<Moment> middles_;
+    std::deque<Span> spans_;
+};
+
+}  // namespace haft
