@@ -1,0 +1,121 @@
+#include "tests/validate/scene.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "geometry/pose.h"
+
+namespace haft::test {
+
+double continuous_mm(double depth_mm) {
+    return std::max(1.0, 0.02 * depth_mm);
+}
+
+Mesh subdivided(Mesh mesh, int times) {
+    for (; times > 0; --times) {
+        std::vector<Triangle> finer;
+        for (const auto& [a, b, c] : mesh.triangles) {
+            const auto ab = static_cast<std::uint32_t>(mesh.positions.size());
+            for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)}) {
+                mesh.positions.push_back((mesh.positions[from] + mesh.positions[to]) / 2.0);
+            }
+            finer.insert(
+                finer.end(),
+                {{a, ab, ab + 2}, {ab, b, ab + 1}, {ab + 2, ab + 1, c}, {ab, ab + 1, ab + 2}});
+        }
+        mesh.triangles = finer;
+    }
+    return mesh;
+}
+
+Channel keyed(int node, Property property, Interpolation interpolation, std::vector<double> times,
+              std::vector<Vec4> values) {
+    return {node, property, 0, interpolation, std::move(times), std::move(values)};
+}
+
+Vec4 turn_key(const Vec3& axis, double angle_degrees) {
+    const Quat turn = rotation_about(axis, radians(angle_degrees));
+    return {turn.x, turn.y, turn.z, turn.w};
+}
+
+Scene::Scene() {
+    body.name = "body";
+    add_node("root", kNone);
+    add_node("socket");
+}
+
+int Scene::add_node(const std::string& name, int parent, const Vec3& translation) {
+    body.model.nodes.push_back({.name = name, .parent = parent, .rest = {translation}});
+    return static_cast<int>(body.model.nodes.size()) - 1;
+}
+
+int Scene::add_piece(const std::string& name, const Mesh& mesh, int parent) {
+    const int node = add_node(name, parent);
+    body.model.primitives.push_back({.node = node, .mesh = mesh});
+    return node;
+}
+
+int Scene::add_skin(const std::string& name, const Mesh& mesh, const std::vector<int>& joints,
+                    const std::vector<std::vector<double>>& weights) {
+    const int node = add_piece(name, mesh);
+    const Pose rest = rest_pose(body.model);
+    Skin skin{.joints = joints};
+    for (const int joint : joints) {
+        skin.joint_from_mesh.push_back(glm::inverse(rest.world_from_node[joint]));
+    }
+    Primitive& primitive = body.model.primitives.back();
+    primitive.skin = static_cast<int>(body.model.skins.size());
+    primitive.influences_per_vertex = joints.size();
+    for (const std::vector<double>& vertex : weights) {
+        for (std::uint32_t joint = 0; joint < vertex.size(); ++joint) {
+            primitive.influences.push_back({joint, static_cast<float>(vertex[joint])});
+        }
+    }
+    body.model.skins.push_back(skin);
+    return node;
+}
+
+Attachment& Scene::hold(const std::vector<std::pair<std::string, Mesh>>& parts, int bone) {
+    const std::string number = std::to_string(attachments.size());
+    BakedItem item{.name = "item" + number};
+    for (const auto& [name, mesh] : parts) {
+        item.parts.push_back({name, item.mesh.triangles.size(), mesh.triangles.size()});
+        append(item.mesh, mesh);
+    }
+    return attachments.emplace_back(Attachment{
+        .socket = "socket" + number, .item = std::make_shared<BakedItem>(item), .bone = bone});
+}
+
+void Scene::add_clip(std::vector<Channel> channels) {
+    Clip clip{.name = "clip" + std::to_string(body.model.clips.size())};
+    for (const Channel& channel : channels) {
+        clip.duration = std::max(clip.duration, channel.times.back());
+    }
+    clip.channels = std::move(channels);
+    body.model.clips.push_back(clip);
+}
+
+Pairing Scene::pairing() const {
+    Pairing made{"body/item", std::make_shared<Body>(body), attachments};
+    made.clips.resize(body.model.clips.size());
+    std::iota(made.clips.begin(), made.clips.end(), 0);
+    made.rest = made.clips.empty();
+    return made;
+}
+
+PairingResult Scene::check(const CheckSettings& settings) const {
+    return check_clips(std::vector{pairing()}, settings).front();
+}
+
+double Scene::depth_mm(const CheckSettings& settings) const {
+    const PairingResult result = check(settings);
+    EXPECT_TRUE(result.undecided.empty());
+    if (!result.findings.empty()) {
+        return result.findings.front().depth_mm;
+    }
+    return result.deepest ? result.deepest->depth_mm : 0;
+}
+
+}  // namespace haft::test
