@@ -108,7 +108,7 @@ TEST(Depth, PassesAPlateThatLiesOnASheetAndWarnsOfOneThatCutsIt) {
     scene.attachments[0].bone_from_item = rotation_matrix({0, 0, 1}, radians(40));
     const PairingResult cut = scene.check();
     EXPECT_TRUE(cut.passed());
-    EXPECT_THAT(cut.warnings, ElementsAre(HasSubstr("cuts the sheet loincloth at rest")));
+    EXPECT_THAT(cut.warnings, ElementsAre(HasSubstr("cuts a sheet of loincloth at rest")));
 }
 
 TEST(Depth, TestsAnItemsSheetInsideTheBody) {
