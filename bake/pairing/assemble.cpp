@@ -153,6 +153,11 @@ AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& pl
         if (item.grip_assumed && socket.hand != kNone) {
             made.assumptions.push_back(assumed_grip_note(item, recipe.items[hold.item].size));
         }
+        if (!recipe.items[hold.item].grips && item.grips.empty() && socket.hand != kNone) {
+            made.assumptions.push_back(fmt::format(
+                R"({} has no "grip" and no haft was found around its origin, so all of it is checked against the hand; give it a "grip" where the hand holds it)",
+                item.name));
+        }
         if (item.fist && !socket.assumption.empty()) {
             made.assumptions.push_back(socket.assumption);
         }

@@ -2,6 +2,7 @@
 
 #include "formats/files.h"
 #include "formats/model_writer.h"
+#include "tests/support/schema.h"
 #include "tests/support/workspace.h"
 
 namespace haft {
@@ -17,8 +18,9 @@ TEST(Inspect, ShowsSizeAndShellsOrRefusesACutFile) {
     EXPECT_THAT(test::run_haft({"inspect", "crate.glb"}, folder.path()).out,
                 testing::AllOf(testing::HasSubstr("1.000 x 2.000 x 3.000 m"),
                                testing::ContainsRegex("12  solid .* crate")));
-    EXPECT_THAT(test::run_haft({"inspect", "crate.glb", "--json"}, folder.path()).out,
-                testing::StartsWith("{\n  \"format\": \"haft-inspect\",\n  \"version\": 1,"));
+    const std::string json = test::run_haft({"inspect", "crate.glb", "--json"}, folder.path()).out;
+    EXPECT_EQ(test::schema_faults("inspect", json), "");
+    EXPECT_THAT(json, testing::StartsWith("{\n  \"format\": \"haft-inspect\",\n  \"version\": 1,"));
 
     write_file(folder / "crate.glb", glb.substr(0, glb.size() - 4));
     const test::Outcome cut = test::run_haft({"inspect", "crate.glb"}, folder.path());
