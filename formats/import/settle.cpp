@@ -85,7 +85,30 @@ double normalise_vertex_weights(std::span<Influence> influences, std::size_t joi
     return sum;
 }
 
-void settle_weights(Primitive& primitive, const Model& model, Warnings& warnings) {
+/// The vertices of a whole file that share one fault.
+struct FaultyVertices {
+    std::size_t count = 0;
+    std::string meshes;
+
+    void add(std::size_t vertices, const std::string& mesh) {
+        count += vertices;
+        const std::string quoted = fmt::format("\"{}\"", mesh);
+        if (vertices > 0 && meshes.find(quoted) == std::string::npos) {
+            meshes += meshes.empty() ? quoted : ", " + quoted;
+        }
+    }
+
+    [[nodiscard]] std::string text() const {
+        return fmt::format("{} vertices of {}", count, meshes);
+    }
+};
+
+struct WeightFaults {
+    FaultyVertices rescaled;
+    FaultyVertices unweighted;
+};
+
+void settle_weights(Primitive& primitive, const Model& model, WeightFaults& faults) {
     const std::string& name = model.nodes[primitive.node].name;
     const Skin& skin = model.skins[primitive.skin];
     if (!std::ranges::all_of(skin.joint_from_mesh, [](const Mat4& matrix) {
@@ -102,17 +125,20 @@ void settle_weights(Primitive& primitive, const Model& model, Warnings& warnings
         unweighted += sum == 0 ? 1 : 0;
         rescaled += sum != 0 && std::abs(sum - 1) > kWeightSumSlack ? 1 : 0;
     }
-    if (rescaled > 0) {
-        warnings.push_back(
-            {Where(), fmt::format("the weights of {} vertices of \"{}\" did not sum to 1 and "
-                                  "were renormalised; normalise them before export",
-                                  rescaled, name)});
+    faults.rescaled.add(rescaled, name);
+    faults.unweighted.add(unweighted, name);
+}
+
+void warn_of_weights(const WeightFaults& faults, Warnings& warnings) {
+    if (faults.rescaled.count > 0) {
+        warnings.push_back({Where(), fmt::format("the weights of {} did not sum to 1 and were "
+                                                 "renormalised; normalise them before export",
+                                                 faults.rescaled.text())});
     }
-    if (unweighted > 0) {
-        warnings.push_back(
-            {Where(), fmt::format("{} vertices of \"{}\" have no weight and now follow their "
-                                  "first joint; weight them before export",
-                                  unweighted, name)});
+    if (faults.unweighted.count > 0) {
+        warnings.push_back({Where(), fmt::format("{} have no weight and now follow their "
+                                                 "first joint; weight them before export",
+                                                 faults.unweighted.text())});
     }
 }
 
@@ -181,15 +207,17 @@ void settle(ImportedModel& imported) {
     for (Node& node : model.nodes) {
         settle_node(node);
     }
+    WeightFaults weight_faults;
     for (Primitive& primitive : model.primitives) {
         Node& node = model.nodes[primitive.node];
         settle_mesh(primitive, node.name);
         if (primitive.skin != kNone) {
-            settle_weights(primitive, model, imported.warnings);
+            settle_weights(primitive, model, weight_faults);
         }
         node.morph_weights.resize(
             std::max(node.morph_weights.size(), primitive.morph_targets.size()));
     }
+    warn_of_weights(weight_faults, imported.warnings);
     for (Primitive& primitive : model.primitives) {
         const std::size_t targets = model.nodes[primitive.node].morph_weights.size();
         while (primitive.morph_targets.size() < targets) {

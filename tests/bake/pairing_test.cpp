@@ -121,9 +121,16 @@ TEST_F(Pairings, FindTheHandAboveABareSlotAndNoneOnAMount) {
     EXPECT_TRUE(mounted.grips.empty());
 }
 
-TEST_F(Pairings, MeasureAFistOnlyForAnItemThatHasOne) {
+TEST_F(Pairings, SayWhenNoGripCouldBeAssumed) {
+    EXPECT_THAT(assemble().assumptions, ElementsAre(HasSubstr("no haft was found")));
+    socket += R"(, "mount": true)";
     EXPECT_TRUE(assemble().assumptions.empty());
-    rod = R"(, "fist": {"width": 0.05})";
+}
+
+TEST_F(Pairings, MeasureAFistOnlyForAnItemThatHasOne) {
+    rod = R"(, "grip": {"from": [0, 0, 0], "to": [0.1, 0, 0], "radius": 0.02})";
+    EXPECT_TRUE(assemble().assumptions.empty());
+    rod += R"(, "fist": {"width": 0.05})";
     const AssembledPairing made = assemble();
     EXPECT_NEAR(made.holds.at(0).placement.scale.x, 2, 1e-9);
     EXPECT_THAT(made.assumptions, ElementsAre(HasSubstr("measured")));

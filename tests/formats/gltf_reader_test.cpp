@@ -139,6 +139,16 @@ TEST_F(GltfReader, RenormalisesWeightsWithAWarning) {
     EXPECT_THAT(imported.warnings.at(0).message, HasSubstr("renormalised"));
 }
 
+TEST_F(GltfReader, WarnsOfWeightsOnceAFile) {
+    skin(0.075F, 0.3F);
+    auto& primitives = gltf["meshes"][0]["primitives"];
+    const auto twin = primitives[0];
+    primitives.push_back(twin);
+    const ImportedModel imported = read();
+    ASSERT_EQ(imported.model.primitives.size(), 2U);
+    EXPECT_EQ(imported.warnings.size(), 1U);
+}
+
 TEST_F(GltfReader, GivesAnUnweightedVertexToItsFirstJoint) {
     skin(0, 0);
     const ImportedModel imported = read();
