@@ -1,11 +1,11 @@
 #include "bake/tones.h"
 
-#include <charconv>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "formats/names.h"
+#include "formats/notation.h"
 
 namespace haft {
 namespace {
@@ -31,17 +31,6 @@ Vec4 rounded_to_bytes(const Vec4& color) {
 }
 
 }  // namespace
-
-std::optional<Rgb8> tone_from_hex(std::string_view text) {
-    std::uint32_t value = 0;
-    const char* const end = text.data() + text.size();
-    if (text.size() != 7 || text[0] != '#' ||
-        std::from_chars(text.data() + 1, end, value, 16).ptr != end) {
-        return std::nullopt;
-    }
-    return Rgb8{static_cast<std::uint8_t>(value >> 16U), static_cast<std::uint8_t>(value >> 8U),
-                static_cast<std::uint8_t>(value)};
-}
 
 // The sRGB curve here and below is that of IEC 61966-2-1.
 Vec4 stored_tone(const Name& tone, const Palette& palette) {

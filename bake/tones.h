@@ -1,14 +1,10 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 
 #include "formats/item_recipe.h"
 
 namespace haft {
-
-/// Reads "#rrggbb".
-[[nodiscard]] std::optional<Rgb8> tone_from_hex(std::string_view text);
 
 /// A palette name or "#rrggbb" as it is stored. Throws InputError where it is neither.
 [[nodiscard]] Vec4 stored_tone(const Name& tone, const Palette& palette);

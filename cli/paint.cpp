@@ -7,6 +7,7 @@
 #include "bake/tones.h"
 #include "cli/stage.h"
 #include "formats/names.h"
+#include "formats/notation.h"
 
 namespace haft {
 namespace {

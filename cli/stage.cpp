@@ -2,13 +2,13 @@
 
 #include <charconv>
 #include <cmath>
-#include <map>
 
 #include <fmt/core.h>
 
 #include "cli/log.h"
 #include "formats/files.h"
 #include "formats/model_writer.h"
+#include "formats/notation.h"
 
 namespace haft {
 namespace {
@@ -17,17 +17,16 @@ std::optional<double> stage_unit(const std::string& text) {
     if (text.empty()) {
         return std::nullopt;
     }
-    const std::map<std::string, double> units{
-        {"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}, {"ft", 0.3048}};
-    if (const auto named = units.find(text); named != units.end()) {
-        return named->second;
+    if (const std::optional<double> named = unit_from_name(text)) {
+        return named;
     }
     double metres = 0;
     const char* const end = text.data() + text.size();
     if (std::from_chars(text.data(), end, metres).ptr != end || !std::isfinite(metres) ||
         metres <= 0) {
-        throw InputError({.key = "--unit"},
-                         fmt::format("\"{}\" is not m, cm, mm, in, ft or a number above 0", text));
+        throw InputError(
+            {.key = "--unit"},
+            fmt::format("\"{}\" is not m, dm, cm, mm, in, ft or a number above 0", text));
     }
     return metres;
 }
@@ -39,7 +38,8 @@ std::vector<Argument> stage_arguments(StageFiles& files, const std::vector<Argum
         {"IN", "", "A glTF, GLB, FBX, OBJ, DAE, STL or PLY file", &files.input, true},
         {"-o,--output", "OUT.glb", "The file to write", &files.output, true},
         {"--node", "GLOB", "Take only these nodes and those below them", &files.nodes},
-        {"--unit", "UNIT", "The file's unit: m, cm, mm, in, ft or metres per unit", &files.unit}};
+        {"--unit", "UNIT", "The file's unit: m, dm, cm, mm, in, ft or metres per unit",
+         &files.unit}};
     arguments.insert(arguments.end(), own.begin(), own.end());
     return arguments;
 }

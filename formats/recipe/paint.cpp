@@ -1,19 +1,16 @@
 #include "formats/names.h"
+#include "formats/notation.h"
 #include "formats/recipe/sections.h"
 
 namespace haft::recipe_json {
 namespace {
 
 Rgb8 read_hex_color(const JsonValue& value) {
-    const std::string& text = value.text;
-    if (text.size() != 7 || text[0] != '#' ||
-        text.find_first_not_of("0123456789abcdefABCDEF", 1) != std::string::npos) {
+    const std::optional<Rgb8> tone = tone_from_hex(value.text);
+    if (!tone) {
         value.fail_expecting("a colour of six hex digits, such as \"#b5893a\"");
     }
-    const auto byte_at = [&](std::size_t at) {
-        return static_cast<std::uint8_t>(std::stoi(text.substr(at, 2), nullptr, 16));
-    };
-    return {byte_at(1), byte_at(3), byte_at(5)};
+    return *tone;
 }
 
 Range read_range(const JsonValue& value) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "formats/notation.h"
 #include "formats/recipe/sections.h"
 
 namespace haft::recipe_json {
@@ -9,13 +10,11 @@ double read_unit(const JsonValue& value) {
     if (!value.is(JsonValue::Type::kString)) {
         return value.as_positive();
     }
-    const std::map<std::string, double> metres{{"mm", 0.001}, {"cm", 0.01},   {"dm", 0.1},
-                                               {"m", 1},      {"in", 0.0254}, {"ft", 0.3048}};
-    const auto found = metres.find(value.text);
-    if (found == metres.end()) {
+    const std::optional<double> metres = unit_from_name(value.text);
+    if (!metres) {
         value.fail_expecting(R"("mm", "cm", "dm", "m", "in", "ft" or a number of metres per unit)");
     }
-    return found->second;
+    return *metres;
 }
 
 Vec3 read_axis(const JsonValue& value) {
