@@ -21,7 +21,7 @@ struct Draft {
 Draft compact_draft(const SeamMesh& seams, std::vector<Triangle> triangles) {
     Draft draft;
     std::vector<int> copies(seams.place.size(), kNone);
-    std::vector<int> places(seams.place.size(), kNone);
+    std::vector<int> places = copies;
     for (Triangle& triangle : triangles) {
         for (std::uint32_t& vertex : triangle) {
             if (copies[vertex] == kNone) {

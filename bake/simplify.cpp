@@ -79,8 +79,9 @@ void remove_fins(std::vector<Triangle>& triangles, const SeamMesh& seams,
     std::multiset<Triangle> removed;
     std::erase_if(triangles, [&](const Triangle& triangle) {
         const Triangle face = face_places(seams, triangle);
-        const std::size_t backs =
-            std::ranges::equal_range(faces, Triangle{face[0], face[2], face[1]}).size();
+        const auto [first, last] =
+            std::equal_range(faces.begin(), faces.end(), Triangle{face[0], face[2], face[1]});
+        const auto backs = static_cast<std::size_t>(last - first);
         if (!shells.has_volume[shells.of_vertex[face[0]]] || removed.count(face) >= backs) {
             return false;
         }

@@ -39,9 +39,10 @@ std::uint32_t split_tree_entries(std::span<TreeEntry> entries) {
     const glm::vec3 size = most - least;
     const int axis = size.x >= std::max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
     const float middle = (least[axis] + most[axis]) / 2;
-    const std::size_t above = std::ranges::partition(entries, [&](const TreeEntry& entry) {
-                                  return entry.centre[axis] < middle;
-                              }).size();
+    const auto split = std::partition(entries.begin(), entries.end(), [&](const TreeEntry& entry) {
+        return entry.centre[axis] < middle;
+    });
+    const auto above = static_cast<std::size_t>(entries.end() - split);
     if (4 * above >= entries.size() && 4 * above <= 3 * entries.size()) {
         return static_cast<std::uint32_t>(entries.size() - above);
     }

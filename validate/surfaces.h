@@ -24,6 +24,7 @@ struct BodyLabel {
     bool sheet = false;
     std::vector<int> bones;  ///< Those asked about that have a quarter or more of its weight.
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is in the comparison that the compiler writes.
     auto operator<=>(const BodyLabel&) const = default;
     [[nodiscard]] bool is_under(int bone) const;
 };

@@ -107,7 +107,11 @@ void RelativeMotion::choose_anchor(int bone) {
     double distortion = 0;
     for (; !path.empty(); path.pop_back()) {
         const auto [least, most] = scale_range(scale_extent(path.back()));
-        distortion += least > 0 ? most / least - 1 : kInfinity;
+        if (least > 0) {
+            distortion += most / least - 1;
+        } else {
+            distortion = kInfinity;
+        }
         if (distortion > kMostDistortion) {
             return;
         }
