@@ -32,7 +32,7 @@ struct Reduction {
 // A face's places with the least first, which keeps its winding.
 Triangle face_places(const SeamMesh& seams, const Triangle& triangle) {
     Triangle face{seams.place[triangle[0]], seams.place[triangle[1]], seams.place[triangle[2]]};
-    std::ranges::rotate(face, std::ranges::min_element(face));
+    std::rotate(face.begin(), std::ranges::min_element(face), face.end());
     return face;
 }
 
