@@ -57,6 +57,15 @@ struct SweptCylinder {
     float radius;
 };
 
+constexpr int kMostBlended = 12;
+
+/// A weighted mean of several upper bounds on one function.
+struct Blend {
+    Floats where;  ///< Weights on the corners, for the place where the least bound is greatest.
+    std::array<float, kMostBlended> weights;
+    float peak;  ///< The mean's greatest corner, and so a bound over the whole prism.
+};
+
 /// One byte a label, zero to leave its faces out. Null wants every face.
 using LabelFilter = const std::uint8_t*;
 
@@ -94,6 +103,11 @@ struct Kernels {
     /// deeper in it than `slack`, strays included.
     FaceId (*crossing_face)(Sweep& sweep, int root, const Prism& prism, float slack);
 
+    /// Moves each corner of a prism by at most `reach`, along a face's normal and to the side of it
+    /// that `toward` is on. Returns whether the corners all come out on that side.
+    bool (*push_out)(Sweep& sweep, FaceId face, const Float3& toward, float reach,
+                     const Prism& prism, Prism& moved);
+
     /// An upper bound on the distance to one face.
     void (*ceiling)(Sweep& sweep, FaceId face, const Prism& prism, CornerBound& bound);
 
@@ -103,6 +117,10 @@ struct Kernels {
 
     /// An upper bound on the distance outside a cylinder, before the cylinder's own stray.
     void (*outside_cylinder)(const SweptCylinder& cylinder, const Prism& prism, Floats& values);
+
+    /// The mean with the lowest peak. Where two faces are equally near, each alone overstates the
+    /// depth by about the prism's size, and their mean is exact.
+    void (*best_blend)(std::span<const Floats> bounds, Blend& blend);
 };
 
 /// The sets that this processor can run, fastest first.

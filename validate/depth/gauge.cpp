@@ -82,6 +82,16 @@ void Gauge::witness(Moment& moment, const ProbePoint& probe) {
     }
 }
 
+void Gauge::witness_ends(const Span& span, float share, const ProbePoint& probe,
+                         const Reading& reading) {
+    const bool early = share <= 0.5F;
+    for (Moment* end : {early ? span.from : span.to, early ? span.to : span.from}) {
+        if (reading.counted > ledger_.news_above(reading.contact, end->instant.slots)) {
+            witness(*end, probe);
+        }
+    }
+}
+
 void Gauge::record(Moment& moment, const ProbePoint& probe, const Float3& point,
                    const Reading& reading) {
     const bool known = ledger_.is_over(reading.contact, moment.instant.slots);

@@ -39,6 +39,10 @@ public:
     /// it follows the same point through the window for as long as it stays over.
     void witness(Moment& moment, const ProbePoint& probe);
 
+    /// The same at each end of a span where `reading`, taken at `share` of it, would be news.
+    void witness_ends(const Span& span, float share, const ProbePoint& probe,
+                      const Reading& reading);
+
     /// The same, for a point that is already read and known to be inside.
     void record(Moment& moment, const ProbePoint& probe, const Float3& point,
                 const Reading& reading);

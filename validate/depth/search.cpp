@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdio>
 
 #include "validate/depth/tune.h"
 
@@ -201,7 +202,7 @@ private:
         const FloatBox to = lane_box(node.to->boxes, lane, 0);
         const float shift = solid.shift + glm::length(to.min + to.max - from.min - from.max) / 2;
         const float stray = solid.stray + node.stray[lane];
-        return stray > TUNE(4, 0.01F) || TUNE(5, 1.0F) * shift + TUNE(6, 4.0F) * stray >
+        return stray > TUNE(4, 0.02F) || TUNE(5, 2.0F) * shift + TUNE(6, 8.0F) * stray >
                                              std::max(longest_side_of(from), longest_side_of(to));
     }
 
@@ -209,12 +210,25 @@ private:
         if (--steps_left_ < 0) {
             return;
         }
-        const Verdict verdict = judge_.judge(span, cell);
+        const Ruling verdict = judge_.judge(span, cell);
         hints_[cell.side][cell.solid] = cell.hint;
-        if (verdict == Verdict::kSettled) {
+#ifdef HAFT_TUNING
+        if (g_tune[31] > 0) {
+            auto e1 = cell.patch[1] - cell.patch[0], e2 = cell.patch[2] - cell.patch[0];
+            int lv = (int)std::lround(-std::log2(std::abs(e1.x * e2.y - e1.y * e2.x)));
+            printf("CELL s%d solid%d lab%d %s lv%d v%d why%d in%d\n", cell.side, cell.solid,
+                   gauge_.label_of(cell.side, cell.face),
+                   span.is_instant() ? "n0"
+                   : span.to->index == kNone || span.from->index == kNone
+                       ? "sub"
+                       : ("n" + std::to_string(std::popcount(span.slots))).c_str(),
+                   lv, (int)verdict, g_why, cell.inside);
+        }
+#endif
+        if (verdict == Ruling::kSettled) {
             return;
         }
-        if (verdict == Verdict::kSplitTime) {
+        if (verdict == Ruling::kSplitTime) {
             cell.inside = false;
             pending_.push_back({cell});
             return;

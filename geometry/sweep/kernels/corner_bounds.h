@@ -14,14 +14,7 @@ HAFT_INLINE Triangles face_at_ends(const BlockEnds& block, int slot) {
     return {corner(0), corner(1), corner(2)};
 }
 
-inline void make_prism(Sweep& sweep, FaceId face, const Patch& patch, Prism& prism) {
-    SweptNode& node = open(sweep, face.node);
-    const auto [a, b, c] = face_at_ends(block_of(sweep, node, face.lane), face.slot);
-    const Mask second = mask_of(0x22);
-    const Mask third = mask_of(0x44);
-    const Lanes u = select(second, patch[1].x, select(third, patch[2].x, patch[0].x));
-    const Lanes v = select(second, patch[1].y, select(third, patch[2].y, patch[0].y));
-    const Vectors corners = a + (b - a) * u + (c - a) * v;
+HAFT_INLINE void set_corners(Prism& prism, const Vectors& corners) {
     corners.store(prism.corners);
     prism.box.min.x = least(corners.x);
     prism.box.min.y = least(corners.y);
@@ -29,7 +22,30 @@ inline void make_prism(Sweep& sweep, FaceId face, const Patch& patch, Prism& pri
     prism.box.max.x = greatest(corners.x);
     prism.box.max.y = greatest(corners.y);
     prism.box.max.z = greatest(corners.z);
+}
+
+inline void make_prism(Sweep& sweep, FaceId face, const Patch& patch, Prism& prism) {
+    SweptNode& node = open(sweep, face.node);
+    const auto [a, b, c] = face_at_ends(block_of(sweep, node, face.lane), face.slot);
+    const Mask second = mask_of(0x22);
+    const Mask third = mask_of(0x44);
+    const Lanes u = select(second, patch[1].x, select(third, patch[2].x, patch[0].x));
+    const Lanes v = select(second, patch[1].y, select(third, patch[2].y, patch[0].y));
+    set_corners(prism, a + (b - a) * u + (c - a) * v);
     prism.stray = node.stray[face.lane];
+}
+
+inline bool push_out(Sweep& sweep, FaceId face, const Float3& toward, float reach,
+                     const Prism& prism, Prism& moved) {
+    const auto [a, b, c] =
+        face_at_ends(block_of(sweep, open(sweep, face.node), face.lane), face.slot);
+    const Vectors across = cross(b - a, c - a);
+    const Lanes side = dot(across, Vectors(toward) - a);
+    const Lanes size = max(length(across), 1e-15F);
+    const Vectors normal = across * (select(side + swapped<4>(side) < 0.0F, -1.0F, 1.0F) / size);
+    set_corners(moved, prism.corners + normal * reach);
+    moved.stray = prism.stray;
+    return bits(dot(normal, Vectors(prism.corners) - a) + reach * 2.0F > 0.0F) == 0xFF;
 }
 
 // Distance to one triangle is convex, so over a still patch it is at most the interpolation of its

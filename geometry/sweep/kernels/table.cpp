@@ -1,5 +1,6 @@
 // Compiled once for each instruction set, with HAFT_ISA naming it.
 
+#include "geometry/sweep/kernels/blend.h"
 #include "geometry/sweep/kernels/corner_bounds.h"
 #include "geometry/sweep/kernels/point_queries.h"
 #include "geometry/sweep/kernels/separation.h"
@@ -21,9 +22,11 @@ const Kernels& kernel_table() {
         .inside = inside,
         .box_touches = box_touches,
         .crossing_face = crossing_face,
+        .push_out = push_out,
         .ceiling = ceiling,
         .floor = floor,
         .outside_cylinder = outside_cylinder,
+        .best_blend = best_blend,
     };
     return kTable;
 }
