@@ -6,6 +6,9 @@ if(NOT TARGET GTest::gmock OR NOT VALIJSON_INCLUDE_DIR)
 endif()
 include(GoogleTest)
 
+# Ahead of the options below, since a peer must be built as well as haft is.
+add_subdirectory(bench)
+
 # Tests spend their time in the libraries, so optimising their own code only slows the build.
 add_compile_options(-O0)
 

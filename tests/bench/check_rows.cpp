@@ -1,0 +1,201 @@
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "formats/files.h"
+#include "formats/pairing.h"
+#include "tests/bench/rows.h"
+#include "tests/support/workspace.h"
+
+namespace haft::bench {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+using DepthByClip = std::map<std::string, double>;  ///< In millimetres.
+
+constexpr double kContinuous = 0;  ///< In place of a frame rate.
+constexpr double kMemoryLimitMb = 500;
+
+std::string mode_name(double fps) {
+    return fps == kContinuous ? "continuous" : fmt::format("{:g} fps", fps);
+}
+
+/// With `jobs` 0 it uses every core.
+Job check_job(const Workload& work, const fs::path& recipe, double fps, int jobs = 0) {
+    const fs::path out = work.scratch / fmt::format("{}-{}-{}", recipe.stem().string(), fps, jobs);
+    Job job{{test::haft_binary(), "check", recipe, "-o", out, "--no-cache"}, out, 1};
+    if (fps != kContinuous) {
+        job.command.insert(job.command.end(), {"--fps", fmt::format("{:g}", fps)});
+    }
+    if (jobs > 0) {
+        job.command.insert(job.command.end(), {"--jobs", std::to_string(jobs)});
+    }
+    return job;
+}
+
+std::string report_of(const Job& job) {
+    return read_file(job.out / "clip-report.json");
+}
+
+// A check that gives up is quick for the wrong reason.
+void require_decided(Comparison& row, const Job& job) {
+    const json report = json::parse(report_of(job));
+    std::size_t undecided = 0;
+    for (const json& pairing : report.at("pairings")) {
+        undecided += pairing.at("undecided").size();
+    }
+    if (undecided > 0) {
+        require(row, "all decided", false, fmt::format("{} undecided", undecided));
+    }
+}
+
+DepthByClip failing_clips(const Workload& work, double fps) {
+    const Job job = check_job(work, work.recipe, fps);
+    run_job(job);
+    const json report = json::parse(report_of(job));
+    DepthByClip depths;
+    for (const json& finding : report.at("pairings").at(0).at("findings")) {
+        double& depth = depths[finding.at("clip").get<std::string>()];
+        depth = std::max(depth, finding.at("depth_mm").get<double>());
+    }
+    return depths;
+}
+
+std::string misses_text(const std::string& who, const DepthByClip& sampled,
+                        const DepthByClip& continuous) {
+    int passed = 0;
+    int understated = 0;
+    double widest_gap = 0;
+    for (const auto& [clip, depth] : continuous) {
+        const auto seen = sampled.find(clip);
+        if (seen == sampled.end()) {
+            ++passed;
+        } else if (depth - seen->second > std::max(1.0, 0.02 * depth)) {
+            ++understated;
+            widest_gap = std::max(widest_gap, depth - seen->second);
+        }
+    }
+    return fmt::format(
+        "Of the {} clips that the continuous check fails, {} passes {} and understates {} more{}.",
+        continuous.size(), who, passed, understated,
+        understated > 0 ? fmt::format(", by up to {:.0f} mm", widest_gap) : "");
+}
+
+// Blender prints lines of its own around the script's.
+json peer_answer(const Job& job) {
+    const std::string out = run_job(job);
+    const std::size_t start = out.find("{\"poses\"");
+    if (start == std::string::npos) {
+        throw std::runtime_error(job.command.front() + " gave no result:\n" + out);
+    }
+    return json::parse(out.substr(start, out.find('\n', start) - start));
+}
+
+void race_blender(const Workload& work, Table& table, double fps, double peer_fps, double times) {
+    const std::string name = "Check, " + mode_name(fps);
+    const std::string peer = "Blender script, " + mode_name(peer_fps);
+    const fs::path script = test::test_data().value_or("") / "reference/blender_check.py";
+    const auto blender = find_program("blender");
+    if (!blender || !test::test_data() || !fs::exists(script)) {
+        table.skip(name, peer, blender ? "no script in HAFT_TEST_DATA" : "no blender");
+        return;
+    }
+    const json answer =
+        peer_answer({{*blender, "-b", "--factory-startup", "--python-exit-code", "1", "-P", script,
+                      "--", work.recipe, fmt::format("{:g}", peer_fps)}});
+    const Job job = check_job(work, work.recipe, fps);
+    const double seconds = answer.at("check_seconds");
+    Comparison row = race(name, time_jobs({job}, work.runs).front(), peer, seconds, times);
+    require_decided(row, job);
+    table.add(row);
+
+    DepthByClip depths = answer.at("clips");
+    std::erase_if(depths, [](const auto& clip) { return clip.second <= Limits{}.held_mm; });
+    const int poses = answer.at("poses");
+    table.note(fmt::format("At {} the Blender script tests {} poses, at {:.1f} ms each.",
+                           mode_name(peer_fps), poses, seconds * 1000 / poses));
+    table.note(misses_text("the Blender script at " + mode_name(peer_fps), depths,
+                           failing_clips(work, kContinuous)));
+}
+
+}  // namespace
+
+void sampled_beside_blender(const Workload& work, Table& table) {
+    race_blender(work, table, 30, 30, 100);
+}
+
+void continuous_beside_blender(const Workload& work, Table& table) {
+    race_blender(work, table, kContinuous, 7.5, 5);
+}
+
+void sampled_beside_fcl(const Workload& work, Table& table) {
+    const std::string name = "Check, 30 fps, `--jobs 1`";
+    const std::string peer = "FCL, yes or no";
+    const fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / "fcl_peer";
+    if (!fs::exists(program)) {
+        table.skip(name, peer, "no FCL");
+        return;
+    }
+    json answer;
+    std::vector<double> seconds(work.runs);
+    for (double& run : seconds) {
+        answer = peer_answer({{program, work.recipe, "30"}});
+        run = answer.at("check_seconds");
+    }
+    const Timing haft = time_jobs({check_job(work, work.recipe, 30, 1)}, work.runs).front();
+    table.add(race(name, haft, peer, median(seconds), 1));
+    table.note(fmt::format("FCL tests {} poses, and finds the meshes touching in {}.",
+                           answer.at("poses").get<int>(), answer.at("touching").get<int>()));
+}
+
+void two_jobs_beside_one(const Workload& work, Table& table) {
+    for (const double fps : {kContinuous, 30.0}) {
+        const Job two = check_job(work, work.recipe, fps, 2);
+        const Job one = check_job(work, work.recipe, fps, 1);
+        const std::vector<Timing> timings = time_jobs({two, one}, work.runs);
+        Comparison row = race("Check, " + mode_name(fps) + ", `--jobs 2`", timings[0], "`--jobs 1`",
+                              timings[1].seconds, 1.7);
+        const bool same = report_of(two) == report_of(one);
+        require(row, "same bytes", same, same ? "same bytes" : "different bytes");
+        table.add(row);
+    }
+}
+
+void tenfold_beside_plain(const Workload& work, Table& table) {
+    struct Growth {
+        std::string what;
+        fs::path recipe;
+        double times = 0;
+    };
+    const std::vector<Growth> growths = {{"triangles", write_tenfold_triangles(work), 5},
+                                         {"clips", write_tenfold_clips(work), 11},
+                                         {"pairings", write_tenfold_pairings(work), 11}};
+    for (const double fps : {kContinuous, 30.0}) {
+        for (const Growth& growth : growths) {
+            const Job grown = check_job(work, growth.recipe, fps);
+            const std::vector<Timing> timings =
+                time_jobs({grown, check_job(work, work.recipe, fps)}, work.runs);
+            Comparison row =
+                allowance(fmt::format("10× the {}, {}", growth.what, mode_name(fps)), timings[0],
+                          "The plain " + work.body, timings[1].seconds, growth.times);
+            require(row, fmt::format("under {:g} MB", kMemoryLimitMb),
+                    timings[0].peak_mb < kMemoryLimitMb, "");
+            require_decided(row, grown);
+            table.add(row);
+        }
+    }
+}
+
+void count_what_sampling_misses(const Workload& work, Table& table) {
+    const DepthByClip continuous = failing_clips(work, kContinuous);
+    for (const double fps : {7.5, 30.0}) {
+        table.note(
+            misses_text(fmt::format("`--fps {:g}`", fps), failing_clips(work, fps), continuous));
+    }
+}
+
+}  // namespace haft::bench

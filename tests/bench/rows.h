@@ -1,0 +1,18 @@
+#pragma once
+
+#include "tests/bench/table.h"
+#include "tests/bench/workload.h"
+
+namespace haft::bench {
+
+// Each runs one group of the benchmark's comparisons, and adds its rows and notes to the table.
+
+void sampled_beside_blender(const Workload& work, Table& table);
+void continuous_beside_blender(const Workload& work, Table& table);
+void sampled_beside_fcl(const Workload& work, Table& table);
+void two_jobs_beside_one(const Workload& work, Table& table);
+void tenfold_beside_plain(const Workload& work, Table& table);
+void bake_beside_gltfpack(const Workload& work, Table& table);
+void count_what_sampling_misses(const Workload& work, Table& table);
+
+}  // namespace haft::bench

@@ -1,0 +1,97 @@
+#include "tests/bench/workload.h"
+
+#include <nlohmann/json.hpp>
+
+#include "formats/files.h"
+#include "formats/model_reader.h"
+#include "formats/model_writer.h"
+#include "tests/bench/stopwatch.h"
+#include "tests/bench/tenfold.h"
+#include "tests/support/workspace.h"
+
+namespace haft::bench {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+// Its sources are made absolute, so that it can be written anywhere.
+json portable_recipe(const fs::path& path) {
+    json recipe = json::parse(read_file(path), nullptr, true, /*ignore_comments=*/true);
+    for (const char* section : {"items", "bodies"}) {
+        for (json& entry : recipe.at(section)) {
+            entry["source"] = (path.parent_path() / entry.at("source").get<std::string>()).string();
+        }
+    }
+    return recipe;
+}
+
+fs::path save_recipe(const fs::path& path, const json& recipe) {
+    write_file(path, recipe.dump(2));
+    return path;
+}
+
+Workload sample_workload(const fs::path& scratch, int runs) {
+    const fs::path sample = scratch / "sample";
+    run_job({{test::haft_binary(), "init", sample}});
+    json recipe = portable_recipe(sample / "haft.json");
+    recipe["items"] = {{"sword", recipe.at("items").at("sword")}};
+    recipe["used"] = json::parse(R"([{"body": "orc", "hold": {"hand_r": "sword"}}])");
+    recipe.erase("check");
+    const fs::path prop = scratch / "dense-sword.glb";
+    write_file(prop,
+               model_glb(with_tenfold_triangles(read_model(sample / "models/sword.glb").model)));
+    return {"orc", save_recipe(scratch / "orc-sword.json", recipe), prop, scratch, runs};
+}
+
+fs::path write_with_body(const Workload& work, const std::string& name, Model (*change)(Model)) {
+    json recipe = portable_recipe(work.recipe);
+    json& source = recipe.at("bodies").at(work.body).at("source");
+    const fs::path changed = work.scratch / (name + ".glb");
+    write_file(changed, model_glb(change(read_model(source.get<std::string>()).model)));
+    source = changed.string();
+    return save_recipe(work.scratch / (name + ".json"), recipe);
+}
+
+}  // namespace
+
+Workload find_workload(const fs::path& scratch, int runs) {
+    if (const auto data = test::test_data()) {
+        return {"knight", *data / "cases/knight-sword.json", *data / "data/props/sword/sword.obj",
+                scratch, runs};
+    }
+    return sample_workload(scratch, runs);
+}
+
+fs::path write_tenfold_triangles(const Workload& work) {
+    return write_with_body(work, "triangles", with_tenfold_triangles);
+}
+
+fs::path write_tenfold_clips(const Workload& work) {
+    return write_with_body(work, "clips", with_tenfold_clips);
+}
+
+fs::path write_tenfold_pairings(const Workload& work) {
+    json recipe = portable_recipe(work.recipe);
+    const json sword = recipe.at("items").at("sword");
+    json& held = recipe.at("used").at(0).at("hold").at("hand_r");
+    held = json::array();
+    recipe["items"].clear();
+    for (int copy = 0; copy < 10; ++copy) {
+        const std::string name = "sword_" + std::to_string(copy);
+        recipe["items"][name] = sword;
+        recipe["items"][name]["size"] = factor_of_copy(copy);
+        // A fit to the holder's fist would bring every size back to the same one.
+        recipe["items"][name].erase("fist");
+        held.push_back(name);
+    }
+    return save_recipe(work.scratch / "pairings.json", recipe);
+}
+
+fs::path write_prop_recipe(const Workload& work, int max_triangles) {
+    json recipe = {{"version", 1}};
+    recipe["items"]["sword"] = {{"source", work.prop.string()}, {"max_triangles", max_triangles}};
+    return save_recipe(work.scratch / "prop.json", recipe);
+}
+
+}  // namespace haft::bench
