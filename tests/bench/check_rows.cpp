@@ -122,6 +122,21 @@ void race_blender(const Workload& work, Table& table, double fps, double peer_fp
                            failing_clips(work, kContinuous)));
 }
 
+void compare_growth(const Workload& work, Table& table, const std::string& what,
+                    const fs::path& recipe, double times) {
+    for (const double fps : {30.0, kContinuous}) {
+        const Job grown = check_job(work, recipe, fps);
+        const std::vector<Timing> timings =
+            time_jobs({grown, check_job(work, work.recipe, fps)}, work.runs);
+        Comparison row = allowance(fmt::format("10× the {}, {}", what, mode_name(fps)), timings[0],
+                                   "The plain " + work.body, timings[1].seconds, times);
+        require(row, fmt::format("under {:g} MB", kMemoryLimitMb),
+                timings[0].peak_mb < kMemoryLimitMb, "");
+        require_decided(row, grown);
+        table.add(row);
+    }
+}
+
 }  // namespace
 
 void sampled_beside_blender(const Workload& work, Table& table) {
@@ -165,29 +180,16 @@ void two_jobs_beside_one(const Workload& work, Table& table) {
     }
 }
 
-void tenfold_beside_plain(const Workload& work, Table& table) {
-    struct Growth {
-        std::string what;
-        fs::path recipe;
-        double times = 0;
-    };
-    const std::vector<Growth> growths = {{"triangles", write_tenfold_triangles(work), 5},
-                                         {"clips", write_tenfold_clips(work), 11},
-                                         {"pairings", write_tenfold_pairings(work), 11}};
-    for (const double fps : {kContinuous, 30.0}) {
-        for (const Growth& growth : growths) {
-            const Job grown = check_job(work, growth.recipe, fps);
-            const std::vector<Timing> timings =
-                time_jobs({grown, check_job(work, work.recipe, fps)}, work.runs);
-            Comparison row =
-                allowance(fmt::format("10× the {}, {}", growth.what, mode_name(fps)), timings[0],
-                          "The plain " + work.body, timings[1].seconds, growth.times);
-            require(row, fmt::format("under {:g} MB", kMemoryLimitMb),
-                    timings[0].peak_mb < kMemoryLimitMb, "");
-            require_decided(row, grown);
-            table.add(row);
-        }
-    }
+void tenfold_triangles_beside_plain(const Workload& work, Table& table) {
+    compare_growth(work, table, "triangles", write_tenfold_triangles(work), 5);
+}
+
+void tenfold_clips_beside_plain(const Workload& work, Table& table) {
+    compare_growth(work, table, "clips", write_tenfold_clips(work), 11);
+}
+
+void tenfold_pairings_beside_plain(const Workload& work, Table& table) {
+    compare_growth(work, table, "pairings", write_tenfold_pairings(work), 11);
 }
 
 void count_what_sampling_misses(const Workload& work, Table& table) {

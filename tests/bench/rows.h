@@ -11,7 +11,9 @@ void sampled_beside_blender(const Workload& work, Table& table);
 void continuous_beside_blender(const Workload& work, Table& table);
 void sampled_beside_fcl(const Workload& work, Table& table);
 void two_jobs_beside_one(const Workload& work, Table& table);
-void tenfold_beside_plain(const Workload& work, Table& table);
+void tenfold_triangles_beside_plain(const Workload& work, Table& table);
+void tenfold_clips_beside_plain(const Workload& work, Table& table);
+void tenfold_pairings_beside_plain(const Workload& work, Table& table);
 void bake_beside_gltfpack(const Workload& work, Table& table);
 void count_what_sampling_misses(const Workload& work, Table& table);
 
