@@ -90,6 +90,8 @@ fs::path write_tenfold_pairings(const Workload& work) {
 
 fs::path write_prop_recipe(const Workload& work, int max_triangles) {
     json recipe = {{"version", 1}};
+    // A bake needs a licence, and this one ships nowhere.
+    recipe["license"] = {{"spdx", "LicenseRef-Benchmark"}, {"author", "see the source model"}};
     recipe["items"]["sword"] = {{"source", work.prop.string()}, {"max_triangles", max_triangles}};
     return save_recipe(work.scratch / "prop.json", recipe);
 }
