@@ -17,7 +17,7 @@ struct CheckSettings {
     std::optional<double> fps;
     /// The most work for one item in half a second of a clip, or in 64 sampled poses. What is not
     /// settled by then is undecided.
-    std::int64_t max_steps = 50'000'000;
+    std::int64_t max_steps = 10'000'000;
     bool find_deepest = true;          ///< For the pairings that pass.
     const Kernels* kernels = nullptr;  ///< Null: the fastest that this processor runs.
 };

@@ -20,8 +20,11 @@ DuelSide side_of_item(const Surfaces& surfaces, const Attachment& attachment) {
     return {&surface.tree, {mover}, static_cast<int>(attachment.item->parts.size())};
 }
 
-DuelGrip grip_against(const HeldGrip& grip, const BodySurface& body) {
+DuelGrip grip_against(const HeldGrip& grip, const ItemSurface& item, const BodySurface& body) {
     DuelGrip made{.cylinder = grip.cylinder};
+    for (const std::vector<Triangle>& shell : item.shells) {
+        made.sheathed.push_back(sheathed_range(grip.cylinder, item.positions, shell));
+    }
     for (const BodyLabel& label : body.labels) {
         made.is_hand.push_back(label.is_under(grip.hand) ? 1 : 0);
         made.is_not_hand.push_back(label.is_under(grip.hand) ? 0 : 1);
@@ -85,7 +88,7 @@ Duel Encounter::duel(const Surfaces& surfaces) const {
     made.sides[kOtherSide] = {&body.tree, body.movers, static_cast<int>(body.labels.size())};
     for (const HeldGrip& grip : attachment->grips) {
         if (grip.hand != kNone) {
-            made.grips.push_back(grip_against(grip, body));
+            made.grips.push_back(grip_against(grip, surfaces.item(*attachment), body));
         }
     }
     for (int part = 0; part < parts; ++part) {

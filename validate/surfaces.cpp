@@ -27,12 +27,17 @@ std::vector<int> bones_that_matter(const Attachment& attachment) {
 
 ItemSurface item_surface(const BakedItem& item, bool worn) {
     const RiggedSurface rigged = rig_rigid(item.mesh, item.closures, worn);
-    return {rigged.movers[0],
-            build_skin_tree(rigged, [&item](const RiggedShell&, const Face& face) {
-                const auto after = std::ranges::upper_bound(item.parts, std::size_t{face.source},
-                                                            {}, &Part::first_triangle);
-                return static_cast<int>(after - item.parts.begin()) - 1;
-            })};
+    ItemSurface surface{.mover = rigged.movers[0], .positions = rigged.rest};
+    surface.tree = build_skin_tree(rigged, [&item](const RiggedShell&, const Face& face) {
+        const auto after = std::ranges::upper_bound(item.parts, std::size_t{face.source}, {},
+                                                    &Part::first_triangle);
+        return static_cast<int>(after - item.parts.begin()) - 1;
+    });
+    for (const RiggedShell& shell : rigged.shells) {
+        std::ranges::transform(shell.faces, std::back_inserter(surface.shells.emplace_back()),
+                               &Face::vertices);
+    }
+    return surface;
 }
 
 BodySurface body_surface(const Model& model, const RiggedSurface& rigged,

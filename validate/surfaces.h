@@ -16,6 +16,8 @@ namespace haft {
 struct ItemSurface {
     Mover mover;
     SkinTree tree;
+    std::vector<Vec3> positions;
+    std::vector<std::vector<Triangle>> shells;  ///< With their caps.
 };
 
 /// What sets one kind of a body's faces apart from another.

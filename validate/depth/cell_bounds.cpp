@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "validate/depth/ledger.h"
-#include "validate/depth/tune.h"
 
 namespace haft {
 namespace {
@@ -75,7 +74,6 @@ const Floats& CellBounds::floor_under(const std::vector<std::uint8_t>& watched, 
         floor_labels_[label] = watched[label];
     }
     if (!known) {
-        COUNT(7);
         floor_enough_ = enough;
         kernels_.floor(*solid_sweep_, solid_->root, prism_, watched.data(), enough + prism_.stray,
                        floor_);
@@ -88,15 +86,18 @@ const Floats& CellBounds::floor_under(const std::vector<std::uint8_t>& watched, 
 }
 
 // max(z, w), where w is at most the distance to one hand face less a floor under all the others.
-float CellBounds::add_grip(int grip, FaceId hand_face) {
+float CellBounds::add_grip(int grip, FaceId hand_face, float within) {
     if (find(hand_face, grip) != kNone) {
         return kNoNewBound;
     }
     Floats values;
-    kernels_.outside_cylinder(reel_.grips_in(*span_)[grip], prism_, values);
+    kernels_.outside_cylinder(reel_.grips_in(*span_).cylinders[grip], prism_, values);
     const float stray = prism_.stray + span_->sides[kItemSide]->strays[0][0];
     for (float& value : values.lane) {
         value += stray;
+    }
+    if (peak_of(values) > within) {
+        return kNoNewBound;
     }
     if (hand_face.exists()) {
         const Floats& hand = values_[face_bound(hand_face)];

@@ -28,7 +28,8 @@ public:
 
     /// Each of these returns the new bound's peak, or infinity where it had that bound already.
     float add_face(FaceId face);
-    float add_grip(int grip, FaceId hand_face);
+    /// A grip adds nothing where the cell reaches further than `within` from its cylinder.
+    float add_grip(int grip, FaceId hand_face, float within);
 
     [[nodiscard]] Blend blend() const;
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "geometry/grip.h"
+#include "geometry/sheath.h"
 #include "geometry/sweep/skin_tree.h"
 
 namespace haft {
@@ -24,6 +24,7 @@ struct DuelGrip {
     Cylinder cylinder;
     std::vector<std::uint8_t> is_hand;
     std::vector<std::uint8_t> is_not_hand;
+    std::vector<AxialRange> sheathed;  ///< For each of the item's shells.
 };
 
 /// What depth between one label of each side is a finding.

@@ -6,18 +6,17 @@
 namespace haft {
 namespace {
 
-float distance_outside(const SweptCylinder& cylinder, int lane, const Float3& point) {
-    const auto carry = [lane](const Matrices& map, const Float3& from) {
-        return point_in(map[0], lane) * from.x + point_in(map[1], lane) * from.y +
-               point_in(map[2], lane) * from.z + point_in(map[3], lane);
-    };
-    const Float3 offset = carry(cylinder.local_from_outer, point) - cylinder.from;
+float distance_outside(const SweptGrips& grips, int grip, int end, const Float3& point) {
+    const SweptCylinder& cylinder = grips.cylinders[grip];
+    const Float3 offset = Float3(grips.item_from_frame[end] * glm::vec4(point, 1)) - cylinder.from;
     const float along = glm::dot(offset, cylinder.axis);
     const Float3 across = offset - cylinder.axis * along;
-    const Float3 nearest =
-        cylinder.from + cylinder.axis * std::clamp(along, 0.0F, cylinder.length) +
-        across * (cylinder.radius / std::max(glm::length(across), cylinder.radius));
-    return glm::length(point - carry(cylinder.outer_from_local, nearest));
+    const float squared = glm::dot(across, across);
+    Float3 beyond = cylinder.axis * (along - std::clamp(along, 0.0F, cylinder.length));
+    if (squared > cylinder.radius * cylinder.radius) {
+        beyond += across * (1 - cylinder.radius / std::sqrt(squared));
+    }
+    return glm::length(glm::mat3(grips.frame_from_item[end]) * beyond);
 }
 
 }  // namespace
@@ -45,7 +44,7 @@ Reading Gauge::read(Span& span, const ProbePoint& probe, const Float3& point, fl
         if (!applies(grip, probe)) {
             continue;
         }
-        float unmeant = distance_outside(reel_.grips_in(span)[index], share < 0.5F ? 0 : 4, point);
+        float unmeant = distance_outside(reel_.grips_in(span), index, share < 0.5F ? 0 : 1, point);
         FaceId hand_face = reading.nearest.face;
         if (unmeant < reading.counted && probe.side == kItemSide && grip.is_hand[label] == 0) {
             const Nearest hand = kernels_.nearest(solid, root, point, share, grip.is_hand.data());
@@ -59,6 +58,29 @@ Reading Gauge::read(Span& span, const ProbePoint& probe, const Float3& point, fl
         }
     }
     return reading;
+}
+
+bool Gauge::is_sheathed(Span& span, const Cell& cell, int label, const FloatBox& box) const {
+    if (cell.side == kItemSide || label == kMixedLabels || !reel_.item_is_still()) {
+        return false;
+    }
+    const SweptGrips& grips = reel_.grips_in(span);
+    for (std::size_t index = 0; index < duel_.grips.size(); ++index) {
+        const auto& [from, to] = duel_.grips[index].sheathed[cell.solid];
+        if (from >= to || duel_.grips[index].is_hand[label] == 0) {
+            continue;
+        }
+        const SweptCylinder& cylinder = grips.cylinders[index];
+        const glm::mat4& inward = grips.item_from_frame[0];
+        const Float3 slope = cylinder.axis * glm::mat3(inward);
+        const float middle = glm::dot(slope, box.min + box.max) / 2 +
+                             glm::dot(Float3(inward[3]) - cylinder.from, cylinder.axis);
+        const float half = glm::dot(glm::abs(slope), box.max - box.min) / 2;
+        if (middle - half > from && middle + half < to) {
+            return true;
+        }
+    }
+    return false;
 }
 
 Float3 Gauge::place_at(Moment& moment, const ProbePoint& probe) const {

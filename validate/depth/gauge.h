@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "validate/depth/cell.h"
 #include "validate/depth/ledger.h"
 
 namespace haft {
@@ -30,6 +31,11 @@ public:
 
     /// Whether a grip can excuse anything between this probe face and its solid.
     [[nodiscard]] bool applies(const DuelGrip& grip, const ProbePoint& probe) const;
+
+    /// Whether a box of the hand lies where the cell's solid is wholly within a grip, so that all
+    /// contact between them is meant.
+    [[nodiscard]] bool is_sheathed(Span& span, const Cell& cell, int label,
+                                   const FloatBox& box) const;
 
     /// Reads `point`, which is where the probe is on the span's straight paths at `share`.
     [[nodiscard]] Reading read(Span& span, const ProbePoint& probe, const Float3& point,

@@ -3,14 +3,19 @@
 #include <algorithm>
 #include <limits>
 
-#include "validate/depth/tune.h"
-
 namespace haft {
 namespace {
 
 constexpr float kSixth = 1.0F / 6;
 constexpr Floats kMiddleOfPrism{{kSixth, kSixth, kSixth, 0, kSixth, kSixth, kSixth, 0}};
 constexpr float kBoundless = std::numeric_limits<float>::infinity();
+
+// These choose between ways forward, so they change the time taken and never the guarantees. They
+// were tuned on the benchmark.
+constexpr int kMostLooks = 4;
+constexpr float kStrayShareOfRoom = 0.8F;
+constexpr float kShiftWeight = 3;
+constexpr float kStrayWeight = 10;
 
 }  // namespace
 
@@ -54,39 +59,33 @@ Ruling Judge::judge(Span& span, Cell& cell) {
     crossing_ = {};
     outside_point_.reset();
     bounds_.start(span, cell);
-    COUNT(0);
-    if (is_plainly_shallow()) {
-        COUNT(1);
-        return Ruling::kSettled;
-    }
-    if (is_outside()) {
-        COUNT(2);
-        return Ruling::kSettled;
-    }
-    if (is_bounded()) {
-        COUNT(3);
-        return Ruling::kSettled;
-    }
-    if (slips_out()) {
-        COUNT(16);
-        return Ruling::kSettled;
-    }
-    const Ruling verdict = choose_split();
-    COUNT(verdict == Ruling::kSplitPatch ? 4 : 5);
-    return verdict;
+    const bool settled = is_plainly_shallow() || is_outside() || is_bounded() || slips_out();
+    return settled ? Ruling::kSettled : choose_split();
 }
 
 // The bounds that need no search: the grip for a patch of the hand, and the face that was near.
 bool Judge::is_plainly_shallow() {
-    const ProbePoint probe{cell_->side, cell_->solid, cell_->face};
-    for (int grip = 0; cell_->side == kOtherSide && grip < std::ssize(duel_.grips); ++grip) {
-        if (gauge_.applies(duel_.grips[grip], probe) && bounds_.has_room() &&
-            bounds_.add_grip(grip, {}) <= lowest_) {
+    const bool of_item = cell_->side == kItemSide;
+    const Prism& prism = bounds_.prism();
+    if (gauge_.is_sheathed(*span_, *cell_, label_,
+                           {prism.box.min - prism.stray, prism.box.max + prism.stray})) {
+        return true;
+    }
+    if (of_item && !cell_->hint.exists()) {
+        return false;
+    }
+    if (of_item && bounds_.add_face(cell_->hint) <= lowest_) {
+        return true;
+    }
+    const int body_label = of_item ? gauge_.label_of(kOtherSide, cell_->hint) : label_;
+    for (int grip = 0; grip < std::ssize(duel_.grips) && bounds_.has_room(); ++grip) {
+        if (duel_.grips[grip].is_hand[body_label] != 0 &&
+            bounds_.add_grip(grip, of_item ? cell_->hint : FaceId{},
+                             of_item ? lowest_ : kBoundless) <= lowest_) {
             return true;
         }
     }
-    return cell_->hint.exists() && (TUNE(8, 1) || cell_->inside) &&
-           bounds_.add_face(cell_->hint) <= lowest_;
+    return !of_item && cell_->hint.exists() && bounds_.add_face(cell_->hint) <= lowest_;
 }
 
 bool Judge::is_outside() {
@@ -99,6 +98,7 @@ bool Judge::is_outside() {
         return false;
     }
     cell_->inside = kernels_.inside(solid_sweep(), solid_->root, point_in(prism.corners, 0), 0);
+    cell_->hint = cell_->inside ? cell_->hint : FaceId{};
     return !cell_->inside;
 }
 
@@ -108,8 +108,7 @@ bool Judge::is_bounded() {
     bounds_.forget_unrest();
     Floats where = kMiddleOfPrism;
     float last_threshold = 0;
-    for (int look = 0; look < TUNE(0, 4); ++look) {
-        COUNT(6);
+    for (int look = 0; look < kMostLooks; ++look) {
         const Reading reading = examine(where);
         const float threshold = ledger_.threshold(reading.contact, span_->slots);
         cell_->hint = look == 0 ? reading.nearest.face : cell_->hint;
@@ -118,17 +117,15 @@ bool Judge::is_bounded() {
         }
         float peak = bounds_.add_face(reading.nearest.face);
         if (reading.counted + bounds_.prism().stray > threshold) {
-            COUNT(outside_point_ ? 13 : 14);
             return false;
         }
         if (reading.grip != kNone && cell_->side == kItemSide && peak > lowest_) {
-            peak = std::min(peak, bounds_.add_grip(reading.grip, reading.hand_face));
+            peak = std::min(peak, bounds_.add_grip(reading.grip, reading.hand_face, kBoundless));
         }
         if (peak <= lowest_) {
             return true;
         }
         if (peak == kBoundless && threshold == last_threshold) {
-            COUNT(15);
             return false;
         }
         last_threshold = threshold;
@@ -139,12 +136,10 @@ bool Judge::is_bounded() {
         if (blend.peak <= threshold) {
             // It is no news for the label here, but may be for another of the solid's.
             watch_labels_under(blend.peak);
-            COUNT(8);
             blend = bounds_.blend_against(watched_, lowest_, blend);
             if (blend.peak <= 0) {
                 return true;
             }
-            COUNT(9);
         }
         where = blend.where;
     }
@@ -191,17 +186,14 @@ bool Judge::slips_out() {
     const float threshold = threshold_of(gauge_.label_of(1 - cell_->side, crossing_));
     const float slack = std::min(prism.stray + bounds_.unrest().stray, threshold);
     Prism moved;
-    COUNT(17);
     if (!kernels_.push_out(solid_sweep(), crossing_, *outside_point_, threshold - slack, prism,
                            moved)) {
         return false;
     }
-    COUNT(18);
     if (kernels_.crossing_face(solid_sweep(), solid_->root, moved, slack).exists() ||
         kernels_.inside(solid_sweep(), solid_->root, point_in(moved.corners, 0), 0)) {
         return false;
     }
-    COUNT(19);
     watch_labels_under(threshold);
     return threshold <= lowest_ || bounds_.keeps_from(watched_, threshold);
 }
@@ -231,8 +223,8 @@ Ruling Judge::choose_split() {
     }
     const float stray = unrest.stray + prism.stray;
     const bool time_is_looser =
-        stray >= TUNE(1, 0.8F) * room_ ||
-        TUNE(2, 3.0F) * unrest.shift + TUNE(3, 10.0F) * stray >= std::sqrt(longest);
+        stray >= kStrayShareOfRoom * room_ ||
+        kShiftWeight * unrest.shift + kStrayWeight * stray >= std::sqrt(longest);
     return time_is_looser ? Ruling::kSplitTime : Ruling::kSplitPatch;
 }
 

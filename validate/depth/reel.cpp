@@ -39,6 +39,16 @@ Mat4 first_mover(const PosedSurface& posed) {
     return matrix;
 }
 
+Matrices in_prism_lanes(const std::array<glm::mat4, 2>& ends) {
+    Matrices matrices{};
+    for (int column = 0; column < 4; ++column) {
+        for (int lane = 0; lane < kLanes; ++lane) {
+            set_point(matrices[column], lane, ends[lane / 4][column]);
+        }
+    }
+    return matrices;
+}
+
 }  // namespace
 
 Reel::Reel(RelativeMotion motion, const Duel& duel, const Kernels& kernels)
@@ -55,6 +65,7 @@ Reel::Reel(RelativeMotion motion, const Duel& duel, const Kernels& kernels)
     }
     if (still_[kItemSide]) {
         kernels_.settle(still_sweeps_[kItemSide]);
+        fill_grips(still_sweeps_[kItemSide], still_grips_);
     }
 }
 
@@ -74,7 +85,7 @@ void Reel::set_span(Span& span, Moment& from, Moment& to, SlotSet slots) {
     span.from = &from;
     span.to = &to;
     span.slots = slots;
-    span.grips.clear();
+    span.grips.cylinders.clear();
     for (int side = 0; side < 2; ++side) {
         span.sides[side] = still_[side] ? &still_sweeps_[side] : &span.own_sides[side];
         if (!still_[side]) {
@@ -185,34 +196,26 @@ void Reel::release(Moment& moment) {
     }
 }
 
-// An item scaled to nothing has no inverse. Zero then stands in, which is safe: any point of the
-// cylinder gives an upper bound on the distance to it.
-Matrices Reel::item_matrices(const Span& span, bool inverted) const {
-    Matrices matrices{};
+const SweptGrips& Reel::fill_grips(const Sweep& item, SweptGrips& grips) const {
+    if (grips.cylinders.size() == duel_.grips.size()) {
+        return grips;
+    }
     for (int end = 0; end < 2; ++end) {
-        Mat4 matrix =
-            first_mover(end == 0 ? *span.sides[kItemSide]->from : *span.sides[kItemSide]->to);
-        if (inverted) {
-            matrix =
-                std::abs(glm::determinant(Mat3(matrix))) > 1e-18 ? glm::inverse(matrix) : Mat4(0);
-        }
-        for (int column = 0; column < 4; ++column) {
-            for (int lane = 4 * end; lane < 4 * end + 4; ++lane) {
-                set_point(matrices[column], lane, Float3(matrix[column]));
-            }
-        }
+        const Mat4 matrix = first_mover(end == 0 ? *item.from : *item.to);
+        grips.frame_from_item[end] = matrix;
+        // An item scaled to nothing has no inverse. Zero then stands in, which is safe: any point
+        // of the cylinder gives an upper bound on the distance to it.
+        grips.item_from_frame[end] =
+            std::abs(glm::determinant(Mat3(matrix))) > 1e-18 ? glm::inverse(matrix) : Mat4(0);
     }
-    return matrices;
-}
-
-const std::vector<SweptCylinder>& Reel::grips_in(Span& span) const {
-    for (std::size_t index = span.grips.size(); index < duel_.grips.size(); ++index) {
-        const auto& [from, to, radius] = duel_.grips[index].cylinder;
-        span.grips.push_back({item_matrices(span, false), item_matrices(span, true), from,
-                              glm::normalize(to - from), static_cast<float>(glm::length(to - from)),
-                              static_cast<float>(radius)});
+    for (const DuelGrip& grip : duel_.grips) {
+        const auto& [from, to, radius] = grip.cylinder;
+        grips.cylinders.push_back(
+            {in_prism_lanes(grips.frame_from_item), in_prism_lanes(grips.item_from_frame), from,
+             glm::normalize(to - from), static_cast<float>(glm::length(to - from)),
+             static_cast<float>(radius)});
     }
-    return span.grips;
+    return grips;
 }
 
 }  // namespace haft

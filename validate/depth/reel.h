@@ -19,6 +19,13 @@ constexpr std::size_t kWindowSlots = 64;
 
 struct Moment;
 
+/// The item's place at both ends of a span, and its grips there.
+struct SweptGrips {
+    std::array<glm::mat4, 2> frame_from_item{};
+    std::array<glm::mat4, 2> item_from_frame{};
+    std::vector<SweptCylinder> cylinders;
+};
+
 /// Both sides of a duel over a stretch of time, or at one instant.
 struct Span {
     Moment* from = nullptr;
@@ -26,7 +33,7 @@ struct Span {
     SlotSet slots = 0;  ///< Those that it covers or lies in.
     std::array<Sweep*, 2> sides{};
     std::array<Sweep, 2> own_sides;
-    std::vector<SweptCylinder> grips;  ///< Filled by Reel::grips_in.
+    SweptGrips grips;  ///< Filled by Reel::grips_in.
 
     [[nodiscard]] bool is_instant() const { return from == to; }
 };
@@ -57,14 +64,18 @@ public:
     /// Frees what was skinned for a moment that the search has passed.
     static void release(Moment& moment);
 
-    [[nodiscard]] const std::vector<SweptCylinder>& grips_in(Span& span) const;
+    [[nodiscard]] const SweptGrips& grips_in(Span& span) const {
+        return still_[kItemSide] ? still_grips_ : fill_grips(*span.sides[kItemSide], span.grips);
+    }
+
+    [[nodiscard]] bool item_is_still() const { return still_[kItemSide]; }
 
 private:
     void set_moment(Moment& moment, double time, int index);
     void set_span(Span& span, Moment& from, Moment& to, SlotSet slots);
     void add_slot_bulges(Span& span, int first, int last);
     [[nodiscard]] Span& span_at(std::size_t depth);
-    [[nodiscard]] Matrices item_matrices(const Span& span, bool inverted) const;
+    const SweptGrips& fill_grips(const Sweep& item, SweptGrips& grips) const;
 
     const Duel& duel_;
     const Kernels& kernels_;
@@ -73,6 +84,7 @@ private:
     std::array<bool, 2> still_{};
     std::array<PosedSurface, 2> still_posed_;
     std::array<Sweep, 2> still_sweeps_;
+    SweptGrips still_grips_;
     std::vector<Slot> slots_;                    ///< Their ends index `moments_`.
     std::array<std::vector<Floats>, 2> bulges_;  ///< Slot by slot.
     std::deque<Moment> moments_;

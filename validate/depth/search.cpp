@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdio>
 
-#include "validate/depth/tune.h"
+#include "validate/depth/hints.h"
 
 namespace haft {
 namespace {
 
 constexpr double kShortestSpan = 1e-9;
+constexpr float kMostUsefulStray = 0.02F;
 constexpr int kMostPatchSplits = 64;
+constexpr int kStepsToPose = 20;  // About what a new span costs, in cells.
 
 // Something that a span could not settle, and so passes on to its halves.
 struct Pending {
@@ -43,7 +44,6 @@ public:
           gauge_(duel, kernels, reel, ledger_),
           judge_(duel, kernels, reel, ledger_, gauge_) {
         for (int side = 0; side < 2; ++side) {
-            hints_[side].resize(duel.sides[1 - side].tree->shells.size());
             add_roots(side);
         }
     }
@@ -109,7 +109,7 @@ private:
 
     // Returns whether the span's halves have work to do.
     bool visit_pending(Span& span, std::size_t start) {
-        COUNT(10);
+        steps_left_ -= kStepsToPose;
         const std::size_t end = pending_.size();
         for (std::size_t index = start; index < end; ++index) {
             const Pending next = pending_[index];
@@ -140,7 +140,6 @@ private:
         const SweptNode& node = kernels_.open(*span.sides[cell.side], cell.face.node);
         const FloatBox solid = solid_box(span, cell);
         unsigned deferred = 0;
-        COUNT(11);
         for (; branches != 0 && --steps_left_ >= 0; branches &= branches - 1) {
             const int lane = std::countr_zero(branches);
             const FloatBox box = lane_box(node.boxes, lane, node.stray[lane]);
@@ -166,7 +165,9 @@ private:
     bool visit_branch(Span& span, Cell cell, const SweptNode& node, const FloatBox& deep) {
         const int lane = cell.face.lane;
         const FloatBox box = lane_box(node.boxes, lane, node.stray[lane]);
-        COUNT(12);
+        if (gauge_.is_sheathed(span, cell, node.shape->label[lane], box)) {
+            return true;
+        }
         if (!cell.inside) {
             Sweep& solid = *span.sides[1 - cell.side];
             const int root = solid.tree->shells[cell.solid].root;
@@ -176,7 +177,7 @@ private:
                     return true;
                 }
                 cell.inside = true;
-            } else if (!span.is_instant() && is_restless(node, lane, unrest)) {
+            } else if (!span.is_instant() && is_restless(span, node, lane, unrest)) {
                 return false;
             }
         }
@@ -190,45 +191,37 @@ private:
                               {deep.min - node.stray[lane], deep.max + node.stray[lane]});
         for (; faces != 0; faces &= faces - 1) {
             cell.face.slot = static_cast<std::uint8_t>(std::countr_zero(faces));
-            cell.hint = hints_[cell.side][cell.solid];
+            cell.hint = hints_.recall(cell);
             visit_cell(span, cell, 0);
         }
         return true;
     }
 
-    // Looking closer at something that moves by more than its own size settles little.
-    static bool is_restless(const SweptNode& node, int lane, const Unrest& solid) {
+    // Looking closer at something that moves by more than its own size settles little. Boxes tell
+    // that only roughly, so inside a slot, where time could be halved for ever, only strays count.
+    static bool is_restless(const Span& span, const SweptNode& node, int lane,
+                            const Unrest& solid) {
         const FloatBox from = lane_box(node.from->boxes, lane, 0);
         const FloatBox to = lane_box(node.to->boxes, lane, 0);
         const float shift = solid.shift + glm::length(to.min + to.max - from.min - from.max) / 2;
         const float stray = solid.stray + node.stray[lane];
-        return stray > TUNE(4, 0.02F) || TUNE(5, 2.0F) * shift + TUNE(6, 8.0F) * stray >
-                                             std::max(longest_side_of(from), longest_side_of(to));
+        const float size = std::max(longest_side_of(from), longest_side_of(to));
+        return stray > kMostUsefulStray ||
+               (!std::has_single_bit(span.slots) && 2 * shift + 8 * stray > size);
     }
 
     void visit_cell(Span& span, Cell cell, int splits) {
         if (--steps_left_ < 0) {
             return;
         }
-        const Ruling verdict = judge_.judge(span, cell);
-        hints_[cell.side][cell.solid] = cell.hint;
-#ifdef HAFT_TUNING
-        if (g_tune[31] > 0) {
-            auto e1 = cell.patch[1] - cell.patch[0], e2 = cell.patch[2] - cell.patch[0];
-            int lv = (int)std::lround(-std::log2(std::abs(e1.x * e2.y - e1.y * e2.x)));
-            printf("CELL s%d solid%d lab%d %s lv%d v%d why%d in%d\n", cell.side, cell.solid,
-                   gauge_.label_of(cell.side, cell.face),
-                   span.is_instant() ? "n0"
-                   : span.to->index == kNone || span.from->index == kNone
-                       ? "sub"
-                       : ("n" + std::to_string(std::popcount(span.slots))).c_str(),
-                   lv, (int)verdict, g_why, cell.inside);
+        const Ruling ruling = judge_.judge(span, cell);
+        if (splits == 0) {
+            hints_.remember(cell);
         }
-#endif
-        if (verdict == Ruling::kSettled) {
+        if (ruling == Ruling::kSettled) {
             return;
         }
-        if (verdict == Ruling::kSplitTime) {
+        if (ruling == Ruling::kSplitTime) {
             cell.inside = false;
             pending_.push_back({cell});
             return;
@@ -255,7 +248,7 @@ private:
     Gauge gauge_;
     Judge judge_;
     std::vector<Pending> pending_;
-    std::array<std::vector<FaceId>, 2> hints_;  ///< By probe side, then by solid.
+    Hints hints_;
     std::vector<TimeRange> undecided_;
     std::int64_t steps_left_ = 0;
     int released_ = 0;
