@@ -78,7 +78,8 @@ std::vector<Triangle> collapse_by_draft(const SeamMesh& seams, std::size_t max_t
             best = triangles;
             best_distance = distance;
         }
-        if (!pin_places(deviation_of_vertices(positions, tree, kDraftPinShare * distance).strays,
+        if (attempt + 1 == kDraftTries ||
+            !pin_places(deviation_of_vertices(positions, tree, kDraftPinShare * distance).strays,
                         draft.place, pinned)) {
             break;
         }

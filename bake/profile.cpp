@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include <tbb/parallel_for.h>
+
 namespace haft {
 namespace {
 
 constexpr int kProfileSlices = 512;         // Along the longest side.
 constexpr std::size_t kProfileRings = 512;  // Each half a slice wide.
+constexpr int kProfileBands = 4;            // Runs of slices, each filled by one thread.
 constexpr double kClearGap = 0.5;           // Of the radius inside it. Wraps lie closer.
 
 // All as multiples of the haft's usual radius.
@@ -76,11 +79,15 @@ Profile profile_along_x(const Mesh& mesh) {
     profile.outer.resize(slices);
     const double ring_width = profile.step / 2;
     std::vector<double> rings(slices * kProfileRings);
-    for (const auto& [a, b, c] : mesh.triangles) {
+    const auto add_triangle = [&](const Triangle& triangle, int from, int to) {
+        const auto [a, b, c] = triangle;
         const std::array corners{mesh.positions[a], mesh.positions[b], mesh.positions[c]};
         const auto [least, most] = std::minmax({corners[0].x, corners[1].x, corners[2].x});
-        const int last = profile.slice_at(most);
-        for (int slice = profile.slice_at(least); slice <= last; ++slice) {
+        if (most < profile.x_at(from - 1) || least > profile.x_at(to + 1)) {
+            return;
+        }
+        const int last = std::min(profile.slice_at(most), to - 1);
+        for (int slice = std::max(profile.slice_at(least), from); slice <= last; ++slice) {
             const Vec2 reach =
                 reach_in_slice(corners, profile.x_at(slice), profile.x_at(slice + 1));
             const auto ring =
@@ -89,7 +96,14 @@ Profile profile_along_x(const Mesh& mesh) {
             farthest = std::max(farthest, reach.y);
             profile.outer[slice] = std::max(profile.outer[slice], reach.y);
         }
-    }
+    };
+    tbb::parallel_for(0, kProfileBands, [&](int band) {
+        const auto count = static_cast<int>(slices);
+        for (const Triangle& triangle : mesh.triangles) {
+            add_triangle(triangle, count * band / kProfileBands,
+                         count * (band + 1) / kProfileBands);
+        }
+    });
     for (std::size_t slice = 0; slice < slices; ++slice) {
         profile.core.push_back(
             core_reach(std::span(rings).subspan(slice * kProfileRings, kProfileRings), ring_width));

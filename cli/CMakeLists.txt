@@ -7,7 +7,8 @@ add_executable(haft main.cpp)
 target_link_libraries(haft PRIVATE haft_cli TBB::tbb)
 set_target_properties(haft PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-# Parsing flags takes no time, while optimising CLI11 takes most of a minute.
+# Fully optimising CLI11 takes most of a minute. At -O0, though, the linker would give this file's
+# slow copies of std::string's members to the whole program, and to tinygltf.
 set_source_files_properties(command_line.cpp PROPERTIES
-  COMPILE_OPTIONS -O0
+  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>
   COMPILE_DEFINITIONS "HAFT_VERSION=\"${PROJECT_VERSION}\";HAFT_DESCRIPTION=\"${PROJECT_DESCRIPTION}\"")

@@ -5,11 +5,26 @@
 #include <exception>
 #include <filesystem>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "cli/command_line.h"
 #include "cli/log.h"
 
 namespace haft {
 namespace {
+
+// Each stage frees arrays that the next could reuse. By default they go back to the system, and
+// faulting their pages in again costs more than filling them.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+    constexpr int kMebibyte = 1 << 20;
+    mallopt(M_MMAP_THRESHOLD, 32 * kMebibyte);
+    mallopt(M_TRIM_THRESHOLD, 64 * kMebibyte);
+    mallopt(M_TOP_PAD, 4 * kMebibyte);
+#endif
+}
 
 ExitCode run_command_line(int argc, const char* const* argv) {
     const std::vector<Command> commands = all_commands();
@@ -57,5 +72,6 @@ ExitCode run_and_report(int argc, const char* const* argv) {
 }  // namespace haft
 
 int main(int argc, char** argv) {
+    haft::keep_freed_memory();
     return static_cast<int>(haft::run_and_report(argc, argv));
 }

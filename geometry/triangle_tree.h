@@ -37,13 +37,21 @@ public:
     [[nodiscard]] std::size_t size() const { return corners_.size(); }
 
 private:
-    /// A leaf has `count` triangles from `first`. Otherwise its children are `first` and the next.
-    struct Branch {
-        Box box;
-        std::uint32_t first = 0;
+    /// The boxes of up to four children, side by side so that one instruction serves them all.
+    /// They are in the tree's own unit cube, and padded by more than a float's rounding.
+    struct alignas(16) Branch {
+        std::array<std::array<float, 4>, 3> min;  ///< By axis, then child.
+        std::array<std::array<float, 4>, 3> max;
+        std::array<std::uint32_t, 4> children;
         std::uint32_t count = 0;
+        std::array<bool, 4> is_triangle;
     };
+    struct Entry;
 
+    std::uint32_t add_branch(std::span<Entry> entries, std::uint32_t first);
+
+    Vec3 origin_{0};
+    double scale_ = 1;
     std::vector<Branch> branches_;
     std::vector<TreeTriangle> corners_;
 };

@@ -7,6 +7,7 @@
 #include <assimp/scene.h>
 #include <fmt/core.h>
 
+#include "formats/assimp/shared_vertices.h"
 #include "formats/import/fault.h"
 #include "formats/import/texture.h"
 
@@ -62,29 +63,32 @@ int assimp_node_named(const std::vector<const aiNode*>& nodes, std::string_view 
 
 Mesh mesh_from_assimp(const aiMesh& source) {
     Mesh mesh;
-    const std::size_t count = source.mNumVertices;
+    const auto [kept, number] = share_vertices(source);
+    const std::size_t count = kept.size();
     mesh.positions.resize(count);
     mesh.normals.resize(source.HasNormals() ? count : 0);
     mesh.colors.resize(source.HasVertexColors(0) ? count : 0);
     mesh.uvs.resize(source.HasTextureCoords(0) ? count : 0);
     for (std::size_t vertex = 0; vertex < count; ++vertex) {
-        mesh.positions[vertex] = from_assimp(source.mVertices[vertex]);
+        const std::uint32_t from = kept[vertex];
+        mesh.positions[vertex] = from_assimp(source.mVertices[from]);
         if (!mesh.normals.empty()) {
-            mesh.normals[vertex] = from_assimp(source.mNormals[vertex]);
+            mesh.normals[vertex] = from_assimp(source.mNormals[from]);
         }
         if (!mesh.colors.empty()) {
-            const aiColor4D& color = source.mColors[0][vertex];
+            const aiColor4D& color = source.mColors[0][from];
             mesh.colors[vertex] = decode_srgb_color({color.r, color.g, color.b, color.a});
         }
         if (!mesh.uvs.empty()) {
-            const aiVector3D& uv = source.mTextureCoords[0][vertex];
+            const aiVector3D& uv = source.mTextureCoords[0][from];
             mesh.uvs[vertex] = {uv.x, 1.0 - uv.y};
         }
     }
     mesh.triangles.reserve(source.mNumFaces);
     for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
         if (face.mNumIndices == 3) {
-            mesh.triangles.push_back({face.mIndices[0], face.mIndices[1], face.mIndices[2]});
+            mesh.triangles.push_back({number.at(face.mIndices[0]), number.at(face.mIndices[1]),
+                                      number.at(face.mIndices[2])});
         }
     }
     return mesh;

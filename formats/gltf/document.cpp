@@ -5,6 +5,7 @@
 #include <map>
 #include <sstream>
 
+#include <tbb/parallel_invoke.h>
 #include <nlohmann/json.hpp>
 
 #include "formats/error.h"
@@ -25,10 +26,15 @@ std::size_t json_string_end(std::string_view json, std::size_t opening) {
     return at;
 }
 
+struct GltfLists {
+    std::map<std::string, nlohmann::json> files;
+    std::string_view animations;  ///< Still in the JSON, with its brackets.
+};
+
 /// Empties the top-level `buffers` and `images` and returns them, without parsing the rest.
 /// tinygltf mangles their file names and reads every image, so we load them ourselves.
-std::map<std::string, nlohmann::json> take_file_lists(std::string& json) {
-    std::map<std::string, nlohmann::json> lists;
+GltfLists take_gltf_lists(std::string& json) {
+    GltfLists lists;
     std::string_view key;
     std::size_t start = 0;
     int depth = 0;
@@ -43,11 +49,14 @@ std::map<std::string, nlohmann::json> take_file_lists(std::string& json) {
             if (depth > kDeepestGltfJson) {
                 throw ModelFault("its JSON is nested too deeply");
             }
-        } else if ((letter == ']' || letter == '}') && --depth == 1 &&
-                   (key == "buffers" || key == "images")) {
-            lists[std::string(key)] = nlohmann::json::parse(&json[start], &json[at + 1]);
-            std::replace_if(
-                &json[start + 1], &json[at], [](char old) { return old != '\n'; }, ' ');
+        } else if ((letter == ']' || letter == '}') && --depth == 1) {
+            if (key == "animations") {
+                lists.animations = std::string_view(json).substr(start, at + 1 - start);
+            } else if (key == "buffers" || key == "images") {
+                lists.files[std::string(key)] = nlohmann::json::parse(&json[start], &json[at + 1]);
+                std::replace_if(
+                    &json[start + 1], &json[at], [](char old) { return old != '\n'; }, ' ');
+            }
         }
     }
     if (depth > 0) {
@@ -69,6 +78,49 @@ std::string first_real_complaint(const std::string& complaints) {
         }
     }
     return "";
+}
+
+struct LoadedGltf {
+    tinygltf::Model gltf;
+    std::string complaint;
+    bool valid = false;
+};
+
+LoadedGltf load_gltf_json(std::string_view json) {
+    LoadedGltf result;
+    tinygltf::TinyGLTF loader;
+    loader.SetStoreOriginalJSONForExtrasAndExtensions(true);
+    std::string complaints;
+    std::string remarks;
+    const bool loaded = loader.LoadASCIIFromString(&result.gltf, &complaints, &remarks, json.data(),
+                                                   static_cast<unsigned>(json.size()), "");
+    result.complaint = first_real_complaint(complaints);
+    // It can report success after dropping a primitive, so any complaint counts.
+    result.valid = loaded && result.complaint.empty();
+    return result;
+}
+
+/// Loads `animations`, a part of `json` that is often half of it, beside the rest.
+LoadedGltf load_gltf_in_halves(std::string_view json, std::string_view animations) {
+    if (!animations.empty()) {
+        const auto start = static_cast<std::size_t>(animations.data() - json.data());
+        LoadedGltf rest;
+        LoadedGltf clips;
+        tbb::parallel_invoke(
+            [&] {
+                clips = load_gltf_json(
+                    fmt::format(R"({{"asset":{{"version":"2.0"}},"animations":{}}})", animations));
+            },
+            [&] {
+                rest = load_gltf_json(fmt::format("{}[]{}", json.substr(0, start),
+                                                  json.substr(start + animations.size())));
+            });
+        if (rest.valid && clips.valid) {
+            rest.gltf.animations = std::move(clips.gltf.animations);
+            return rest;
+        }
+    }
+    return load_gltf_json(json);  // Whole, so that a complaint gives the file's own line.
 }
 
 void refuse_unknown_extensions(const tinygltf::Model& gltf, const std::filesystem::path& path) {
@@ -115,29 +167,20 @@ std::string load_gltf_buffer(const nlohmann::json& buffer, const std::filesystem
 
 GltfDocument parse_gltf(std::string bytes, const std::filesystem::path& path) try {
     GltfChunks chunks = gltf_chunks(std::move(bytes));
-    auto lists = take_file_lists(chunks.json);
-
-    GltfDocument document;
-    tinygltf::TinyGLTF loader;
-    loader.SetStoreOriginalJSONForExtrasAndExtensions(true);
-    std::string complaints;
-    std::string remarks;
-    const bool loaded =
-        loader.LoadASCIIFromString(&document.gltf, &complaints, &remarks, chunks.json.data(),
-                                   static_cast<unsigned>(chunks.json.size()), "");
+    GltfLists lists = take_gltf_lists(chunks.json);
+    LoadedGltf loaded = load_gltf_in_halves(chunks.json, lists.animations);
+    GltfDocument document{std::move(loaded.gltf)};
     refuse_unknown_extensions(document.gltf, path);
-    // It can report success after dropping a primitive, so any complaint counts.
-    if (const std::string complaint = first_real_complaint(complaints);
-        !loaded || !complaint.empty()) {
-        throw ModelFault(fmt::format("it is not valid glTF ({})", complaint));
+    if (!loaded.valid) {
+        throw ModelFault(fmt::format("it is not valid glTF ({})", loaded.complaint));
     }
     if (!document.gltf.asset.version.starts_with("2.")) {
         throw ModelFault(fmt::format("it is glTF {}, not 2", document.gltf.asset.version));
     }
-    for (const nlohmann::json& buffer : lists["buffers"]) {
+    for (const nlohmann::json& buffer : lists.files["buffers"]) {
         document.buffers.push_back(load_gltf_buffer(buffer, path, chunks, document.files));
     }
-    for (const nlohmann::json& image : lists["images"]) {
+    for (const nlohmann::json& image : lists.files["images"]) {
         document.images.push_back(
             {image.value("name", ""), image.value("uri", ""), image.value("bufferView", -1)});
     }
