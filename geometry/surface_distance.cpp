@@ -6,6 +6,7 @@
 namespace haft {
 namespace {
 
+constexpr int kStrayDicings = 3;
 constexpr double kStraySlack = 1.01;
 constexpr std::size_t kStrayCellCorners = 12;
 
@@ -15,6 +16,22 @@ struct StrayCell {
     std::size_t count = 0;
     std::uint32_t near = 0;
 };
+
+Vec3 stray_cell_centre(const StrayCell& cell) {
+    Vec3 sum(0);
+    for (std::size_t at = 0; at < cell.count; ++at) {
+        sum += cell.corners[at];
+    }
+    return sum / static_cast<double>(cell.count);
+}
+
+// From the centre to the farthest corner.
+Vec3 stray_cell_reach(const StrayCell& cell, const Vec3& centre) {
+    const auto squared = [&](const Vec3& point) {
+        return glm::dot(point - centre, point - centre);
+    };
+    return std::ranges::max(std::span(cell.corners).first(cell.count), {}, squared) - centre;
+}
 
 // Cuts off and returns what lies in front of a plane.
 StrayCell cut_stray_cell(StrayCell& cell, const Vec3& origin, const Vec3& normal) {
@@ -100,11 +117,7 @@ private:
     }
 
     void refine(StrayCell& cell) {
-        Vec3 centre(0);
-        for (std::size_t at = 0; at < cell.count; ++at) {
-            centre += cell.corners[at];
-        }
-        centre /= static_cast<double>(cell.count);
+        const Vec3 centre = stray_cell_centre(cell);
         cell.near = last_near_ = probe(centre, cell.near, stray_.at_least / 4);
         const Vec3* const corner = open_corner(cell);
         if (corner == nullptr) {
@@ -112,13 +125,30 @@ private:
         }
         if (cell.count + 2 >= kStrayCellCorners) {
             split_corners(cell);
+        } else if (dwarfs_near(cell)) {
+            dice(cell, kStrayDicings);
         } else if (!cut_along_near_edge(cell, centre)) {
             probe(*corner, cell.near, stray_.at_least);
-            const auto reach = [&](const Vec3& point) { return glm::distance(point, centre); };
-            const Vec3 farthest =
-                std::ranges::max(std::span(cell.corners).first(cell.count), {}, reach);
-            halve(cell, centre, farthest - centre);
+            halve(cell, centre, stray_cell_reach(cell, centre));
         }
+    }
+
+    [[nodiscard]] bool dwarfs_near(const StrayCell& cell) const {
+        const auto& [a, b, c] = target_.corners(cell.near);
+        const double size = glm::length(glm::max(glm::abs(b - a), glm::abs(c - a)));
+        return glm::length(stray_cell_reach(cell, stray_cell_centre(cell))) > allowed() + size / 2;
+    }
+
+    // Halves a cell that spans many target triangles without the searches that could not settle it.
+    void dice(StrayCell& cell, int times) {
+        if (times == 0 || cell.count + 2 >= kStrayCellCorners || !dwarfs_near(cell)) {
+            open_.push_back(cell);
+            return;
+        }
+        const Vec3 centre = stray_cell_centre(cell);
+        StrayCell front = cut_stray_cell(cell, centre, stray_cell_reach(cell, centre));
+        dice(front, times - 1);
+        dice(cell, times - 1);
     }
 
     // Cuts at the near triangle's edge that takes most off the cell, if any takes enough.
