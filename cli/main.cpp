@@ -23,6 +23,7 @@ void keep_freed_memory() {
     mallopt(M_MMAP_THRESHOLD, 32 * kMebibyte);
     mallopt(M_TRIM_THRESHOLD, 64 * kMebibyte);
     mallopt(M_TOP_PAD, 4 * kMebibyte);
+    mallopt(M_MXFAST, 0);  // Fast bins only put off merging the many small blocks of parsed JSON.
 #endif
 }
 

@@ -92,6 +92,18 @@ TEST(ModelReader, BringsEveryFormatToMetresWithYUp) {
     EXPECT_NEAR(box_of_file(folder / "a.dae", {.metres_per_unit = 1}).max.y, 200, 1e-4);
 }
 
+TEST(ModelReader, JoinsOnlyVerticesThatAreTheSameInEveryWay) {
+    const test::TempDir folder;
+    const auto vertices_with = [&](const std::string& second_face) {
+        write_file(folder / "a.obj",
+                   "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvn 0 0 1\nvn 0 1 0\nf 1//1 2//1 3//1\n" +
+                       second_face);
+        return read_model(folder / "a.obj", {}).model.primitives.at(0).mesh.positions.size();
+    };
+    EXPECT_EQ(vertices_with("f 1//1 3//1 4//1\n"), 4U);
+    EXPECT_EQ(vertices_with("f 1//2 3//1 4//1\n"), 5U);
+}
+
 TEST(ModelReader, RefusesEveryFormatCutShort) {
     const test::TempDir folder;
     for (const auto& [name, text] : triangle_files()) {
