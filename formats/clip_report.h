@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,9 @@ struct TimeRange {
     double to = 0;
 };
 
+/// Why a baseline does not accept a finding. kNone where it does, or where there is no baseline.
+enum class Objection { kNone, kNew, kDeeper, kOtherTimes };
+
 /// A depth that was measured at a real time and point.
 struct Finding {
     ContactKind kind = ContactKind::kBody;
@@ -31,6 +35,8 @@ struct Finding {
     double limit_mm = 0;
     Vec3 point{0};                  ///< In the body's world.
     std::vector<TimeRange> ranges;  ///< When it is over its limit.
+    bool accepted = false;          ///< A baseline covers it, so it does not fail its pairing.
+    Objection objection = Objection::kNone;
 };
 
 /// A stretch that the check ran out of work on. It fails its pairing.
@@ -52,7 +58,9 @@ struct PairingResult {
     std::vector<std::string> warnings;
     std::vector<std::string> assumptions;  ///< What haft took in place of a missing key.
 
-    [[nodiscard]] bool passed() const { return findings.empty() && undecided.empty(); }
+    [[nodiscard]] bool passed() const {
+        return undecided.empty() && std::ranges::all_of(findings, &Finding::accepted);
+    }
 };
 
 struct ClipReport {
