@@ -1,0 +1,17 @@
+#pragma once
+
+#include "formats/pairing.h"
+#include "geometry/fist.h"
+#include "geometry/raster/scene.h"
+
+namespace haft {
+
+/// One mesh for each primitive, in its material's and vertices' colours.
+[[nodiscard]] RasterScene model_scene(const Model& model, const Pose& pose);
+
+[[nodiscard]] SceneMesh item_scene_mesh(const BakedItem& item, const Mat4& world_from_item);
+
+/// The body's primitives in order, then one mesh for each attachment.
+[[nodiscard]] RasterScene pairing_scene(const Pairing& pairing, const Instant& instant);
+
+}  // namespace haft
