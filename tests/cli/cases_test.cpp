@@ -44,6 +44,57 @@ TEST(RealCases, TheKnightsDepthsMatchTheReferenceInEveryClip) {
     }
 }
 
+/// The continuous check's deepest finding in each of the knight's clips.
+std::map<std::string, nlohmann::json> knights_worst_findings() {
+    const TempDir dir;
+    const Outcome check =
+        run_haft({"check", real_case("knight-sword.json"), "--output", dir.path()});
+    EXPECT_EQ(check.exit_code, 1) << check.err;
+    const auto pairing = case_json(dir / "clip-report.json").at("pairings").at(0);
+    EXPECT_TRUE(pairing.value("undecided", nlohmann::json::array()).empty());
+    std::map<std::string, nlohmann::json> worst;
+    for (const auto& finding : pairing.at("findings")) {
+        worst.try_emplace(finding.at("clip").get<std::string>(), finding);
+    }
+    return worst;
+}
+
+TEST(RealCases, NoContinuousDepthOfTheKnightIsBelowASampledOne) {
+    SKIP_WITHOUT_TEST_DATA();
+    const auto worst = knights_worst_findings();
+    const auto expected = case_json(real_case("expected/knight-sword-60.json")).at("clips");
+    ASSERT_EQ(expected.size(), 76U);
+    for (const auto& [clip, answer] : expected.items()) {
+        const auto sampled = answer.at("depth_mm").get<double>();
+        if (worst.contains(clip)) {
+            EXPECT_GE(worst.at(clip).at("depth_mm").get<double>(),
+                      sampled - std::max(1.0, 0.02 * sampled))
+                << clip;
+        } else {
+            EXPECT_LE(sampled, 4.25) << clip;
+        }
+    }
+}
+
+TEST(RealCases, TheReferenceConfirmsTheKnightsDepthsAtTheirTimes) {
+    SKIP_WITHOUT_TEST_DATA();
+    const auto worst = knights_worst_findings();
+    for (const char* clip : {"1H_Melee_Attack_Chop", "1H_Melee_Attack_Slice_Horizontal",
+                             "1H_Ranged_Shoot", "2H_Melee_Attack_Chop"}) {
+        const auto& finding = worst.at(clip);
+        const Outcome measure =
+            run({"/usr/bin/python3", "-B", real_case("../reference/measure"),
+                 real_case("knight-sword.json"), clip, finding.at("time").dump()});
+        ASSERT_EQ(measure.exit_code, 0) << measure.err;
+        // The reference gives the pose's worst, which the reported point may fall a little short
+        // of.
+        const double measured = std::stod(measure.out);
+        const auto reported = finding.at("depth_mm").get<double>();
+        EXPECT_LE(reported, measured + 0.5) << clip;
+        EXPECT_GE(reported, measured - std::max(1.0, 0.02 * measured)) << clip;
+    }
+}
+
 TEST(RealCases, TheScannedSwordBakesToItsBudget) {
     SKIP_WITHOUT_TEST_DATA();
     const TempDir dir;
