@@ -57,6 +57,7 @@ struct PairingResult {
     std::vector<Undecided> undecided;
     std::vector<std::string> warnings;
     std::vector<std::string> assumptions;  ///< What haft took in place of a missing key.
+    std::vector<double> durations;         ///< In seconds, by `clips`.
 
     [[nodiscard]] bool passed() const {
         return undecided.empty() && std::ranges::all_of(findings, &Finding::accepted);

@@ -12,11 +12,15 @@ namespace {
 
 GltfJson material_json(const Material& material) {
     const Vec4 color = glm::clamp(material.base_color, 0.0, 1.0);
-    return {{"name", material.name},
-            {"pbrMetallicRoughness",
-             {{"baseColorFactor", {color.r, color.g, color.b, color.a}},
-              {"metallicFactor", std::clamp(material.metallic, 0.0, 1.0)},
-              {"roughnessFactor", std::clamp(material.roughness, 0.0, 1.0)}}}};
+    GltfJson json = {{"name", material.name},
+                     {"pbrMetallicRoughness",
+                      {{"baseColorFactor", {color.r, color.g, color.b, color.a}},
+                       {"metallicFactor", std::clamp(material.metallic, 0.0, 1.0)},
+                       {"roughnessFactor", std::clamp(material.roughness, 0.0, 1.0)}}}};
+    if (material.double_sided) {
+        json["doubleSided"] = true;
+    }
+    return json;
 }
 
 GltfJson node_json(const Node& node) {

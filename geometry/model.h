@@ -44,6 +44,7 @@ struct Material {
     Vec4 base_color{1};  ///< Linear RGBA.
     double metallic = 0;
     double roughness = 1;
+    bool double_sided = false;
 };
 
 /// A scene whose world is in metres with Y up.

@@ -159,7 +159,11 @@ Material material_from_assimp(const aiMaterial& source, std::size_t index) {
     if (given.empty() || given == AI_DEFAULT_MATERIAL_NAME) {
         return {fmt::format("material_{}", index)};
     }
-    return {given, {color.r, color.g, color.b, 1}};
+    int two_sided = 0;
+    source.Get(AI_MATKEY_TWOSIDED, two_sided);
+    return {.name = given,
+            .base_color = {color.r, color.g, color.b, 1},
+            .double_sided = two_sided != 0};
 }
 
 template <typename Key>

@@ -190,7 +190,7 @@ Material read_gltf_material(const tinygltf::Material& source, std::size_t index)
     const auto& pbr = source.pbrMetallicRoughness;
     return {source.name.empty() ? fmt::format("material_{}", index) : source.name,
             pbr.baseColorFactor.size() == 4 ? glm::make_vec4(pbr.baseColorFactor.data()) : Vec4(1),
-            pbr.metallicFactor, pbr.roughnessFactor};
+            pbr.metallicFactor, pbr.roughnessFactor, source.doubleSided};
 }
 
 /// Adds `channel`, which has all but its values, once or once for each morph target.

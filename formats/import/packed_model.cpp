@@ -23,8 +23,8 @@ auto packed_members(Value& value) {
         auto& [a, b, c] = value;
         return std::tie(a, b, c);
     } else if constexpr (kIsPacked<Value, Material>) {
-        auto& [a, b, c, d] = value;
-        return std::tie(a, b, c, d);
+        auto& [a, b, c, d, e] = value;
+        return std::tie(a, b, c, d, e);
     } else if constexpr (kIsPacked<Value, Channel>) {
         auto& [a, b, c, d, e, f] = value;
         return std::tie(a, b, c, d, e, f);
