@@ -3,6 +3,6 @@ target_include_directories(haft_formats SYSTEM PRIVATE "${TINYGLTF_INCLUDE_DIR}"
 # Assimp brings Draco, which exports another version of tinygltf. Ours must be linked ahead of it.
 target_link_libraries(haft_formats
   PUBLIC haft_geometry
-  PRIVATE "${TINYGLTF_LIBRARY}" assimp::assimp nlohmann_json::nlohmann_json TBB::tbb
+  PRIVATE "${TINYGLTF_LIBRARY}" assimp::assimp nlohmann_json::nlohmann_json TBB::tbb ZLIB::ZLIB
           "${STB_LIBRARY}" "${XXHASH_LIBRARY}")
 target_compile_definitions(haft_formats PRIVATE HAFT_VERSION="${PROJECT_VERSION}")

@@ -20,7 +20,7 @@ struct SceneMesh {
     Shading shading = Shading::kMatte;
     /// Below 1 it is see-through: the nearest such surface is laid over the solid one behind it.
     double opacity = 1;
-    /// Above 0, it shows this strongly through whatever hides it.
+    /// Above 0, it shows this strongly through whatever hides it, and over earlier such meshes.
     double shows_through = 0;
 };
 

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/raster/camera.h"
+#include "geometry/raster/samples.h"
+#include "geometry/raster/scene.h"
+
+namespace haft {
+
+/// A triangle of a scene that lies at least partly in the picture.
+struct Facet {
+    std::array<std::uint32_t, 3> vertices;  ///< Into Facets::vertices.
+    std::uint32_t mesh = 0;
+};
+
+struct FacetVertex {
+    Vec3f place;   ///< Pixels right, down and toward the eye.
+    Vec3f normal;  ///< In the view's axes, and zero where the mesh has none.
+    Vec3f color;
+};
+
+/// A scene's meshes as one camera sees them.
+class Facets {
+public:
+    Facets(const RasterScene& scene, const Camera& camera);
+
+    [[nodiscard]] std::int32_t count() const { return static_cast<std::int32_t>(facets_.size()); }
+    [[nodiscard]] const SceneMesh& mesh(std::int32_t face) const {
+        return scene_.meshes[facets_[face].mesh];
+    }
+    /// The lowest number of any face of this face's mesh.
+    [[nodiscard]] std::int32_t first_of_mesh(std::int32_t face) const {
+        return first_faces_[facets_[face].mesh];
+    }
+    [[nodiscard]] std::array<Vec3f, 3> corners(std::int32_t face) const {
+        const auto& [a, b, c] = facets_[face].vertices;
+        return {vertices_[a].place, vertices_[b].place, vertices_[c].place};
+    }
+
+    /// The lit, linear colour of a face at a place in the picture.
+    [[nodiscard]] Vec3f shade(std::int32_t face, float x, float y) const;
+
+private:
+    const RasterScene& scene_;
+    float width_ = 0;
+    float height_ = 0;
+    std::vector<FacetVertex> vertices_;
+    std::vector<Facet> facets_;
+    std::vector<std::int32_t> first_faces_;
+};
+
+}  // namespace haft
