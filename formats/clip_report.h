@@ -19,7 +19,7 @@ struct TimeRange {
 };
 
 /// Why a baseline does not accept a finding. kNone where it does, or where there is no baseline.
-enum class Objection { kNone, kNew, kDeeper, kOtherTimes };
+enum class Objection { kAbsent, kNew, kDeeper, kOtherTimes };
 
 /// A depth that was measured at a real time and point.
 struct Finding {
@@ -36,7 +36,7 @@ struct Finding {
     Vec3 point{0};                  ///< In the body's world.
     std::vector<TimeRange> ranges;  ///< When it is over its limit.
     bool accepted = false;          ///< A baseline covers it, so it does not fail its pairing.
-    Objection objection = Objection::kNone;
+    Objection objection = Objection::kAbsent;
 };
 
 /// A stretch that the check ran out of work on. It fails its pairing.
