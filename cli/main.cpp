@@ -2,6 +2,7 @@
 #include <tbb/info.h>
 
 #include <algorithm>
+#include <csignal>
 #include <exception>
 #include <filesystem>
 
@@ -74,5 +75,6 @@ ExitCode run_and_report(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
     haft::keep_freed_memory();
+    std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then reported like a full disk.
     return static_cast<int>(haft::run_and_report(argc, argv));
 }

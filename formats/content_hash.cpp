@@ -113,6 +113,11 @@ std::string hash_setup(const Pairing& pairing) {
 
 }  // namespace
 
+std::string hash_bytes(std::string_view bytes) {
+    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
 std::vector<PairingHashes> hash_pairings(std::span<const Pairing> pairings) {
     std::map<const Body*, std::string> bodies;
     std::vector<PairingHashes> hashes;

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "formats/pairing.h"
@@ -16,6 +17,9 @@ struct PairingHashes {
 
     bool operator==(const PairingHashes&) const = default;
 };
+
+/// XXH128, as `xxhsum -H2` prints it.
+[[nodiscard]] std::string hash_bytes(std::string_view bytes);
 
 /// One for each pairing. A body that several share is read once.
 [[nodiscard]] std::vector<PairingHashes> hash_pairings(std::span<const Pairing> pairings);

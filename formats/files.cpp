@@ -1,12 +1,14 @@
 #include "formats/files.h"
 
-#include <unistd.h>
+#include <fcntl.h>
+#include <sys/stat.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <memory>
 
+#include "formats/draft.h"
 #include "formats/error.h"
 
 namespace haft {
@@ -15,11 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-bool holds(const fs::path& path, std::string_view bytes) {
-    std::error_code ignored;
-    return fs::file_size(path, ignored) == bytes.size() && read_file(path) == bytes;
-}
 
 }  // namespace
 
@@ -44,24 +41,22 @@ std::string read_file(const fs::path& path) {
     return bytes;
 }
 
+bool file_holds(const fs::path& path, std::string_view bytes) try {
+    std::error_code ignored;
+    return fs::file_size(path, ignored) == bytes.size() && read_file(path) == bytes;
+} catch (const InputError&) {
+    return false;
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
-    if (holds(path, bytes)) {
-        return;
+    if (!file_holds(path, bytes)) {
+        Draft(path, bytes).publish();
     }
-    std::error_code error;
-    if (path.has_parent_path()) {
-        fs::create_directories(path.parent_path(), error);
-    }
-    fs::path draft = path;
-    draft.replace_filename("." + path.filename().string() + "." + std::to_string(getpid()) +
-                           ".tmp");
-    OpenFile file(std::fopen(draft.c_str(), "wb"), std::fclose);
-    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
-        std::fclose(file.release()) != 0 || std::rename(draft.c_str(), path.c_str()) != 0) {
-        const std::string reason = error ? error.message() : strerror(errno);
-        fs::remove(draft, error);
-        throw InputError({.file = path.string()},
-                         "cannot write it: " + reason + "; choose a folder with room and access");
+}
+
+void touch_file(const fs::path& path) {
+    if (utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0) {
+        Draft(path, "").publish();
     }
 }
 

@@ -63,6 +63,7 @@ std::string manifest_json(const Manifest& manifest) {
     const Model& model = manifest.body->model;
     Json document = start_document("haft-manifest");
     document["body"] = manifest.body->name;
+    document["assets"] = manifest.assets;
     document["sockets"] = Json::object();
     for (const Socket& socket : manifest.sockets) {
         document["sockets"][socket.name] = socket_json(socket, model);

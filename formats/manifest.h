@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -44,6 +45,7 @@ struct Manifest {
     std::shared_ptr<const Body> body;
     std::vector<Socket> sockets;
     std::vector<ManifestPairing> pairings;
+    std::map<std::string, std::string> assets;  ///< Each file's hash, by its name.
 };
 
 /// The text of BODY.manifest.json.

@@ -115,8 +115,9 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
                         !(options.strict && warning_count() > 0);
     const bool ships = job.writes_assets && passed;
     if (ships) {
-        add_outputs(outputs, std::move(assets));
-        add_outputs(outputs, manifest_outputs(project, checked.report));
+        // Manifests go last, so their hashes show a set that was cut short.
+        add_outputs(outputs, assets);
+        add_outputs(outputs, manifest_outputs(project, checked.report, assets));
     }
     write_outputs(folder, outputs, project.inputs);
 
@@ -130,6 +131,8 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
         print_result(ships ? assets_summary(project, checked.report, folder)
                            : "no asset or manifest in " + folder.string() + " was changed");
     }
+    finish_build_step(job.step, folder / (job.writes_assets ? kSetItemsName : kClipReportName),
+                      project.inputs, passed);
     return passed ? ExitCode::kFine : ExitCode::kCheckFailed;
 }
 
@@ -138,7 +141,9 @@ Command job_command(Job job, std::string name, std::string summary, std::string 
     Command command{std::move(name), std::move(summary), std::move(example)};
     command.arguments = {
         {"RECIPE", "FILE", "The recipe (default: haft.json)", &held->recipe},
-        {"-o,--output", "DIR", "Where to write (default: out, beside the recipe)", &held->output}};
+        {"-o,--output", "DIR", "Where to write (default: out, beside the recipe)", &held->output},
+        {"--depfile", "FILE", "List every file read, for Make or Ninja", &held->step.depfile},
+        {"--stamp", "FILE", "Touch this file on success", &held->step.stamp}};
     if (held->checks) {
         command.arguments.push_back(
             {"--fps", "N", "Test N poses a second, instead of every instant", &held->fps});

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "cli/command.h"
+#include "cli/driver/build_step.h"
 
 namespace haft {
 
@@ -14,6 +15,8 @@ struct Job {
     std::string recipe = "haft.json";
     std::string output;  ///< Empty: `out` beside the recipe.
     std::optional<double> fps;
+    BuildStep step;
+    std::string cache_dir;  ///< Empty: the user's own.
 };
 
 /// A command that runs `job`, with the arguments that such a job takes.

@@ -1,30 +1,29 @@
 #include "cli/driver/outputs.h"
 
+#include <deque>
 #include <map>
+#include <set>
 
 #include "cli/log.h"
+#include "formats/draft.h"
 #include "formats/files.h"
 #include "formats/held_items_writer.h"
 #include "formats/set_items_writer.h"
 
 namespace haft {
-namespace {
 
 void refuse_to_replace(const std::filesystem::path& path,
-                       std::span<const std::filesystem::path> inputs) {
+                       std::span<const std::filesystem::path> inputs, const std::string& fix) {
     std::error_code absent;
     if (std::filesystem::is_directory(path, absent)) {
         throw InputError({path.string()}, "a folder is in this output's place; move it away");
     }
     for (const std::filesystem::path& input : inputs) {
         if (std::filesystem::equivalent(path, input, absent)) {
-            throw InputError({path.string()},
-                             "this output would replace an input; choose another folder with -o");
+            throw InputError({path.string()}, "this output would replace an input; " + fix);
         }
     }
 }
-
-}  // namespace
 
 void require_licenses(const Recipe& recipe) {
     for (const ItemRecipe& item : recipe.items) {
@@ -44,10 +43,11 @@ std::vector<Output> item_outputs(const Project& project, Warnings& warnings) {
     }
     const Warnings own = set_items_warnings(items);
     warnings.insert(warnings.end(), own.begin(), own.end());
-    return {{"set-items.glb", set_items_glb(items)}, {"held-items.json", held_items_json(items)}};
+    return {{kSetItemsName, set_items_glb(items)}, {"held-items.json", held_items_json(items)}};
 }
 
-std::vector<Output> manifest_outputs(const Project& project, const ClipReport& report) {
+std::vector<Output> manifest_outputs(const Project& project, const ClipReport& report,
+                                     std::span<const Output> assets) {
     std::map<std::string, Verdict> verdicts;
     for (const PairingResult& result : report.pairings) {
         verdicts[result.name] = result.passed() ? Verdict::kPassed : Verdict::kFailed;
@@ -59,10 +59,15 @@ std::vector<Output> manifest_outputs(const Project& project, const ClipReport& r
         verdicts.emplace(made.pairing.name, Verdict::kUnchecked);
     }
     const std::vector<PairingHashes> hashes = hash_pairings(pairings);
+    std::map<std::string, std::string> asset_hashes;
+    for (const Output& asset : assets) {
+        asset_hashes[asset.name] = hash_bytes(asset.bytes);
+    }
 
     std::vector<Output> outputs;
     for (const Holder& holder : project.holders) {
         Manifest manifest{holder.body, holder.sockets};
+        manifest.assets = asset_hashes;
         for (std::size_t at = 0; at < pairings.size(); ++at) {
             if (pairings[at].body == holder.body) {
                 manifest.pairings.push_back({pairings[at].name, verdicts.at(pairings[at].name),
@@ -76,12 +81,26 @@ std::vector<Output> manifest_outputs(const Project& project, const ClipReport& r
 
 void write_outputs(const std::filesystem::path& folder, std::span<const Output> outputs,
                    std::span<const std::filesystem::path> inputs) {
+    std::set<std::filesystem::path> folders;
     for (const Output& output : outputs) {
-        refuse_to_replace(folder / output.name, inputs);
+        refuse_to_replace(folder / output.name, inputs, "choose another folder with -o");
+        folders.insert((folder / output.name).parent_path());
     }
+    const FolderLock lock(folder.empty() ? "." : folder);
+    for (const std::filesystem::path& written_to : folders) {
+        remove_abandoned_drafts(written_to);
+    }
+    std::deque<Draft> drafts;
     for (const Output& output : outputs) {
-        write_file(folder / output.name, output.bytes);
-        log_detail("wrote " + (folder / output.name).string());
+        const std::filesystem::path path = folder / output.name;
+        const bool unchanged = file_holds(path, output.bytes);
+        if (!unchanged) {
+            drafts.emplace_back(path, output.bytes);
+        }
+        log_detail((unchanged ? "kept " : "wrote ") + path.string());
+    }
+    for (Draft& draft : drafts) {
+        draft.publish();
     }
 }
 

@@ -16,6 +16,7 @@ struct Output {
 };
 
 constexpr const char* kClipReportName = "clip-report.json";
+constexpr const char* kSetItemsName = "set-items.glb";
 
 /// Throws InputError on an item that could not be shipped with its credit.
 void require_licenses(const Recipe& recipe);
@@ -24,11 +25,15 @@ void require_licenses(const Recipe& recipe);
 [[nodiscard]] std::vector<Output> item_outputs(const Project& project, Warnings& warnings);
 
 /// Each body's manifest. A pairing that `report` lacks is marked unchecked.
-[[nodiscard]] std::vector<Output> manifest_outputs(const Project& project,
-                                                   const ClipReport& report);
+[[nodiscard]] std::vector<Output> manifest_outputs(const Project& project, const ClipReport& report,
+                                                   std::span<const Output> assets);
 
-/// Replaces each file that has changed. Before it touches any, it throws InputError where one is
-/// among `inputs` or is a folder.
+/// Throws InputError, ending in `fix`, where `path` is one of `inputs`. Throws on a folder too.
+void refuse_to_replace(const std::filesystem::path& path,
+                       std::span<const std::filesystem::path> inputs, const std::string& fix);
+
+/// Replaces each file that has changed, in order, while other runs wait. All are written before any
+/// is replaced, so a full disk, or an output in an input's place, throws and changes nothing.
 void write_outputs(const std::filesystem::path& folder, std::span<const Output> outputs,
                    std::span<const std::filesystem::path> inputs);
 
