@@ -18,7 +18,8 @@ struct ImportSettings {
 struct ImportedModel {
     Model model;
     Warnings warnings;
-    std::vector<std::filesystem::path> files;  ///< Every file read, the model's own first.
+    std::vector<std::filesystem::path> files;   ///< Every file read, the model's own first.
+    std::vector<std::filesystem::path> missed;  ///< Looked for and not found.
 };
 
 /// Reads glTF, GLB, FBX, OBJ, DAE, STL or PLY. Throws InputError, naming the file, on any fault.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "cli/driver/cache.h"
+
 namespace haft {
 namespace {
 
@@ -12,9 +14,35 @@ void add_note_once(std::vector<std::string>& notes, const std::string& note) {
     }
 }
 
+std::vector<PairingResult> check_unless_cached(std::span<const Pairing> pairings,
+                                               const CheckSettings& settings, Cache& cache) {
+    std::vector<PairingResult> results(pairings.size());
+    std::vector<Pairing> unknown;
+    std::vector<std::pair<std::size_t, CacheKey>> gaps;
+    for (std::size_t at = 0; at < pairings.size(); ++at) {
+        CacheKey key = cache.key("pairing " + pairings[at].name, pairings[at], settings);
+        if (auto known = cache.find<PairingResult>(key)) {
+            results[at] = std::move(*known);
+        } else {
+            unknown.push_back(pairings[at]);
+            gaps.emplace_back(at, std::move(key));
+        }
+    }
+    if (unknown.empty()) {
+        return results;
+    }
+    std::vector<PairingResult> fresh = check_clips(unknown, settings);
+    for (std::size_t at = 0; at < fresh.size(); ++at) {
+        cache.keep(gaps[at].second, fresh[at]);
+        results[gaps[at].first] = std::move(fresh[at]);
+    }
+    return results;
+}
+
 }  // namespace
 
-CheckedPairings check_project(const Project& project, std::span<const PlannedPairing> selected,
+CheckedPairings check_project(const Project& project, Cache& cache,
+                              std::span<const PlannedPairing> selected,
                               const CheckSettings& settings) {
     std::set<std::string> names;
     for (const PlannedPairing& plan : selected) {
@@ -29,7 +57,7 @@ CheckedPairings check_project(const Project& project, std::span<const PlannedPai
         }
     }
 
-    CheckedPairings checked{{settings.fps, check_clips(pairings, settings)},
+    CheckedPairings checked{{settings.fps, check_unless_cached(pairings, settings, cache)},
                             hash_pairings(pairings)};
     for (std::size_t at = 0; at < chosen.size(); ++at) {
         PairingResult& result = checked.report.pairings[at];

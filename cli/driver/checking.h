@@ -14,7 +14,7 @@ struct CheckedPairings {
 };
 
 /// Runs the clip check on those of a project's pairings that are `selected`.
-[[nodiscard]] CheckedPairings check_project(const Project& project,
+[[nodiscard]] CheckedPairings check_project(const Project& project, Cache& cache,
                                             std::span<const PlannedPairing> selected,
                                             const CheckSettings& settings);
 

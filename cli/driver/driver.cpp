@@ -7,6 +7,7 @@
 #include "cli/driver/checking.h"
 #include "cli/driver/outputs.h"
 #include "cli/driver/summary.h"
+#include "cli/driver/workbench.h"
 #include "cli/log.h"
 #include "formats/clip_report_writer.h"
 
@@ -56,12 +57,6 @@ Warnings scope_warnings(const Job& job, const Recipe& recipe) {
     return {};
 }
 
-void print_items(const Project& project) {
-    for (const auto& item : project.items) {
-        print_result(item_summary(*item));
-    }
-}
-
 void print_check(const ClipReport& report, const std::filesystem::path& folder,
                  const CommonOptions& options) {
     const Detail detail =
@@ -72,11 +67,11 @@ void print_check(const ClipReport& report, const std::filesystem::path& folder,
     }
 }
 
-std::string assets_summary(const Project& project, const ClipReport& report,
+std::string assets_summary(const Scope& whole, const ClipReport& report,
                            const std::filesystem::path& folder) {
-    const std::size_t unchecked = project.pairings.size() - report.pairings.size();
-    return "baked " + counted(project.items.size(), "item") + " and " +
-           counted(project.holders.size(), "manifest") + " into " + folder.string() +
+    const std::size_t unchecked = whole.pairings.size() - report.pairings.size();
+    return "baked " + counted(whole.items.size(), "item") + " and " +
+           counted(whole.bodies.size(), "manifest") + " into " + folder.string() +
            (unchecked > 0 ? ", with " + counted(unchecked, "pairing") + " unchecked" : "");
 }
 
@@ -95,19 +90,19 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
     const Scope selected = select_scope(recipe, whole.pairings, options.only);
     require_work(job, recipe, selected);
 
+    Cache cache(options.no_cache ? "" : cache_folder(job.cache_dir), path.parent_path());
     // Assets are always whole: --only must not drop items from a file that a game loads.
-    Project project = bake_project(recipe, job.writes_assets ? whole : selected);
-    std::vector<Output> assets;
-    if (job.writes_assets) {
-        assets = item_outputs(project, project.warnings);
-    }
-    log_warnings(project.warnings);
+    Workbench bench(recipe, job.writes_assets ? whole : selected, cache);
+    BakeResults baked = bench.derive("the bake", bake_results, job.writes_assets);
+    baked.inputs.push_back(path);
+    log_warnings(baked.warnings);
     log_warnings(scope_warnings(job, recipe));
 
     CheckedPairings checked;
     std::vector<Output> outputs;
     if (job.checks) {
-        checked = check_project(project, selected.pairings, {job.fps});
+        checked =
+            bench.derive("the check", check_project, selected.pairings, CheckSettings{job.fps});
         log_warnings(checked.warnings);
         outputs.push_back({kClipReportName, clip_report_json(checked.report, checked.hashes)});
     }
@@ -116,23 +111,24 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
     const bool ships = job.writes_assets && passed;
     if (ships) {
         // Manifests go last, so their hashes show a set that was cut short.
-        add_outputs(outputs, assets);
-        add_outputs(outputs, manifest_outputs(project, checked.report, assets));
+        add_outputs(outputs, baked.assets);
+        add_outputs(outputs,
+                    bench.derive("the manifests", manifest_outputs, checked.report, baked.assets));
     }
-    write_outputs(folder, outputs, project.inputs);
+    write_outputs(folder, outputs, baked.inputs);
 
     if (ships && !options.quiet) {
-        print_items(project);
+        std::ranges::for_each(baked.item_summaries, print_result);
     }
     if (!checked.report.pairings.empty()) {
         print_check(checked.report, folder, options);
     }
     if (job.writes_assets && !options.quiet) {
-        print_result(ships ? assets_summary(project, checked.report, folder)
+        print_result(ships ? assets_summary(whole, checked.report, folder)
                            : "no asset or manifest in " + folder.string() + " was changed");
     }
     finish_build_step(job.step, folder / (job.writes_assets ? kSetItemsName : kClipReportName),
-                      project.inputs, passed);
+                      baked.inputs, passed);
     return passed ? ExitCode::kFine : ExitCode::kCheckFailed;
 }
 
@@ -143,7 +139,9 @@ Command job_command(Job job, std::string name, std::string summary, std::string 
         {"RECIPE", "FILE", "The recipe (default: haft.json)", &held->recipe},
         {"-o,--output", "DIR", "Where to write (default: out, beside the recipe)", &held->output},
         {"--depfile", "FILE", "List every file read, for Make or Ninja", &held->step.depfile},
-        {"--stamp", "FILE", "Touch this file on success", &held->step.stamp}};
+        {"--stamp", "FILE", "Touch this file on success", &held->step.stamp},
+        {"--cache-dir", "DIR", "Where to keep the cache (default: ~/.cache/haft)",
+         &held->cache_dir}};
     if (held->checks) {
         command.arguments.push_back(
             {"--fps", "N", "Test N poses a second, instead of every instant", &held->fps});

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "cli/driver/summary.h"
 #include "cli/log.h"
 #include "formats/draft.h"
 #include "formats/files.h"
@@ -35,15 +36,22 @@ void require_licenses(const Recipe& recipe) {
     }
 }
 
-std::vector<Output> item_outputs(const Project& project, Warnings& warnings) {
+BakeResults bake_results(const Project& project, bool with_assets) {
+    BakeResults results{project.files.read, project.warnings};
+    if (!with_assets) {
+        return results;
+    }
     std::vector<BakedItem> items;
     items.reserve(project.items.size());
     for (const auto& item : project.items) {
         items.push_back(*item);
+        results.item_summaries.push_back(item_summary(*item));
     }
     const Warnings own = set_items_warnings(items);
-    warnings.insert(warnings.end(), own.begin(), own.end());
-    return {{kSetItemsName, set_items_glb(items)}, {"held-items.json", held_items_json(items)}};
+    results.warnings.insert(results.warnings.end(), own.begin(), own.end());
+    results.assets = {{kSetItemsName, set_items_glb(items)},
+                      {"held-items.json", held_items_json(items)}};
+    return results;
 }
 
 std::vector<Output> manifest_outputs(const Project& project, const ClipReport& report,

@@ -21,8 +21,16 @@ constexpr const char* kSetItemsName = "set-items.glb";
 /// Throws InputError on an item that could not be shipped with its credit.
 void require_licenses(const Recipe& recipe);
 
-/// set-items.glb and held-items.json, of a project that was baked whole.
-[[nodiscard]] std::vector<Output> item_outputs(const Project& project, Warnings& warnings);
+/// What the driver needs of a bake, without its geometry.
+struct BakeResults {
+    std::vector<std::filesystem::path> inputs;
+    Warnings warnings;
+    std::vector<Output> assets;
+    std::vector<std::string> item_summaries;
+};
+
+/// Assets are only for a project that was baked whole.
+[[nodiscard]] BakeResults bake_results(const Project& project, bool with_assets);
 
 /// Each body's manifest. A pairing that `report` lacks is marked unchecked.
 [[nodiscard]] std::vector<Output> manifest_outputs(const Project& project, const ClipReport& report,

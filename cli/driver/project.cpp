@@ -6,6 +6,7 @@
 #include "bake/item.h"
 #include "bake/pairing/body.h"
 #include "bake/pairing/socket.h"
+#include "cli/driver/cache.h"
 #include "cli/driver/parallel.h"
 #include "cli/driver/sources.h"
 
@@ -28,62 +29,146 @@ Warnings without_repeats(Warnings warnings) {
     return kept;
 }
 
-void prepare_holders(Project& project, const Recipe& recipe, const Scope& scope,
-                     const Sources& sources) {
-    project.holders.resize(recipe.bodies.size());
-    std::vector<Warnings> warnings(scope.bodies.size());
-    for_each_index(scope.bodies.size(), [&](std::size_t at) {
-        const int index = scope.bodies[at];
-        const BodyRecipe& body = recipe.bodies[index];
-        std::vector<const Model*> animations;
-        animations.reserve(body.animations.size());
-        for (const ModelSource& file : body.animations) {
-            animations.push_back(&sources.model(file));
-        }
-        Holder& holder = project.holders[index];
-        holder.body = std::make_shared<const Body>(
-            prepare_body(body, sources.model(body.source), animations, warnings[at]));
-        for (int socket = 0; socket < std::ssize(body.sockets); ++socket) {
-            holder.sockets.push_back(
-                prepare_socket(body.sockets[socket], *holder.body,
-                               needs_fist(recipe, scope.pairings, index, socket), warnings[at]));
-        }
-    });
-    for (const Warnings& own : warnings) {
-        add_warnings(project.warnings, own);
+// A task holds all that its stage is given, and is its key in the cache.
+struct BodyTask {
+    using Result = Holder;
+    BodyRecipe body;
+    std::vector<bool> needs_fist;  ///< By socket.
+};
+
+struct ItemTask {
+    using Result = std::shared_ptr<const BakedItem>;
+    ItemRecipe item;
+    Palette palette;
+};
+
+void request_models(const BodyTask& task, Sources& sources) {
+    sources.request(task.body.source);
+    for (const ModelSource& animation : task.body.animations) {
+        sources.request(animation);
     }
 }
 
-void bake_scoped_items(Project& project, const Recipe& recipe, const Scope& scope,
-                       const Sources& sources) {
-    project.items.resize(recipe.items.size());
-    std::vector<Warnings> warnings(scope.items.size());
-    for_each_index(scope.items.size(), [&](std::size_t at) {
-        const ItemRecipe& item = recipe.items[scope.items[at]];
-        const bool textured = item.paint.keep_source_colors;
-        std::vector<const Model*> added;
-        added.reserve(item.additions.size());
-        for (const Addition& addition : item.additions) {
-            added.push_back(addition.model ? &sources.model(*addition.model, textured) : nullptr);
+void request_models(const ItemTask& task, Sources& sources) {
+    sources.request(task.item.source, task.item.paint.keep_source_colors);
+    for (const Addition& addition : task.item.additions) {
+        if (addition.model) {
+            sources.request(*addition.model, task.item.paint.keep_source_colors);
         }
-        project.items[scope.items[at]] = std::make_shared<const BakedItem>(bake_item(
-            item, recipe.palette, sources.model(item.source, textured), added, warnings[at]));
-    });
-    for (const Warnings& own : warnings) {
-        add_warnings(project.warnings, own);
     }
+}
+
+Holder perform(const BodyTask& task, const Sources& sources, SourceNotes& notes) {
+    const BodyRecipe& body = task.body;
+    const Model& model = sources.model(body.source, notes);
+    std::vector<const Model*> animations;
+    animations.reserve(body.animations.size());
+    for (const ModelSource& file : body.animations) {
+        animations.push_back(&sources.model(file, notes));
+    }
+    Holder holder{
+        std::make_shared<const Body>(prepare_body(body, model, animations, notes.warnings))};
+    for (std::size_t at = 0; at < body.sockets.size(); ++at) {
+        holder.sockets.push_back(
+            prepare_socket(body.sockets[at], *holder.body, task.needs_fist[at], notes.warnings));
+    }
+    return holder;
+}
+
+ItemTask::Result perform(const ItemTask& task, const Sources& sources, SourceNotes& notes) {
+    const ItemRecipe& item = task.item;
+    const bool textured = item.paint.keep_source_colors;
+    const Model& model = sources.model(item.source, notes, textured);
+    std::vector<const Model*> added;
+    added.reserve(item.additions.size());
+    for (const Addition& addition : item.additions) {
+        added.push_back(addition.model ? &sources.model(*addition.model, notes, textured)
+                                       : nullptr);
+    }
+    return std::make_shared<const BakedItem>(
+        bake_item(item, task.palette, model, added, notes.warnings));
+}
+
+/// Tasks of one kind, each taken from the cache or else performed.
+template <typename Task>
+class TaskBatch {
+public:
+    TaskBatch(Cache& cache, Sources& sources) : cache_(cache), sources_(sources) {}
+
+    /// Requests the task's models, unless the cache has its result.
+    void add(const std::string& label, Task task, typename Task::Result& target) {
+        CacheKey key = cache_.key(label, task);
+        std::optional<Done> done = cache_.find<Done>(key);
+        if (!done) {
+            request_models(task, sources_);
+        }
+        slots_.push_back({std::move(task), std::move(key), std::move(done), &target});
+    }
+
+    /// Fills each target, once the models have been read.
+    void finish(Project& project) {
+        for_each_index(slots_.size(), [&](std::size_t at) {
+            if (Slot& slot = slots_[at]; !slot.done) {
+                Done done;
+                done.result = perform(slot.task, sources_, done.notes);
+                cache_.keep(slot.key, done, done.notes.files);
+                slot.done = std::move(done);
+            }
+        });
+        for (Slot& slot : slots_) {
+            *slot.target = std::move(slot.done->result);
+            add_warnings(project.warnings, slot.done->notes.warnings);
+            project.files.add(slot.done->notes.files);
+        }
+    }
+
+private:
+    struct Done {
+        typename Task::Result result;
+        SourceNotes notes;
+    };
+
+    struct Slot {
+        Task task;
+        CacheKey key;
+        std::optional<Done> done;
+        typename Task::Result* target = nullptr;
+    };
+
+    Cache& cache_;
+    Sources& sources_;
+    std::vector<Slot> slots_;
+};
+
+BodyTask body_task(const Recipe& recipe, const Scope& scope, int index) {
+    BodyTask task{recipe.bodies[index]};
+    for (int socket = 0; socket < std::ssize(task.body.sockets); ++socket) {
+        task.needs_fist.push_back(needs_fist(recipe, scope.pairings, index, socket));
+    }
+    return task;
 }
 
 }  // namespace
 
-Project bake_project(const Recipe& recipe, const Scope& scope) {
+Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     Project project;
-    const Sources sources(recipe, scope, project.warnings);
-    project.inputs = sources.files();
-    project.inputs.emplace_back(recipe.where.file);
+    project.items.resize(recipe.items.size());
+    project.holders.resize(recipe.bodies.size());
+    Sources sources;
+    TaskBatch<ItemTask> items(cache, sources);
+    for (const int at : scope.items) {
+        items.add("item " + recipe.items[at].name, {recipe.items[at], recipe.palette},
+                  project.items[at]);
+    }
+    TaskBatch<BodyTask> bodies(cache, sources);
+    for (const int at : scope.bodies) {
+        bodies.add("body " + recipe.bodies[at].name, body_task(recipe, scope, at),
+                   project.holders[at]);
+    }
+    sources.read();
     // Bodies are quick, so a wrong bone is reported before the slow bake.
-    prepare_holders(project, recipe, scope, sources);
-    bake_scoped_items(project, recipe, scope, sources);
+    bodies.finish(project);
+    items.finish(project);
     for (const PlannedPairing& plan : scope.pairings) {
         project.pairings.push_back(
             assemble_pairing(recipe, plan, project.holders[plan.body], project.items));

@@ -6,8 +6,11 @@
 
 #include "bake/pairing/assemble.h"
 #include "cli/driver/scope.h"
+#include "formats/cache/project_files.h"
 
 namespace haft {
+
+class Cache;
 
 /// A recipe baked in memory.
 struct Project {
@@ -15,11 +18,12 @@ struct Project {
     std::vector<std::shared_ptr<const BakedItem>> items;
     std::vector<Holder> holders;  ///< By the recipe's bodies, and empty outside the scope.
     std::vector<AssembledPairing> pairings;  ///< By the scope's pairings.
-    std::vector<std::filesystem::path> inputs;
+    FileTrail files;
     Warnings warnings;  ///< In the recipe's order, each once.
 };
 
-/// Reads the scope's models, bakes its items and puts them on its bodies.
-[[nodiscard]] Project bake_project(const Recipe& recipe, const Scope& scope);
+/// Bakes the scope's items and puts them on its bodies, reading only the models of those that the
+/// cache lacks.
+[[nodiscard]] Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache);
 
 }  // namespace haft

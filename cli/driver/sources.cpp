@@ -20,29 +20,10 @@ ImportedModel read_named_model(const ModelSource& source, bool texture_colors) {
 
 }  // namespace
 
-Sources::Sources(const Recipe& recipe, const Scope& scope, Warnings& warnings) {
-    for (const int index : scope.items) {
-        const ItemRecipe& item = recipe.items[index];
-        request(item.source, item.paint.keep_source_colors);
-        for (const Addition& addition : item.additions) {
-            if (addition.model) {
-                request(*addition.model, item.paint.keep_source_colors);
-            }
-        }
-    }
-    for (const int index : scope.bodies) {
-        request(recipe.bodies[index].source);
-        for (const ModelSource& animation : recipe.bodies[index].animations) {
-            request(animation);
-        }
-    }
+void Sources::read() {
     for_each_index(entries_.size(), [&](std::size_t at) {
         entries_[at].imported = read_named_model(entries_[at].source, entries_[at].texture_colors);
     });
-    for (const Entry& entry : entries_) {
-        const Warnings& own = entry.imported.warnings;
-        warnings.insert(warnings.end(), own.begin(), own.end());
-    }
 }
 
 void Sources::request(const ModelSource& source, bool texture_colors) {
@@ -52,17 +33,13 @@ void Sources::request(const ModelSource& source, bool texture_colors) {
     }
 }
 
-const Model& Sources::model(const ModelSource& source, bool texture_colors) const {
+const Model& Sources::model(const ModelSource& source, SourceNotes& notes,
+                            bool texture_colors) const {
     const Key key{source.path.value, source.metres_per_unit, texture_colors};
-    return entries_[index_.at(key)].imported.model;
-}
-
-std::vector<std::filesystem::path> Sources::files() const {
-    std::vector<std::filesystem::path> paths;
-    for (const Entry& entry : entries_) {
-        paths.insert(paths.end(), entry.imported.files.begin(), entry.imported.files.end());
-    }
-    return paths;
+    const ImportedModel& imported = entries_[index_.at(key)].imported;
+    notes.warnings.insert(notes.warnings.end(), imported.warnings.begin(), imported.warnings.end());
+    notes.files.add({imported.files, imported.missed});
+    return imported.model;
 }
 
 }  // namespace haft

@@ -5,20 +5,29 @@
 #include <tuple>
 #include <vector>
 
-#include "cli/driver/scope.h"
+#include "formats/cache/project_files.h"
+#include "formats/item_recipe.h"
 #include "formats/model_reader.h"
 
 namespace haft {
 
-/// Every model that a scope needs, each read once, in parallel.
+/// What reading some models turned up, besides the models.
+struct SourceNotes {
+    Warnings warnings;
+    FileTrail files;
+};
+
+/// The models that a run needs, each read once.
 class Sources {
 public:
-    Sources(const Recipe& recipe, const Scope& scope, Warnings& warnings);
+    void request(const ModelSource& source, bool texture_colors = false);
 
-    [[nodiscard]] const Model& model(const ModelSource& source, bool texture_colors = false) const;
+    /// Reads all that were requested, in parallel.
+    void read();
 
-    /// Every file that was read.
-    [[nodiscard]] std::vector<std::filesystem::path> files() const;
+    /// A model that was requested and read. Adds its warnings and files to `notes`.
+    [[nodiscard]] const Model& model(const ModelSource& source, SourceNotes& notes,
+                                     bool texture_colors = false) const;
 
 private:
     using Key = std::tuple<std::filesystem::path, std::optional<double>, bool>;
@@ -28,8 +37,6 @@ private:
         bool texture_colors = false;
         ImportedModel imported;
     };
-
-    void request(const ModelSource& source, bool texture_colors = false);
 
     std::vector<Entry> entries_;  ///< In the order that the recipe first names them.
     std::map<Key, std::size_t> index_;

@@ -24,11 +24,22 @@ namespace {
 /// Notes the files that Assimp opens beside the model, such as an OBJ's materials.
 class RecordingFiles : public Assimp::DefaultIOSystem {
 public:
-    explicit RecordingFiles(std::vector<std::filesystem::path>& files) : files_(files) {}
+    explicit RecordingFiles(ImportedModel& imported)
+        : files_(imported.files), missed_(imported.missed) {}
+
+    bool Exists(const char* file) const override {
+        const bool exists = DefaultIOSystem::Exists(file);
+        if (!exists) {
+            missed_.emplace_back(file);
+        }
+        return exists;
+    }
 
     Assimp::IOStream* Open(const char* file, const char* mode) override {
         Assimp::IOStream* stream = DefaultIOSystem::Open(file, mode);
-        if (stream != nullptr && std::ranges::count(files_, std::filesystem::path(file)) == 0) {
+        if (stream == nullptr) {
+            missed_.emplace_back(file);
+        } else if (std::ranges::count(files_, std::filesystem::path(file)) == 0) {
             files_.emplace_back(file);
         }
         return stream;
@@ -36,6 +47,7 @@ public:
 
 private:
     std::vector<std::filesystem::path>& files_;
+    std::vector<std::filesystem::path>& missed_;
 };
 
 template <typename Value>
@@ -72,8 +84,7 @@ Transform fbx_correction(const aiScene& scene, const ImportSettings& settings) {
 }
 
 SourceTexture load_assimp_texture(const aiScene& scene, std::string name,
-                                  const std::filesystem::path& folder,
-                                  std::vector<std::filesystem::path>& files) {
+                                  const std::filesystem::path& folder, ImportedModel& imported) {
     if (const aiTexture* embedded = scene.GetEmbeddedTexture(name.c_str());
         embedded != nullptr && embedded->mHeight == 0) {
         return decode_texture({reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth},
@@ -84,9 +95,10 @@ SourceTexture load_assimp_texture(const aiScene& scene, std::string name,
     const std::filesystem::path file = std::filesystem::path(name).filename();
     for (const auto& place : {folder / name, folder / file, folder / "textures" / file}) {
         if (std::error_code ignored; is_regular_file(place, ignored)) {
-            files.push_back(place);
+            imported.files.push_back(place);
             return decode_texture(read_file(place), name);
         }
+        imported.missed.push_back(place);
     }
     throw_missing_texture(name);
 }
@@ -103,7 +115,7 @@ void color_by_assimp_textures(const aiScene& scene, const std::filesystem::path&
         }
         SourceTexture& texture = textures[name.C_Str()];
         if (texture.rgba.empty()) {
-            texture = load_assimp_texture(scene, name.C_Str(), folder, imported.files);
+            texture = load_assimp_texture(scene, name.C_Str(), folder, imported);
         }
         multiply_by_texture(primitive.mesh, texture);
         // In these formats a texture stands in place of the colour, where glTF's multiplies it.
@@ -124,7 +136,7 @@ ImportedModel import_in_this_process(const std::filesystem::path& path, std::str
                                      const ImportSettings& settings) {
     ImportedModel imported;
     Assimp::Importer importer;
-    importer.SetIOHandler(new RecordingFiles(imported.files));  // The importer owns it.
+    importer.SetIOHandler(new RecordingFiles(imported));  // The importer owns it.
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_TEXTURES, settings.texture_colors);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);

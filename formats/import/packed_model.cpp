@@ -4,6 +4,7 @@
 #include <tuple>
 #include <type_traits>
 
+#include "formats/cache/members.h"
 #include "formats/import/fault.h"
 
 namespace haft {
@@ -11,31 +12,6 @@ namespace {
 
 template <typename Value, typename Type>
 constexpr bool kIsPacked = std::is_same_v<std::remove_const_t<Value>, Type>;
-
-/// References to a struct's members. The bindings stop compiling when a struct gains one.
-template <typename Value>
-auto packed_members(Value& value) {
-    if constexpr (kIsPacked<Value, Warning> || kIsPacked<Value, Skin>) {
-        auto& [a, b] = value;
-        return std::tie(a, b);
-    } else if constexpr (kIsPacked<Value, ImportedModel> || kIsPacked<Value, Clip> ||
-                         kIsPacked<Value, Where>) {
-        auto& [a, b, c] = value;
-        return std::tie(a, b, c);
-    } else if constexpr (kIsPacked<Value, Material>) {
-        auto& [a, b, c, d, e] = value;
-        return std::tie(a, b, c, d, e);
-    } else if constexpr (kIsPacked<Value, Channel>) {
-        auto& [a, b, c, d, e, f] = value;
-        return std::tie(a, b, c, d, e, f);
-    } else if constexpr (kIsPacked<Value, Primitive>) {
-        auto& [a, b, c, d, e, f, g] = value;
-        return std::tie(a, b, c, d, e, f, g);
-    } else {
-        auto& [a, b, c, d, e] = value;
-        return std::tie(a, b, c, d, e);
-    }
-}
 
 template <typename Value>
 void pack_value(std::string& bytes, const Value& value) {
@@ -56,7 +32,7 @@ void pack_value(std::string& bytes, const Value& value) {
         }
     } else {
         std::apply([&](const auto&... member) { (pack_value(bytes, member), ...); },
-                   packed_members(value));
+                   reflection::members_of(value));
     }
 }
 
@@ -94,7 +70,7 @@ void unpack_value(std::string_view& bytes, Value& value) {
         }
     } else {
         std::apply([&](auto&... member) { (unpack_value(bytes, member), ...); },
-                   packed_members(value));
+                   reflection::members_of(value));
     }
 }
 

@@ -22,15 +22,16 @@ struct RowGroup {
     void (*run)(const Workload&, Table&);
 };
 
-constexpr std::array<RowGroup, 9> kRowGroups = {{{"sampled", sampled_beside_blender},
-                                                 {"continuous", continuous_beside_blender},
-                                                 {"fcl", sampled_beside_fcl},
-                                                 {"jobs", two_jobs_beside_one},
-                                                 {"triangles", tenfold_triangles_beside_plain},
-                                                 {"clips", tenfold_clips_beside_plain},
-                                                 {"pairings", tenfold_pairings_beside_plain},
-                                                 {"bake", bake_beside_gltfpack},
-                                                 {"misses", count_what_sampling_misses}}};
+constexpr std::array<RowGroup, 10> kRowGroups = {{{"sampled", sampled_beside_blender},
+                                                  {"continuous", continuous_beside_blender},
+                                                  {"fcl", sampled_beside_fcl},
+                                                  {"jobs", two_jobs_beside_one},
+                                                  {"triangles", tenfold_triangles_beside_plain},
+                                                  {"clips", tenfold_clips_beside_plain},
+                                                  {"pairings", tenfold_pairings_beside_plain},
+                                                  {"bake", bake_beside_gltfpack},
+                                                  {"cache", warm_beside_cold},
+                                                  {"misses", count_what_sampling_misses}}};
 
 struct BenchRequest {
     std::set<std::string> groups;  ///< Empty for all.

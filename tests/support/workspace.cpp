@@ -14,6 +14,14 @@ namespace haft::test {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// No test may read or fill the cache of whoever runs it.
+const TempDir kTestCache;
+[[maybe_unused]] const int kTestCacheIsSet = setenv("HAFT_CACHE_DIR", kTestCache.path().c_str(), 1);
+
+}  // namespace
+
 TempDir::TempDir() {
     std::string pattern = (fs::temp_directory_path() / "haft-test-XXXXXX").string();
     if (mkdtemp(pattern.data()) == nullptr) {

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <tuple>
+#include <type_traits>
+
+namespace haft::reflection {
+
+struct AnyMember {
+    template <typename Type>
+    operator Type() const;  // NOLINT(google-explicit-constructor): it stands in for any value.
+};
+
+/// A plain struct has as many members as the most values that can initialise it.
+template <typename Struct, typename... Members>
+consteval std::size_t member_count() {
+    if constexpr (requires { Struct{Members{}..., AnyMember{}}; }) {
+        return member_count<Struct, Members..., AnyMember>();
+    } else {
+        return sizeof...(Members);
+    }
+}
+
+// A binding compiles only when it names every member, so none can be left out unnoticed.
+#define HAFT_TIE_MEMBERS(count, ...)                                              \
+    template <typename Struct>                                                    \
+    auto tie_members(Struct& value, std::integral_constant<std::size_t, count>) { \
+        auto& [__VA_ARGS__] = value;                                              \
+        return std::tie(__VA_ARGS__);                                             \
+    }
+
+HAFT_TIE_MEMBERS(1, a)
+HAFT_TIE_MEMBERS(2, a, b)
+HAFT_TIE_MEMBERS(3, a, b, c)
+HAFT_TIE_MEMBERS(4, a, b, c, d)
+HAFT_TIE_MEMBERS(5, a, b, c, d, e)
+HAFT_TIE_MEMBERS(6, a, b, c, d, e, f)
+HAFT_TIE_MEMBERS(7, a, b, c, d, e, f, g)
+HAFT_TIE_MEMBERS(8, a, b, c, d, e, f, g, h)
+HAFT_TIE_MEMBERS(9, a, b, c, d, e, f, g, h, i)
+HAFT_TIE_MEMBERS(10, a, b, c, d, e, f, g, h, i, j)
+HAFT_TIE_MEMBERS(11, a, b, c, d, e, f, g, h, i, j, k)
+HAFT_TIE_MEMBERS(12, a, b, c, d, e, f, g, h, i, j, k, l)
+HAFT_TIE_MEMBERS(13, a, b, c, d, e, f, g, h, i, j, k, l, m)
+HAFT_TIE_MEMBERS(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
+HAFT_TIE_MEMBERS(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
+HAFT_TIE_MEMBERS(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+HAFT_TIE_MEMBERS(17, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
+HAFT_TIE_MEMBERS(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
+HAFT_TIE_MEMBERS(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
+HAFT_TIE_MEMBERS(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
+HAFT_TIE_MEMBERS(21, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u)
+HAFT_TIE_MEMBERS(22, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v)
+HAFT_TIE_MEMBERS(23, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w)
+HAFT_TIE_MEMBERS(24, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x)
+
+#undef HAFT_TIE_MEMBERS
+
+/// References to every member of a plain struct, in order.
+template <typename Struct>
+auto members_of(Struct& value) {
+    static_assert(std::is_aggregate_v<Struct>, "only plain structs can be cached");
+    constexpr std::size_t kCount = member_count<std::remove_const_t<Struct>>();
+    return tie_members(value, std::integral_constant<std::size_t, kCount>{});
+}
+
+}  // namespace haft::reflection

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "formats/cache/members.h"
+#include "formats/error.h"
+#include "geometry/math.h"
+
+// Turns plain structs into bytes and back, member by member, with no list of fields to keep up.
+// The bytes are for one build of haft alone. A sink or a source decides how places, paths and
+// shared values are held, since those must survive the project's moving.
+
+namespace haft {
+
+/// Numbers and GLM's arrays of them, which have no padding.
+template <typename Value>
+concept PackedWhole = std::is_arithmetic_v<Value> || std::is_enum_v<Value> ||
+    (std::is_trivially_copyable_v<Value>&& requires { Value::length(); });
+
+template <typename Value>
+concept PackedAsBlock = PackedWhole<typename Value::value_type> && requires(Value value) {
+    value.data();
+};
+
+template <typename Value, template <typename...> typename Template>
+inline constexpr bool kIsMadeFrom = false;
+template <template <typename...> typename Template, typename... Arguments>
+inline constexpr bool kIsMadeFrom<Template<Arguments...>, Template> = true;
+
+template <typename Sink, typename Value>
+void pack(Sink& sink, const Value& value) {
+    if constexpr (PackedWhole<Value>) {
+        sink.bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (std::is_same_v<Value, Where> ||
+                         std::is_same_v<Value, std::filesystem::path> ||
+                         kIsMadeFrom<Value, std::shared_ptr>) {
+        sink.put(value);
+    } else if constexpr (kIsMadeFrom<Value, std::optional>) {
+        pack(sink, value.has_value());
+        if (value) {
+            pack(sink, *value);
+        }
+    } else if constexpr (kIsMadeFrom<Value, std::variant>) {
+        pack(sink, value.index());
+        std::visit([&](const auto& held) { pack(sink, held); }, value);
+    } else if constexpr (std::is_pointer_v<Value>) {
+        sink.put_pointer(value);
+    } else if constexpr (kIsMadeFrom<Value, std::function>) {
+        sink.put_pointer(value ? &value : nullptr);
+    } else if constexpr (PackedAsBlock<Value>) {
+        pack(sink, value.size());
+        sink.bytes.append(reinterpret_cast<const char*>(value.data()),
+                          value.size() * sizeof(typename Value::value_type));
+    } else if constexpr (requires { value.begin(); }) {
+        pack(sink, value.size());
+        for (const auto& element : value) {
+            pack(sink, element);
+        }
+    } else if constexpr (kIsMadeFrom<Value, std::pair>) {
+        pack(sink, value.first);
+        pack(sink, value.second);
+    } else {
+        std::apply([&](const auto&... member) { (pack(sink, member), ...); },
+                   reflection::members_of(value));
+    }
+}
+
+template <typename Source, typename Value>
+void unpack(Source& source, Value& value);
+
+template <typename Value, typename Source>
+[[nodiscard]] Value unpacked(Source& source) {
+    Value value{};
+    unpack(source, value);
+    return value;
+}
+
+template <typename Source, typename List>
+void unpack_list(Source& source, List& list) {
+    const auto size = unpacked<std::size_t>(source);
+    if constexpr (requires { typename List::mapped_type; }) {
+        list.clear();
+        for (std::size_t at = 0; at < size; ++at) {
+            unpack(source, list[unpacked<typename List::key_type>(source)]);
+        }
+    } else {
+        if constexpr (requires { list.resize(size); }) {
+            list.resize(size);
+        }
+        if constexpr (PackedAsBlock<List>) {
+            source.take(list.data(), size * sizeof(typename List::value_type));
+        } else {
+            for (auto&& element : list) {
+                element = unpacked<typename List::value_type>(source);
+            }
+        }
+    }
+}
+
+template <typename Source, typename Value>
+void unpack(Source& source, Value& value) {
+    if constexpr (PackedWhole<Value>) {
+        source.take(&value, sizeof value);
+    } else if constexpr (std::is_same_v<Value, Where> ||
+                         std::is_same_v<Value, std::filesystem::path> ||
+                         kIsMadeFrom<Value, std::shared_ptr>) {
+        source.get(value);
+    } else if constexpr (kIsMadeFrom<Value, std::optional>) {
+        value.reset();
+        if (unpacked<bool>(source)) {
+            value = unpacked<typename Value::value_type>(source);
+        }
+    } else if constexpr (requires { value.begin(); }) {
+        unpack_list(source, value);
+    } else if constexpr (kIsMadeFrom<Value, std::pair>) {
+        unpack(source, value.first);
+        unpack(source, value.second);
+    } else {
+        std::apply([&](auto&... member) { (unpack(source, member), ...); },
+                   reflection::members_of(value));
+    }
+}
+
+}  // namespace haft
