@@ -17,7 +17,7 @@ Command check_command() {
 }
 
 Command build_command() {
-    return job_command({.writes_assets = true, .checks = true}, "build",
+    return job_command({.writes_assets = true, .checks = true, .pictures = true}, "build",
                        "Bake and check, and replace the assets only when the check passes",
                        "haft build haft.json -o out");
 }

@@ -2,6 +2,10 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
+
+#include "geometry/raster/image.h"
 
 namespace haft {
 
@@ -14,5 +18,22 @@ struct Picture {
     /// finding with the same socket, part and piece.
     std::optional<std::size_t> finding;
 };
+
+constexpr const char* kGripsFolder = "grips";
+constexpr const char* kFindingsFolder = "findings";
+
+/// Such as grips/orc.sword.hand_r.png. Names that cannot stand in it as they are add a hash, so no
+/// two paths are the same, even where a file system ignores case.
+[[nodiscard]] std::string picture_path(std::string_view folder, std::string_view pairing,
+                                       const std::vector<std::string>& details);
+
+/// A PNG file that records its own path and its pairing.
+[[nodiscard]] std::string picture_png(const Image& image, const std::string& path,
+                                      const std::string& pairing);
+
+/// The pairing of the picture that haft wrote at `path`. Nothing for any other file, which
+/// includes a copy under another name.
+[[nodiscard]] std::optional<std::string> pictured_pairing(std::string_view png,
+                                                          const std::string& path);
 
 }  // namespace haft

@@ -6,6 +6,7 @@
 
 #include "cli/driver/checking.h"
 #include "cli/driver/outputs.h"
+#include "cli/driver/picturing.h"
 #include "cli/driver/summary.h"
 #include "cli/driver/workbench.h"
 #include "cli/log.h"
@@ -106,6 +107,13 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
         log_warnings(checked.warnings);
         outputs.push_back({kClipReportName, clip_report_json(checked.report, checked.hashes)});
     }
+    std::vector<Picture> pictures;
+    if (job.pictures) {
+        pictures = bench.derive("the pictures", draw_report, checked.report);
+    }
+    for (const Picture& picture : pictures) {
+        outputs.push_back({picture.path, picture.png});
+    }
     const bool passed = std::ranges::all_of(checked.report.pairings, &PairingResult::passed) &&
                         !(options.strict && warning_count() > 0);
     const bool ships = job.writes_assets && passed;
@@ -116,6 +124,9 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
                     bench.derive("the manifests", manifest_outputs, checked.report, baked.assets));
     }
     write_outputs(folder, outputs, baked.inputs);
+    if (job.pictures) {
+        remove_stale_pictures(folder, pictures, whole.pairings);
+    }
 
     if (ships && !options.quiet) {
         std::ranges::for_each(baked.item_summaries, print_result);
@@ -145,6 +156,10 @@ Command job_command(Job job, std::string name, std::string summary, std::string 
     if (held->checks) {
         command.arguments.push_back(
             {"--fps", "N", "Test N poses a second, instead of every instant", &held->fps});
+    }
+    if (held->checks && !held->pictures) {
+        command.arguments.push_back(
+            {"--pictures", "", "Draw each grip, and each failing part", &held->pictures});
     }
     command.run = [held](const CommonOptions& options) { return run_job(*held, options); };
     return command;

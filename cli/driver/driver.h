@@ -15,6 +15,7 @@ struct Job {
     std::string recipe = "haft.json";
     std::string output;  ///< Empty: `out` beside the recipe.
     std::optional<double> fps;
+    bool pictures = false;
     BuildStep step;
     std::string cache_dir;  ///< Empty: the user's own.
 };

@@ -50,7 +50,9 @@ protected:
     [[nodiscard]] std::map<std::string, std::string> outputs(const char* folder = "out") const {
         std::map<std::string, std::string> files;
         for (const auto& entry : std::filesystem::directory_iterator(dir / folder)) {
-            files[entry.path().filename().string()] = read_file(entry.path());
+            if (entry.is_regular_file()) {
+                files[entry.path().filename().string()] = read_file(entry.path());
+            }
         }
         return files;
     }
@@ -131,6 +133,24 @@ TEST_F(Driver, GivesTheSameBytesFromAnyFolderAtAnyJobs) {
     ASSERT_EQ(run_haft({"build", dir / "haft.json", "-o", dir / "other", "-j", "4"}, "/").exit_code,
               0);
     EXPECT_TRUE(outputs() == outputs("other"));
+}
+
+TEST_F(Driver, KeepsPicturesOfWhatFailsNowAndFilesThatAreNotItsOwn) {
+    edit_recipe(R"("idle")", R"("swing")");
+    ASSERT_EQ(haft({"check", "--pictures", "--jobs", "1"}).exit_code, 1);
+    const auto failures = outputs("out/findings");
+    ASSERT_FALSE(failures.empty());
+    ASSERT_EQ(haft({"build", "--no-cache", "-o", "other"}).exit_code, 1);
+    EXPECT_TRUE(outputs("other/findings") == failures);
+
+    write_file(dir / "out/findings/copy.png", failures.begin()->second);
+    write_file(dir / "haft.json", kRodRecipe);
+    ASSERT_EQ(haft({"build", "--only", "wand"}).exit_code, 0);
+    EXPECT_TRUE(outputs("out/findings").contains(failures.begin()->first));
+    ASSERT_EQ(haft({"build"}).exit_code, 0);
+    EXPECT_THAT(outputs("out/findings"), ElementsAre(Key("copy.png")));
+    EXPECT_THAT(outputs("out/grips"),
+                ElementsAre(Key("orc.rod.right.png"), Key("orc.wand.right.png")));
 }
 
 TEST_F(Driver, OnlyCheckDoesWithoutALicence) {

@@ -1,0 +1,71 @@
+#include "cli/driver/picturing.h"
+
+#include <algorithm>
+#include <fstream>
+#include <set>
+
+#include "cli/driver/cache.h"
+#include "cli/driver/parallel.h"
+#include "cli/log.h"
+#include "validate/pictures/pictures.h"
+
+namespace haft {
+namespace {
+
+// Enough for a picture's note, and empty where the file cannot be read.
+std::string head_of_picture(const std::filesystem::path& path) {
+    std::string head(std::size_t{1} << 14U, '\0');
+    std::ifstream file(path, std::ios::binary);
+    file.read(head.data(), std::ssize(head));
+    head.resize(file.gcount());
+    return head;
+}
+
+}  // namespace
+
+std::vector<Picture> draw_report(const Project& project, Cache& cache, const ClipReport& report) {
+    std::vector<std::vector<Picture>> by_pairing(report.pairings.size());
+    for_each_index(by_pairing.size(), [&](std::size_t at) {
+        const PairingResult& result = report.pairings[at];
+        const auto made = std::ranges::find_if(project.pairings, [&](const AssembledPairing& one) {
+            return one.pairing.name == result.name;
+        });
+        by_pairing[at] =
+            cache.remember(cache.key("pictures of " + result.name, made->pairing, result),
+                           [&] { return draw_pictures(made->pairing, result); });
+    });
+    std::vector<Picture> pictures;
+    for (std::vector<Picture>& more : by_pairing) {
+        std::ranges::move(more, std::back_inserter(pictures));
+    }
+    return pictures;
+}
+
+void remove_stale_pictures(const std::filesystem::path& folder, std::span<const Picture> drawn,
+                           std::span<const PlannedPairing> in_recipe) {
+    std::set<std::string> left_alone;
+    for (const PlannedPairing& plan : in_recipe) {
+        left_alone.insert(plan.name);
+    }
+    std::set<std::string> current;
+    for (const Picture& picture : drawn) {
+        left_alone.erase(picture.pairing);
+        current.insert(picture.path);
+    }
+    for (const std::string kind : {kGripsFolder, kFindingsFolder}) {
+        std::error_code error;
+        for (const auto& entry : std::filesystem::directory_iterator(folder / kind, error)) {
+            const std::string path = kind + "/" + entry.path().filename().string();
+            if (current.contains(path) || !entry.is_regular_file(error)) {
+                continue;
+            }
+            const auto pairing = pictured_pairing(head_of_picture(entry.path()), path);
+            if (pairing && !left_alone.contains(*pairing) &&
+                std::filesystem::remove(entry.path(), error)) {
+                log_detail("removed " + entry.path().string());
+            }
+        }
+    }
+}
+
+}  // namespace haft

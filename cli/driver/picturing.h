@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "cli/driver/project.h"
+#include "formats/clip_report.h"
+#include "formats/picture.h"
+
+namespace haft {
+
+/// The pictures of each of a report's pairings, in its order.
+[[nodiscard]] std::vector<Picture> draw_report(const Project& project, Cache& cache,
+                                               const ClipReport& report);
+
+/// Removes the pictures that haft drew earlier and `drawn` replaces with nothing. Those of a
+/// pairing that is `in_recipe` and was not drawn stay, and so does every other file.
+void remove_stale_pictures(const std::filesystem::path& folder, std::span<const Picture> drawn,
+                           std::span<const PlannedPairing> in_recipe);
+
+}  // namespace haft

@@ -1,0 +1,80 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "geometry/raster/render.h"
+#include "geometry/raster/text.h"
+
+namespace haft {
+namespace {
+
+// A metre is 64 pixels.
+const Camera raster_camera{.span = 1, .width = 64, .height = 64};
+
+RasterScene on_black(std::vector<SceneMesh> meshes) {
+    return {.meshes = std::move(meshes), .backdrop_top = {}, .backdrop_bottom = {}};
+}
+
+SceneMesh unlit_slab(double z, const Vec3& color) {
+    return {box_mesh({-0.3, -0.3, z - 0.01}, {0.3, 0.3, z}), color, Shading::kUnlit};
+}
+
+TEST(Raster, CoversATrianglesAreaWithSmoothEdges) {
+    const Mesh triangle{{{-0.4, -0.3, 0}, {0.4, -0.2, 0}, {0, 0.35, 0}}, {{0, 1, 2}}};
+    const Image image = render(on_black({{triangle, Vec3(1), Shading::kUnlit}}), raster_camera);
+    double light = 0;
+    int partial = 0;
+    for (const Rgb& pixel : image.pixels) {
+        light += pixel[0] == 0 ? 0 : std::pow((pixel[0] / 255.0 + 0.055) / 1.055, 2.4);
+        partial += pixel[0] > 0 && pixel[0] < 255 ? 1 : 0;
+    }
+    // Half the cross product of two sides. The edges' errors of a quarter pixel mostly cancel.
+    EXPECT_NEAR(light, (0.8 * 0.65 - 0.1 * 0.4) / 2 * 64 * 64, 5);
+    EXPECT_GT(partial, 80);
+}
+
+TEST(Raster, ShowsTheNearerMeshInEitherOrder) {
+    const SceneMesh near = unlit_slab(0.2, {1, 0, 0});
+    const SceneMesh far = unlit_slab(0.1, {0, 1, 0});
+    EXPECT_EQ(render(on_black({near, far}), raster_camera).at(32, 32), (Rgb{255, 0, 0}));
+    EXPECT_EQ(render(on_black({far, near}), raster_camera).at(32, 32), (Rgb{255, 0, 0}));
+}
+
+TEST(Raster, BlendsWhatIsSeeThroughOrShowsThrough) {
+    constexpr Rgb kHalfOfEach{188, 188, 0};  // Half the light, in sRGB.
+    RasterScene scene = on_black({unlit_slab(0.2, {1, 0, 0}), unlit_slab(0.1, {0, 1, 0})});
+    scene.meshes[0].opacity = 0.5;
+    EXPECT_EQ(render(scene, raster_camera).at(32, 32), kHalfOfEach);
+    scene.meshes[0].opacity = 1;
+    scene.meshes[1].shows_through = 0.5;
+    EXPECT_EQ(render(scene, raster_camera).at(32, 32), kHalfOfEach);
+}
+
+TEST(Raster, RingsThePixelWhereAPointProjects) {
+    RasterScene scene = on_black({});
+    scene.marks = {{.point = {0.25, 0.125, 3}, .color = {0, 0, 255}, .radius = 5.5}};
+    EXPECT_EQ(project(raster_camera, scene.marks[0].point), Vec3(48, 24, 3));
+    const Image image = render(scene, raster_camera);
+    EXPECT_EQ(image.at(53, 24), (Rgb{0, 0, 255}));
+    EXPECT_EQ(image.at(48, 18), (Rgb{0, 0, 255}));
+    EXPECT_EQ(image.at(48, 24), Rgb{});
+}
+
+TEST(Raster, LeavesOutTrianglesThatAreNotFinite) {
+    SceneMesh broken = unlit_slab(0, Vec3(1));
+    broken.mesh.positions.assign(8, Vec3(std::nan("")));
+    EXPECT_EQ(render(on_black({broken}), raster_camera).pixels, blank_image(64, 64, {}).pixels);
+}
+
+TEST(Raster, SpellsAnyNameInAsciiAndFitsIt) {
+    EXPECT_EQ(fitted_text("épée Łż 剣\n\xff", 12, 1000), "epee Lz ? ?");
+    EXPECT_LE(text_width(fitted_text(std::string(500, 'W'), 12, 200), 12), 200);
+    for (char letter = '!'; letter <= '~'; ++letter) {
+        Image image = blank_image(24, 24, {});
+        draw_text(image, std::string(1, letter), {2, 17});
+        EXPECT_NE(image.pixels, blank_image(24, 24, {}).pixels) << letter;
+    }
+}
+
+}  // namespace
+}  // namespace haft

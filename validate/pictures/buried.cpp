@@ -1,0 +1,170 @@
+#include "validate/pictures/buried.h"
+
+#include <algorithm>
+
+#include "validate/pictures/overlap.h"
+
+namespace haft {
+namespace {
+
+constexpr double kLeastBoneShare = 0.25;
+constexpr std::size_t kMostMarkedGrips = 32;
+
+template <typename RoleOf>
+std::vector<RoleShell> named_shells(const RiggedSurface& rigged, const RoleOf& role_of) {
+    std::vector<RoleShell> shells;
+    for (const RiggedShell& shell : rigged.shells) {
+        RoleShell made{.solid = shell.solid};
+        std::ranges::transform(shell.faces, std::back_inserter(made.roles), role_of);
+        if (std::ranges::any_of(made.roles, &FaceRole::named)) {
+            std::ranges::transform(shell.faces, std::back_inserter(made.triangles),
+                                   &Face::vertices);
+            shells.push_back(std::move(made));
+        }
+    }
+    return shells;
+}
+
+// `part` is null where the whole item is named.
+BuriedSide buried_item_side(const Attachment& attachment, const Pose& pose, const Part* part) {
+    const BakedItem& item = *attachment.item;
+    const RiggedSurface rigged = rig_rigid(item.mesh, item.closures, attachment.worn);
+    BuriedSide side{rigged.rest, named_shells(rigged, [part](const Face& face) {
+                        return FaceRole{part == nullptr ||
+                                        (face.source >= part->first_triangle &&
+                                         face.source < part->first_triangle + part->triangles)};
+                    })};
+    const Mat4 world_from_item = pose.world_from_node[attachment.bone] * attachment.bone_from_item;
+    for (Vec3& position : side.positions) {
+        position = transform_point(world_from_item, position);
+    }
+    return side;
+}
+
+std::vector<Vec3> rigged_positions(const RiggedSurface& rigged, const Pose& pose) {
+    std::vector<Mat4> matrices;
+    matrices.reserve(rigged.movers.size());
+    for (const Mover& mover : rigged.movers) {
+        const double weight = mover.morph_node == kNone
+                                  ? 1
+                                  : pose.morph_weights[mover.morph_node][mover.morph_target];
+        matrices.push_back(pose.world_from_node[mover.node] * mover.node_from_local * weight);
+    }
+    std::vector<Vec3> positions(rigged.rest.size(), Vec3(0));
+    for (std::uint32_t vertex = 0; vertex < positions.size(); ++vertex) {
+        for (const Term& term : rigged.terms_of(vertex)) {
+            positions[vertex] += Vec3(matrices[term.mover] * term.value);
+        }
+    }
+    return positions;
+}
+
+/// Which of a body's faces follow a bone.
+class BoneFaces {
+public:
+    BoneFaces(const Model& model, int bone) {
+        for (const Primitive& primitive : model.primitives) {
+            const std::vector<double> more = weight_under(model, primitive, bone);
+            shares_.insert(shares_.end(), more.begin(), more.end());
+        }
+    }
+
+    [[nodiscard]] bool has(const Face& face) const {
+        const double edge = shares_[face.vertices[0]] + shares_[face.vertices[1]];
+        return (face.cap ? edge / 2 : (edge + shares_[face.vertices[2]]) / 3) >= kLeastBoneShare;
+    }
+
+private:
+    std::vector<double> shares_;
+};
+
+BuriedSide buried_body_side(const Model& model, const RiggedSurface& rigged, const Pose& pose,
+                            const Attachment& attachment, std::size_t part,
+                            const Finding& finding) {
+    std::vector<bool> in_piece;
+    for (const Primitive& primitive : model.primitives) {
+        in_piece.insert(in_piece.end(), primitive.mesh.triangles.size(),
+                        model.nodes[primitive.node].name == finding.piece);
+    }
+    std::vector<BoneFaces> hands;
+    for (const HeldGrip& grip : attachment.grips) {
+        if (grip.hand != kNone && hands.size() < kMostMarkedGrips) {
+            hands.emplace_back(model, grip.hand);
+        }
+    }
+    const int clip = instant_of(model, finding).clip;
+    std::vector<BoneFaces> excused;
+    for (const Touch& touch : attachment.touches) {
+        if (touch.parts[part] && (clip == kNone ? touch.at_rest : touch.clips[clip]) &&
+            touch.max_mm > finding.limit_mm) {
+            excused.emplace_back(model, touch.bone);
+        }
+    }
+    BuriedSide side{
+        rigged_positions(rigged, pose), named_shells(rigged, [&](const Face& face) {
+            const auto has_face = [&](const BoneFaces& bone) { return bone.has(face); };
+            FaceRole role{in_piece[face.source] && std::ranges::none_of(excused, has_face)};
+            for (std::size_t grip = 0; grip < hands.size(); ++grip) {
+                role.hands |= hands[grip].has(face) ? 1U << grip : 0U;
+            }
+            return role;
+        })};
+    std::erase_if(side.shells, [](const RoleShell& shell) { return !shell.solid; });
+    return side;
+}
+
+std::vector<Cylinder> grips_in_world(const Attachment& attachment, const Pose& pose) {
+    const Mat4 matrix = pose.world_from_node[attachment.bone] * attachment.bone_from_item;
+    std::vector<Cylinder> grips;
+    for (const auto& [cylinder, hand] : attachment.grips) {
+        if (hand != kNone && grips.size() < kMostMarkedGrips) {
+            grips.push_back({transform_point(matrix, cylinder.from),
+                             transform_point(matrix, cylinder.to),
+                             cylinder.radius * axis_scales(matrix).y});
+        }
+    }
+    return grips;
+}
+
+}  // namespace
+
+Instant instant_of(const Model& model, const Finding& finding) {
+    if (!finding.clip) {
+        return {};
+    }
+    const auto clip = std::ranges::find(model.clips, *finding.clip, &Clip::name);
+    return {static_cast<int>(clip - model.clips.begin()), finding.time};
+}
+
+std::size_t attachment_of(const Pairing& pairing, const Finding& finding) {
+    return std::ranges::find_if(pairing.attachments,
+                                [&](const Attachment& attachment) {
+                                    return attachment.socket == finding.socket &&
+                                           attachment.item->name == finding.item;
+                                }) -
+           pairing.attachments.begin();
+}
+
+Mesh buried_surface(const Pairing& pairing, const RiggedSurface& body, const Finding& finding) {
+    const Model& model = pairing.body->model;
+    const Pose pose = pose_at(model, instant_of(model, finding));
+    const Attachment& attachment = pairing.attachments.at(attachment_of(pairing, finding));
+    const std::vector<Part>& parts = attachment.item->parts;
+    const std::size_t part = std::ranges::find(parts, finding.part, &Part::name) - parts.begin();
+    const BuriedSide item = buried_item_side(attachment, pose, &parts.at(part));
+    const double depth = finding.depth_mm * kMillimetre;
+    if (finding.kind != ContactKind::kGear) {
+        return overlap_surface(item, buried_body_side(model, body, pose, attachment, part, finding),
+                               grips_in_world(attachment, pose), depth);
+    }
+    Mesh marked;
+    for (const Attachment& other : pairing.attachments) {
+        if (&other != &attachment && other.item->name == finding.piece) {
+            append(marked,
+                   overlap_surface(item, buried_item_side(other, pose, nullptr), {}, depth));
+        }
+    }
+    return marked;
+}
+
+}  // namespace haft

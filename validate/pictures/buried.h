@@ -1,0 +1,20 @@
+#pragma once
+
+#include "formats/clip_report.h"
+#include "formats/pairing.h"
+#include "geometry/fist.h"
+#include "geometry/sweep/rigged_surface.h"
+
+namespace haft {
+
+[[nodiscard]] Instant instant_of(const Model& model, const Finding& finding);
+
+/// The index of the attachment that holds a finding's item.
+[[nodiscard]] std::size_t attachment_of(const Pairing& pairing, const Finding& finding);
+
+/// The surface of a finding's part that lies inside its piece at its time, and the piece's inside
+/// the part, in the world. Meant contact is left out. `body` is `rig_model` of the pairing's body.
+[[nodiscard]] Mesh buried_surface(const Pairing& pairing, const RiggedSurface& body,
+                                  const Finding& finding);
+
+}  // namespace haft

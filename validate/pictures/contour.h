@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "geometry/mesh.h"
+
+namespace haft {
+
+/// The part of `mesh` where `values`, one a vertex and linear over a triangle, is above zero.
+/// It keeps every vertex, used or not.
+[[nodiscard]] Mesh above_zero(Mesh mesh, std::span<const double> values);
+
+}  // namespace haft

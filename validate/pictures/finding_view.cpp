@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/raster/render.h"
+#include "validate/pictures/buried.h"
+#include "validate/pictures/sheet.h"
+#include "validate/pictures/staging.h"
+#include "validate/pictures/views.h"
+
+namespace haft {
+namespace {
+
+constexpr int kFindingHeight = 440;
+constexpr int kCloseWidth = 580;
+constexpr int kAfarWidth = 382;
+constexpr Vec3 kBuriedRed(0.95, 0.012, 0.008);
+constexpr Rgb kDeepestRing{255, 226, 92};
+
+/// A triangle reduced to where it is and how it faces.
+struct ViewPatch {
+    Vec3 centre;  // From the view's target.
+    Vec3 area;
+};
+
+void add_patches(std::vector<ViewPatch>& patches, const Mesh& mesh, const Vec3& target) {
+    for (const Triangle& triangle : mesh.triangles) {
+        const auto& [a, b, c] = triangle;
+        patches.push_back(
+            {(mesh.positions[a] + mesh.positions[b] + mesh.positions[c]) / 3.0 - target,
+             area_normal(mesh.positions, triangle) / 2.0});
+    }
+}
+
+// The side that shows most of what is buried, with least in the way, and the item not end on.
+Vec3 clearest_side(const RasterScene& scene, const Mesh& buried, const Camera& camera,
+                   const Vec3& item_axis) {
+    std::vector<ViewPatch> marked;
+    add_patches(marked, buried, camera.target);
+    std::vector<ViewPatch> others;
+    for (const SceneMesh& shown : scene.meshes) {
+        add_patches(others, shown.mesh, camera.target);
+    }
+    double marked_area = 1e-12;
+    for (const ViewPatch& patch : marked) {
+        marked_area += glm::length(patch.area);
+    }
+    const double radius = 0.35 * camera.span;
+    Vec3 best(0, 0, 1);
+    double best_score = -kInfinity;
+    for (const double rise : {radians(12), radians(45), radians(-20)}) {
+        for (int turn = 0; turn < 360; turn += 30) {
+            const Vec3 from(std::sin(radians(turn)) * std::cos(rise), std::sin(rise),
+                            std::cos(radians(turn)) * std::cos(rise));
+            double seen = 0;
+            for (const ViewPatch& patch : marked) {
+                seen += std::abs(glm::dot(patch.area, from));
+            }
+            double in_the_way = 0;
+            for (const ViewPatch& patch : others) {
+                const double ahead = glm::dot(patch.centre, from);
+                if (ahead > radius / 2 &&
+                    glm::dot(patch.centre, patch.centre) - ahead * ahead < radius * radius) {
+                    in_the_way += std::abs(glm::dot(patch.area, from));
+                }
+            }
+            const double score = seen / marked_area - 0.6 * in_the_way / (kPi * radius * radius) -
+                                 0.6 * std::pow(glm::dot(from, item_axis), 2) -
+                                 0.3 * std::abs(from.y - 0.2) + 0.08 * from.z;
+            if (score > best_score) {
+                best_score = score;
+                best = from;
+            }
+        }
+    }
+    return best;
+}
+
+}  // namespace
+
+Drawing draw_finding(const Pairing& pairing, const RiggedSurface& body, const Finding& finding) {
+    const Model& model = pairing.body->model;
+    const Instant instant = instant_of(model, finding);
+    const std::size_t attachment = attachment_of(pairing, finding);
+    const Attachment& held = pairing.attachments.at(attachment);
+    const Mat4 world_from_item =
+        pose_at(model, instant).world_from_node[held.bone] * held.bone_from_item;
+    RasterScene scene = pairing_scene(pairing, instant);
+    const std::vector<Vec3> everything = scene_points(scene);
+    Mesh buried = buried_surface(pairing, body, finding);
+
+    Box region = bounds(buried.positions);
+    region.add(finding.point);
+    Camera close{.target = region.centre(),
+                 .span = std::max(1.5 * glm::length(region.size()),
+                                  0.18 * bounds(everything).longest_side()),
+                 .width = kCloseWidth,
+                 .height = kFindingHeight};
+    close.from = clearest_side(scene, buried, close, glm::normalize(Vec3(world_from_item[0])));
+    const Camera afar = framing({.from = close.from, .width = kAfarWidth, .height = kFindingHeight},
+                                everything, 0.08);
+
+    scene.meshes[model.primitives.size() + attachment].shows_through = 0.16;
+    scene.meshes.push_back(
+        {.mesh = std::move(buried), .color = kBuriedRed, .opacity = 0, .shows_through = 0.88});
+    const std::string depth = fmt::format("{:.1f} mm", finding.depth_mm);
+    scene.marks = {{finding.point, kDeepestRing, 6, depth}};
+    SheetTile near{render(scene, close), "red is buried; the ring is deepest"};
+    scene.marks = {{close.target, kDeepestRing,
+                    std::min(0.4 * close.span / afar.span, 0.15) * kFindingHeight}};
+    const std::array<SheetTile, 2> tiles{std::move(near), {render(scene, afar), "whole body"}};
+
+    const std::string title =
+        fmt::format("{} is {} inside {} ({})", finding.part, depth, finding.piece, finding.bone);
+    const std::string detail =
+        fmt::format("{}; the limit is {:g} mm{}",
+                    finding.clip ? fmt::format("in \"{}\" at {:.2f} s", *finding.clip, finding.time)
+                                 : "at rest",
+                    finding.limit_mm, finding.accepted ? "; accepted by the baseline" : "");
+    return {contact_sheet(tiles, 2, title,
+                          fmt::format("{}, {}, {}", pairing.name, finding.socket, detail)),
+            fmt::format("{}: {} {}", pairing.name, title, detail)};
+}
+
+}  // namespace haft

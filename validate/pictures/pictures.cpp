@@ -1,0 +1,61 @@
+#include "validate/pictures/pictures.h"
+
+#include <tbb/parallel_for.h>
+
+#include <set>
+
+#include "validate/pictures/views.h"
+
+namespace haft {
+namespace {
+
+// Gear may share a socket, so there the item's name is needed too.
+std::string attachment_word(const Pairing& pairing, const std::string& socket,
+                            const std::string& item) {
+    const bool shared = std::ranges::count(pairing.attachments, socket, &Attachment::socket) > 1;
+    return shared ? socket + "/" + item : socket;
+}
+
+std::vector<Picture> planned_pictures(const Pairing& pairing, const PairingResult& result) {
+    std::vector<Picture> pictures;
+    pictures.reserve(pairing.attachments.size());
+    for (const Attachment& held : pairing.attachments) {
+        pictures.push_back({picture_path(
+            kGripsFolder, pairing.name, {attachment_word(pairing, held.socket, held.item->name)})});
+    }
+    // Findings come deepest first, so the first of each group is its worst.
+    std::set<std::string> taken;
+    for (const bool accepted : {false, true}) {
+        for (std::size_t at = 0; at < result.findings.size(); ++at) {
+            const Finding& finding = result.findings[at];
+            std::string path = picture_path(kFindingsFolder, pairing.name,
+                                            {attachment_word(pairing, finding.socket, finding.item),
+                                             finding.part, finding.piece});
+            if (finding.accepted == accepted && taken.insert(path).second) {
+                pictures.push_back({.path = std::move(path), .finding = at});
+            }
+        }
+    }
+    return pictures;
+}
+
+}  // namespace
+
+std::vector<Picture> draw_pictures(const Pairing& pairing, const PairingResult& result) {
+    std::vector<Picture> pictures = planned_pictures(pairing, result);
+    const RiggedSurface body = result.findings.empty()
+                                   ? RiggedSurface{}
+                                   : rig_model(pairing.body->model, pairing.body->closures);
+    tbb::parallel_for(std::size_t{0}, pictures.size(), [&](std::size_t at) {
+        Picture& picture = pictures[at];
+        Drawing drawing = picture.finding
+                              ? draw_finding(pairing, body, result.findings[*picture.finding])
+                              : draw_grip(pairing, at);
+        picture.png = picture_png(drawing.image, picture.path, pairing.name);
+        picture.pairing = pairing.name;
+        picture.caption = std::move(drawing.caption);
+    });
+    return pictures;
+}
+
+}  // namespace haft
