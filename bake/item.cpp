@@ -84,21 +84,28 @@ void take_sized_marks(BakedItem& item, const ItemRecipe& recipe) {
 
 }  // namespace
 
+Workpiece unpainted_item(const ItemRecipe& recipe, const Model& source,
+                         std::span<const Model* const> added, Warnings& warnings) {
+    Workpiece piece = framed(
+        flatten(source, recipe.source.nodes, recipe.source.path.where, warnings), recipe.frame);
+    for (std::size_t at = 0; at < recipe.additions.size(); ++at) {
+        join(piece, addition_piece(recipe.additions[at], added[at], warnings));
+    }
+    return piece;
+}
+
 BakedItem bake_item(const ItemRecipe& recipe, const Palette& palette, const Model& source,
                     std::span<const Model* const> added, Warnings& warnings) {
     BakedItem item{.name = recipe.name};
     if (recipe.license) {
         item.licenses.push_back(*recipe.license);
-    }
-    Workpiece piece = framed(
-        flatten(source, recipe.source.nodes, recipe.source.path.where, warnings), recipe.frame);
-    for (std::size_t at = 0; at < recipe.additions.size(); ++at) {
-        const Addition& addition = recipe.additions[at];
-        join(piece, addition_piece(addition, added[at], warnings));
-        if (addition.license && recipe.license) {
-            item.licenses.push_back(*addition.license);
+        for (const Addition& addition : recipe.additions) {
+            if (addition.license) {
+                item.licenses.push_back(*addition.license);
+            }
         }
     }
+    Workpiece piece = unpainted_item(recipe, source, added, warnings);
     item.source_triangles = piece.mesh.triangles.size();
 
     std::vector<std::string> known;

@@ -2,11 +2,16 @@
 
 #include <span>
 
+#include "bake/workpiece.h"
 #include "formats/baked_item.h"
 #include "formats/item_recipe.h"
 #include "geometry/model.h"
 
 namespace haft {
+
+/// An item as its paint rules see it: in the item frame, with its additions, before `size`.
+[[nodiscard]] Workpiece unpainted_item(const ItemRecipe& recipe, const Model& source,
+                                       std::span<const Model* const> added, Warnings& warnings);
 
 /// Frames, paints, simplifies and sizes one item. `added` has the model of each of the recipe's
 /// additions, in order, and null for a box. Throws InputError where the recipe does not fit them.

@@ -1,9 +1,8 @@
 #include "formats/set_items_writer.h"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
+#include "formats/credits.h"
 #include "formats/gltf/glb_builder.h"
 
 namespace haft {
@@ -20,60 +19,6 @@ GltfJson mythril_material() {
                 {"iridescenceIor", 1.5},
                 {"iridescenceThicknessMinimum", 120},
                 {"iridescenceThicknessMaximum", 420}}}}}};
-}
-
-/// Each different, non-empty value of one field of the items' licences, in order.
-std::vector<std::string> license_values(std::span<const BakedItem> items,
-                                        std::string License::*field) {
-    std::vector<std::string> values;
-    for (const BakedItem& item : items) {
-        for (const License& license : item.licenses) {
-            if (!(license.*field).empty() && std::ranges::count(values, license.*field) == 0) {
-                values.push_back(license.*field);
-            }
-        }
-    }
-    return values;
-}
-
-std::string spdx_expression(std::span<const BakedItem> items) {
-    std::vector<std::string> terms = license_values(items, &License::spdx);
-    for (std::string& term : terms) {
-        // AND binds more tightly than OR.
-        if (terms.size() > 1 && term.find(" OR ") != std::string::npos) {
-            term = fmt::format("({})", term);
-        }
-    }
-    return terms.empty() ? "NOASSERTION" : fmt::to_string(fmt::join(terms, " AND "));
-}
-
-std::string joined_license_values(std::span<const BakedItem> items, std::string License::*field) {
-    return fmt::to_string(fmt::join(license_values(items, field), ", "));
-}
-
-/// Names the items behind any change that was not made to all of them.
-std::string changes_sentence(std::span<const BakedItem> items) {
-    constexpr std::array<std::pair<bool Changes::*, const char*>, 5> kVerbs = {
-        {{&Changes::joined, "joined with other shapes"},
-         {&Changes::reframed, "reframed"},
-         {&Changes::resized, "resized"},
-         {&Changes::repainted, "repainted"},
-         {&Changes::simplified, "simplified"}}};
-    std::string sentence = "Converted to glTF";
-    for (const auto& [change, verb] : kVerbs) {
-        std::vector<std::string> names;
-        for (const BakedItem& item : items) {
-            if (item.changes.*change) {
-                names.push_back(item.name);
-            }
-        }
-        if (!names.empty()) {
-            sentence += names.size() == items.size()
-                            ? fmt::format(", {}", verb)
-                            : fmt::format(", {} ({})", verb, fmt::join(names, ", "));
-        }
-    }
-    return sentence + " and given a new material.";
 }
 
 GltfJson set_credits(std::span<const BakedItem> items) {

@@ -42,6 +42,7 @@ public:
         result.rest = std::ranges::count(encounters, kNone, &Encounter::clip) != 0;
         for (const int clip : pairing.clips) {
             result.clips.push_back(pairing.body->model.clips[clip].name);
+            result.durations.push_back(pairing.body->model.clips[clip].duration);
         }
         const double step = settings_.fps ? 1 / *settings_.fps : kLongestSlot;
         settle_tally(search_all(encounters, Goal::kFindings), 1.02 * step, result);
