@@ -1,0 +1,247 @@
+#include "cli/preview/preview.h"
+
+#include <algorithm>
+#include <cctype>
+#include <memory>
+
+#include <fmt/core.h>
+
+#include "bake/item.h"
+#include "cli/driver/outputs.h"
+#include "cli/driver/sources.h"
+#include "cli/log.h"
+#include "cli/preview/request.h"
+#include "cli/preview/shells.h"
+#include "formats/files.h"
+#include "formats/names.h"
+#include "formats/png.h"
+#include "formats/preview_glb.h"
+#include "formats/set_items_writer.h"
+#include "validate/pictures/preview.h"
+
+namespace haft {
+namespace {
+
+struct Preview {
+    std::string subject;  ///< Names the file, unless -o does.
+    std::string bytes;
+    std::vector<std::string> table;
+    std::vector<std::filesystem::path> inputs;
+    Warnings warnings;
+};
+
+std::string preview_extension(const std::string& file) {
+    std::string extension = std::filesystem::path(file).extension().string();
+    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) {
+        return static_cast<char>(std::tolower(letter));
+    });
+    return extension;
+}
+
+bool wants_glb(const PreviewRequest& request) {
+    return preview_extension(request.output) == ".glb";
+}
+
+std::string posed_title(const std::string& name, const Model& model, const Instant& instant) {
+    return instant.clip == kNone ? name + " at rest"
+                                 : fmt::format("{} in {} at {:.3f} s", name,
+                                               model.clips[instant.clip].name, instant.time);
+}
+
+std::string posed_glb(Model model, const Model& posed, const Instant& instant,
+                      const PreviewRequest& request, const std::filesystem::path& source,
+                      Warnings& warnings) {
+    if (!request.clip.empty()) {
+        model.clips = {posed.clips[instant.clip]};
+    }
+    return textured_glb(model, source, warnings);
+}
+
+void take_shells(Preview& preview, ShellsPreview shells) {
+    preview.subject += "-shells";
+    preview.bytes = encode_png(shells.image);
+    preview.table = std::move(shells.table);
+}
+
+// A missing texture is no reason to show nothing.
+ImportedModel read_with_colors(const std::string& file) {
+    try {
+        return read_model(file, {.texture_colors = true});
+    } catch (const InputError& error) {
+        ImportedModel plain = read_model(file);
+        plain.warnings.push_back({error.where(), error.message()});
+        return plain;
+    }
+}
+
+Preview preview_of_model(const PreviewRequest& request) {
+    const std::filesystem::path path = request.input;
+    const ImportedModel imported =
+        request.shells || wants_glb(request) ? read_model(path) : read_with_colors(request.input);
+    const Model& model = imported.model;
+    const Where where{request.input};
+    if (model.primitives.empty()) {
+        throw InputError(where, "it has no mesh to show; name a file that has one");
+    }
+    Preview preview{
+        .subject = path.stem().string(), .inputs = imported.files, .warnings = imported.warnings};
+    const Instant instant = preview_instant(model, request, kNone);
+    const std::string name = path.filename().string();
+    if (request.shells) {
+        take_shells(preview, preview_shells(flatten(model, {}, where, preview.warnings), where,
+                                            false, name));
+    } else if (wants_glb(request)) {
+        preview.bytes = posed_glb(model, model, instant, request, path, preview.warnings);
+    } else {
+        preview.bytes = encode_png(model_preview(
+            model, instant, model.clips.empty() ? name : posed_title(name, model, instant)));
+    }
+    return preview;
+}
+
+// It does not paint, so that it works while the rules are still wrong.
+Preview preview_of_item_shells(const Recipe& recipe, const Scope& scope) {
+    if (scope.items.size() != 1) {
+        throw InputError({.key = "--shells"}, "it shows one item; name it with --item");
+    }
+    const ItemRecipe& item = recipe.items[scope.items.front()];
+    Preview preview{item.name};
+    const Sources sources(recipe, {.items = scope.items}, preview.warnings);
+    const bool textured = item.paint.keep_source_colors;
+    std::vector<const Model*> added;
+    added.reserve(item.additions.size());
+    for (const Addition& addition : item.additions) {
+        added.push_back(addition.model ? &sources.model(*addition.model, textured) : nullptr);
+    }
+    const Workpiece piece =
+        unpainted_item(item, sources.model(item.source, textured), added, preview.warnings);
+    take_shells(preview, preview_shells(piece, item.where, true, item.name));
+    preview.inputs = sources.files();
+    return preview;
+}
+
+// The rest pose often has open hands, so a clip shows a grip better.
+int usual_preview_clip(const Pairing& pairing) {
+    for (const char* glob : {"[Ii]dle", "*[Ii]dle*", "*"}) {
+        for (const int clip : pairing.clips) {
+            if (glob_matches(glob, pairing.body->model.clips[clip].name)) {
+                return clip;
+            }
+        }
+    }
+    return kNone;
+}
+
+Preview preview_of_recipe(const PreviewRequest& request) {
+    const Recipe recipe = read_recipe(request.input);
+    const Scope scope = preview_scope(recipe, request);
+    if (request.shells) {
+        return preview_of_item_shells(recipe, scope);
+    }
+    const Project project = bake_project(recipe, scope);
+    Preview preview{.inputs = project.inputs, .warnings = project.warnings};
+    if (scope.pairings.empty()) {
+        const BakedItem& item = *project.items[scope.items.front()];
+        const Vec3 size = bounds(item.mesh.positions).size();
+        const std::string title =
+            fmt::format("{}: {:.3f} x {:.3f} x {:.3f} m, {} triangles", item.name, size.x, size.y,
+                        size.z, item.mesh.triangles.size());
+        preview.subject = item.name;
+        preview.bytes =
+            wants_glb(request) ? set_items_glb({&item, 1}) : encode_png(item_preview(item, title));
+        return preview;
+    }
+    const Pairing& pairing = project.pairings.front().pairing;
+    const Model& body = pairing.body->model;
+    const Instant instant = preview_instant(body, request, usual_preview_clip(pairing));
+    const std::filesystem::path& source = recipe.bodies[scope.bodies.front()].source.path.value;
+    preview.subject = pairing.name;
+    preview.bytes =
+        wants_glb(request)
+            ? posed_glb(holding_model(pairing), body, instant, request, source, preview.warnings)
+            : encode_png(
+                  pairing_preview(pairing, instant, posed_title(pairing.name, body, instant)));
+    return preview;
+}
+
+/// Works out what the positional arguments are, and refuses flags that contradict each other.
+PreviewRequest settled_request(PreviewRequest request, const CommonOptions& options) {
+    std::error_code absent;
+    if (request.name.empty() && preview_extension(request.input).empty() &&
+        !std::filesystem::exists(request.input, absent)) {
+        request.name = std::exchange(request.input, "");
+    }
+    if (request.input.empty() || std::filesystem::is_directory(request.input, absent)) {
+        request.input = (std::filesystem::path(request.input) / "haft.json").string();
+    }
+    if (!std::filesystem::exists(request.input, absent)) {
+        throw InputError({request.input}, "no such file; name a model or a recipe");
+    }
+    std::vector<std::string> names = options.only;
+    names.insert(names.end(), {request.name, request.item, request.pairing});
+    std::erase(names, "");
+    if (names.size() > 1) {
+        throw InputError({}, "a preview shows one item or pairing; name only one");
+    }
+    request.name = names.empty() ? "" : names.front();
+    if (!request.output.empty() && !wants_glb(request) &&
+        preview_extension(request.output) != ".png") {
+        throw InputError({.key = "--output"}, "must end in .png or .glb");
+    }
+    if (request.shells && (request.posed() || wants_glb(request))) {
+        throw InputError({.key = "--shells"},
+                         "it draws the rest pose to a PNG, so it takes no --clip, --time or .glb");
+    }
+    return request;
+}
+
+ExitCode run_preview(const PreviewRequest& request, const CommonOptions& options) {
+    const bool of_recipe = preview_extension(request.input).starts_with(".json");
+    if (!of_recipe && !request.name.empty()) {
+        throw InputError({request.input},
+                         "a model has no items or pairings; name a recipe, or leave out \"" +
+                             request.name + "\"");
+    }
+    Preview preview = of_recipe ? preview_of_recipe(request) : preview_of_model(request);
+    log_warnings(preview.warnings);
+    if (options.strict && warning_count() > 0) {
+        return ExitCode::kCheckFailed;
+    }
+    std::ranges::replace(preview.subject, '/', '-');
+    const std::string file =
+        request.output.empty() ? preview.subject + ".preview.png" : request.output;
+    const Output output{file, std::move(preview.bytes)};
+    write_outputs("", {&output, 1}, preview.inputs);
+    for (const std::string& line : preview.table) {
+        print_result(line);
+    }
+    if (!options.quiet) {
+        print_result("wrote " + file);
+    }
+    return ExitCode::kFine;
+}
+
+}  // namespace
+
+Command preview_command() {
+    const auto request = std::make_shared<PreviewRequest>();
+    return {"preview",
+            "Draw a model, an item or a pairing, or write a pairing as a GLB",
+            "haft preview --pairing orc/sword --clip attack --time 0.4 -o swing.png",
+            {{"INPUT", "FILE", "A model, or a recipe (default: haft.json)", &request->input},
+             {"NAME", "", "The recipe's item or pairing to show, as with --only", &request->name},
+             {"--item", "NAME", "Show this item in its frame, with its grip and points",
+              &request->item},
+             {"--pairing", "NAME", "Show this pairing", &request->pairing},
+             {"--clip", "NAME", "Pose it in this clip", &request->clip},
+             {"--time", "SECONDS", "Pose it at this time in the clip (default: 0)", &request->time},
+             {"--shells", "", "Number the shells, and list what paint rules can test",
+              &request->shells},
+             {"-o,--output", "FILE", "A .png, or a .glb with clips (default: NAME.preview.png)",
+              &request->output}},
+            [request](const CommonOptions& options) {
+                return run_preview(settled_request(*request, options), options);
+            }};
+}
+
+}  // namespace haft

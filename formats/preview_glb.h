@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "formats/error.h"
+#include "formats/pairing.h"
+
+namespace haft {
+
+/// The body with the pairing's clips, and each item as a child of its bone, placed as checked.
+[[nodiscard]] Model holding_model(const Pairing& pairing);
+
+/// A GLB of a model that was read from `source`, and may since have gained materials. Where
+/// `source` is glTF its textures are kept, or a warning says why not.
+[[nodiscard]] std::string textured_glb(const Model& model, const std::filesystem::path& source,
+                                       Warnings& warnings);
+
+}  // namespace haft

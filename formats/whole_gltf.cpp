@@ -1,0 +1,209 @@
+#include "formats/whole_gltf.h"
+
+#include <algorithm>
+#include <set>
+
+#include "formats/error.h"
+#include "formats/files.h"
+#include "formats/gltf/container.h"
+#include "formats/gltf/glb_builder.h"
+#include "formats/import/fault.h"
+
+namespace haft {
+namespace {
+
+constexpr const char* kTextureTransform = "KHR_texture_transform";
+
+std::string bytes_at_uri(const std::string& uri, const std::filesystem::path& folder) {
+    std::optional<std::string> bytes = decode_data_uri(uri);
+    return bytes ? std::move(*bytes) : read_file(file_of_uri(folder, uri));
+}
+
+const char* image_media_type(std::string_view bytes) {
+    if (bytes.starts_with("\x89PNG")) {
+        return "image/png";
+    }
+    if (bytes.starts_with("\xff\xd8")) {
+        return "image/jpeg";
+    }
+    if (bytes.starts_with("RIFF")) {
+        return "image/webp";
+    }
+    if (bytes.starts_with("\xabKTX")) {
+        return "image/ktx2";
+    }
+    throw ModelFault("one of its images is not PNG, JPEG, WebP or KTX2");
+}
+
+GltfJson gltf_list(const GltfJson& json, const char* key) {
+    return json.value(key, GltfJson::array());
+}
+
+/// Takes the choice of UVs out of a reference to a texture, and returns it.
+GltfJson take_uv_choice(GltfJson& reference) {
+    GltfJson choice = {{"set", reference.value("texCoord", 0)}};
+    reference.erase("texCoord");
+    if (reference.contains("extensions") && reference["extensions"].contains(kTextureTransform)) {
+        choice["transform"] = reference["extensions"][kTextureTransform];
+        reference.erase("extensions");
+    }
+    return choice;
+}
+
+void keep_textures_on(const GltfJson& uvs, GltfJson& object) {
+    for (auto member = object.begin(); member != object.end();) {
+        if (member->is_object() && member.key().ends_with("Texture")) {
+            if (take_uv_choice(*member) != uvs) {
+                member = object.erase(member);
+                continue;
+            }
+        } else if (member->is_object() && member.key() != "extras") {
+            keep_textures_on(uvs, *member);
+        }
+        ++member;
+    }
+}
+
+void gather_extension_names(const GltfJson& value, std::set<std::string>& names) {
+    if (value.is_object() && value.contains("extensions")) {
+        for (const auto& extension : value["extensions"].items()) {
+            names.insert(extension.key());
+        }
+    }
+    if (value.is_structured()) {
+        for (const GltfJson& inner : value) {
+            gather_extension_names(inner, names);
+        }
+    }
+}
+
+}  // namespace
+
+/// Every buffer view, each image's among them, lies in `binary`.
+struct WholeGltf::Content {
+    GltfJson json;
+    std::string binary;
+    std::filesystem::path path;
+
+    std::size_t append(std::string_view bytes) {
+        const std::size_t start = (binary.size() + 3) / 4 * 4;
+        binary.resize(start);
+        binary += bytes;
+        return start;
+    }
+
+    std::size_t add_view(std::string_view bytes) {
+        const std::size_t start = append(bytes);
+        json["bufferViews"].push_back(
+            {{"buffer", 0}, {"byteOffset", start}, {"byteLength", bytes.size()}});
+        return json["bufferViews"].size() - 1;
+    }
+
+    [[nodiscard]] std::string_view view_bytes(std::size_t index) const {
+        const GltfJson& view = json.at("bufferViews").at(index);
+        const auto start = view.at("byteOffset").get<std::size_t>();
+        const auto length = view.at("byteLength").get<std::size_t>();
+        if (start > binary.size() || length > binary.size() - start) {
+            throw ModelFault("a buffer view runs past its buffer");
+        }
+        return std::string_view(binary).substr(start, length);
+    }
+
+    void take_in_buffers(const std::string& embedded) {
+        std::vector<std::size_t> starts;
+        for (const GltfJson& buffer : gltf_list(json, "buffers")) {
+            const std::string uri = buffer.value("uri", "");
+            starts.push_back(
+                append(uri.empty() ? embedded : bytes_at_uri(uri, path.parent_path())));
+        }
+        for (std::size_t at = 0; json.contains("bufferViews") && at < json["bufferViews"].size();
+             ++at) {
+            GltfJson& view = json["bufferViews"][at];
+            const auto buffer = view.at("buffer").get<std::size_t>();
+            if (buffer >= starts.size()) {
+                throw ModelFault("a buffer view has no buffer");
+            }
+            view["byteOffset"] = starts[buffer] + view.value("byteOffset", std::size_t{0});
+            view["buffer"] = 0;
+        }
+    }
+
+    void take_in_images() {
+        // Adding a key moves the others, so the list is edited apart.
+        GltfJson images = gltf_list(json, "images");
+        for (GltfJson& image : images) {
+            if (image.contains("uri")) {
+                const std::string bytes = bytes_at_uri(image["uri"], path.parent_path());
+                image.erase("uri");
+                image["mimeType"] = image_media_type(bytes);
+                image["bufferView"] = add_view(bytes);
+            }
+        }
+        if (!images.empty()) {
+            json["images"] = std::move(images);
+        }
+    }
+};
+
+WholeGltf::WholeGltf(std::string bytes, const std::filesystem::path& path) try
+    : content_(std::make_unique<Content>()) {
+    const GltfChunks chunks = gltf_chunks(std::move(bytes));
+    content_->json = GltfJson::parse(chunks.json);
+    content_->path = path;
+    content_->take_in_buffers(chunks.binary.value_or(""));
+    content_->take_in_images();
+} catch (const GltfJson::exception&) {
+    throw InputError({path.string()}, "it is not valid glTF; export it again");
+} catch (const ModelFault& fault) {
+    throw InputError({path.string()}, fault.what());
+}
+
+WholeGltf::~WholeGltf() = default;
+
+void WholeGltf::restore_materials(const WholeGltf& source) try {
+    const Content& from = *source.content_;
+    GltfJson& json = content_->json;
+    std::size_t index = 0;
+    for (GltfJson& material : gltf_list(from.json, "materials")) {
+        GltfJson base = material.value("pbrMetallicRoughness", GltfJson::object())
+                            .value("baseColorTexture", GltfJson::object());
+        keep_textures_on(take_uv_choice(base), material);
+        json["materials"][index++] = std::move(material);
+    }
+    for (GltfJson& image : gltf_list(from.json, "images")) {
+        image["bufferView"] = content_->add_view(from.view_bytes(image.at("bufferView")));
+        json["images"].push_back(std::move(image));
+    }
+    for (const char* list : {"textures", "samplers"}) {
+        if (from.json.contains(list)) {
+            json[list] = from.json[list];
+        }
+    }
+    std::set<std::string> used;
+    for (const char* list : {"materials", "textures", "samplers", "images"}) {
+        gather_extension_names(gltf_list(json, list), used);
+    }
+    for (const std::string& name : used) {
+        json["extensionsUsed"].push_back(name);
+    }
+    for (const GltfJson& name : gltf_list(from.json, "extensionsRequired")) {
+        if (used.contains(name.get<std::string>())) {
+            json["extensionsRequired"].push_back(name);
+        }
+    }
+} catch (const GltfJson::exception&) {
+    throw InputError({source.content_->path.string()}, "its materials are not valid glTF");
+} catch (const ModelFault& fault) {
+    throw InputError({source.content_->path.string()}, fault.what());
+}
+
+std::string WholeGltf::glb() const {
+    GltfJson json = content_->json;
+    json.erase("buffers");
+    if (!content_->binary.empty()) {
+        json["buffers"].push_back({{"byteLength", content_->binary.size()}});
+    }
+    return pack_glb(json.dump(), content_->binary);
+}
+
+}  // namespace haft

@@ -1,0 +1,74 @@
+#include "validate/pictures/preview.h"
+
+#include <cmath>
+
+#include "validate/pictures/preview_sheet.h"
+#include "validate/pictures/staging.h"
+
+namespace haft {
+namespace {
+
+constexpr Rgb kPreviewGripColor = {255, 205, 80};
+constexpr Rgb kPreviewPointColor = {255, 140, 235};
+
+void add_grip_cage(RasterScene& scene, const Cylinder& grip, const std::string& label) {
+    constexpr int kSteps = 32;
+    const Vec3 axis = glm::normalize(grip.to - grip.from);
+    const Vec3 across =
+        glm::normalize(glm::cross(axis, std::abs(axis.y) < 0.9 ? Vec3(0, 1, 0) : Vec3(1, 0, 0)));
+    const auto spoke = [&](int step) {
+        const double angle = 2 * kPi * step / kSteps;
+        return grip.radius *
+               (std::cos(angle) * across + std::sin(angle) * glm::cross(axis, across));
+    };
+    for (int step = 0; step < kSteps; ++step) {
+        for (const Vec3& end : {grip.from, grip.to}) {
+            scene.lines.push_back(
+                {end + spoke(step), end + spoke(step + 1), kPreviewGripColor, 1.5});
+        }
+        if (step % (kSteps / 4) == 0) {
+            scene.lines.push_back(
+                {grip.from + spoke(step), grip.to + spoke(step), kPreviewGripColor, 1});
+        }
+    }
+    scene.marks.push_back(
+        {grip.from + Vec3(0, -grip.radius, grip.radius), kPreviewGripColor, 1, label});
+}
+
+}  // namespace
+
+Image model_preview(const Model& model, const Instant& instant, const std::string& title) {
+    const RasterScene scene = model_scene(model, pose_at(model, instant));
+    return preview_sheet(
+        scene, whole_views(scene, model.skins.empty() ? ViewSet::kModel : ViewSet::kFigure), title);
+}
+
+Image item_preview(const BakedItem& item, const std::string& title) {
+    RasterScene scene{.meshes = {item_scene_mesh(item, Mat4(1))}};
+    for (const Grip& grip : item.grips) {
+        add_grip_cage(scene, grip.cylinder, item.grip_assumed ? "assumed grip" : "grip");
+    }
+    for (const auto& [name, point] : item.points) {
+        scene.marks.push_back({point, kPreviewPointColor, 5, name});
+    }
+    return preview_sheet(scene, whole_views(scene, ViewSet::kItem), title);
+}
+
+Image pairing_preview(const Pairing& pairing, const Instant& instant, const std::string& title) {
+    const RasterScene scene = pairing_scene(pairing, instant);
+    const Pose pose = pose_at(pairing.body->model, instant);
+    const std::vector<PreviewView> whole = whole_views(scene, ViewSet::kFigure);
+    std::vector<PreviewView> views = whole;
+    for (const Attachment& held : pairing.attachments) {
+        for (PreviewView view : whole) {
+            view.label = held.socket + ": " + view.label;
+            view.camera.target =
+                transform_point(pose.world_from_node[held.bone] * held.bone_from_item, Vec3(0));
+            view.camera.span /= 3.5;
+            views.push_back(std::move(view));
+        }
+    }
+    return preview_sheet(scene, views, title);
+}
+
+}  // namespace haft

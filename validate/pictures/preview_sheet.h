@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "geometry/raster/camera.h"
+#include "geometry/raster/scene.h"
+
+namespace haft {
+
+struct PreviewView {
+    std::string label;
+    Camera camera;
+    double axis_length = 0;  ///< Above 0, labelled axes are drawn from the origin.
+};
+
+/// Draws over a finished view.
+using ViewOverlay = std::function<void(Image&, const Camera&)>;
+
+/// Four views that each hold the whole scene, shaped to suit it.
+enum class ViewSet { kItem, kModel, kFigure };
+[[nodiscard]] std::vector<PreviewView> whole_views(const RasterScene& scene, ViewSet set);
+
+/// The views, all of one size, in rows under a title, each with its label and a scale.
+[[nodiscard]] Image preview_sheet(const RasterScene& scene, std::span<const PreviewView> views,
+                                  const std::string& title, const ViewOverlay& overlay = {});
+
+}  // namespace haft
