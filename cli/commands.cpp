@@ -1,15 +1,16 @@
 #include "cli/command.h"
 #include "cli/init.h"
 #include "cli/inspect.h"
+#include "cli/preview/preview.h"
 #include "cli/recipe_commands.h"
 #include "cli/stage.h"
 
 namespace haft {
 
 std::vector<Command> all_commands() {
-    return {init_command(),  inspect_command(), import_command(),
-            frame_command(), paint_command(),   simplify_command(),
-            bake_command(),  check_command(),   build_command()};
+    return {init_command(),  inspect_command(),  import_command(), frame_command(),
+            paint_command(), simplify_command(), bake_command(),   check_command(),
+            build_command(), preview_command()};
 }
 
 }  // namespace haft

@@ -6,6 +6,7 @@
 
 #include "cli/driver/summary.h"
 #include "cli/log.h"
+#include "formats/credits.h"
 #include "formats/draft.h"
 #include "formats/files.h"
 #include "formats/held_items_writer.h"

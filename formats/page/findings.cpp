@@ -70,7 +70,7 @@ const char* objection_note(Objection objection) {
             return " <em>(deeper than the baseline)</em>";
         case Objection::kOtherTimes:
             return " <em>(outside the baseline's times)</em>";
-        case Objection::kNone:
+        case Objection::kAbsent:
             break;
     }
     return "";
