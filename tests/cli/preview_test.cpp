@@ -1,0 +1,137 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "formats/files.h"
+#include "formats/gltf/container.h"
+#include "formats/model_reader.h"
+#include "formats/model_writer.h"
+#include "formats/png.h"
+#include "geometry/pose.h"
+#include "tests/support/block_figure.h"
+#include "tests/support/khronos.h"
+#include "tests/support/workspace.h"
+
+namespace haft::test {
+namespace {
+
+constexpr const char* kMaceRecipe = R"({
+  "license": {"spdx": "CC0-1.0", "author": "haft contributors"},
+  "items": {
+    "mace": {"source": "mace.glb", "frame": {"x": "+y", "y": "+x"},
+             "paint": [{"when": {"rank": 1}, "name": "head", "tone": "plate"}, {"tone": "dark"}]},
+    "club": {"from": "mace"}
+  },
+  "bodies": {"orc": {"source": "orc.glb", "sockets": {"right": {"bone": "slot"}}}},
+  "fits": {"items": {"mace": {"nudge": [0, 0.03, 0], "multiplier": 2}}},
+  "used": [{"body": "orc", "hold": {"right": ["mace", "club"]}}]
+})";
+
+class PreviewCommand : public testing::Test {
+protected:
+    PreviewCommand() {
+        Model mace{.nodes = {{"stick"}, {"lump"}}};
+        mace.primitives = {{.node = 0, .mesh = box_mesh({-0.01, -0.1, -0.01}, {0.01, 0.5, 0.01})},
+                           {.node = 1, .mesh = box_mesh({-0.1, 0.5, -0.1}, {0.1, 0.8, 0.1})}};
+        write_file(dir / "mace.glb", model_glb(mace));
+        write_file(dir / "haft.json", kMaceRecipe);
+        write_textured_figure();
+    }
+
+    void write_textured_figure() const {
+        Model figure = block_figure();
+        figure.materials = {{.name = "skin", .double_sided = true}};
+        for (Primitive& primitive : figure.primitives) {
+            primitive.material = 0;
+            primitive.mesh.uvs.resize(primitive.mesh.positions.size(), Vec2(0.5));
+        }
+        const GltfChunks chunks = gltf_chunks(model_glb(figure));
+        auto json = nlohmann::json::parse(chunks.json);
+        json["images"][0]["uri"] = "skin.png";
+        json["textures"][0]["source"] = 0;
+        json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
+        write_file(dir / "skin.png", encode_png(blank_image(2, 2, {255, 0, 0})));
+        write_file(dir / "orc.glb", pack_glb(json.dump(), chunks.binary.value_or("")));
+    }
+
+    [[nodiscard]] Outcome preview(std::vector<std::string> arguments) const {
+        arguments.insert(arguments.begin(), "preview");
+        return run_haft(arguments, dir.path());
+    }
+
+    [[nodiscard]] std::string drawn(const std::vector<std::string>& arguments,
+                                    const std::string& file) const {
+        const Outcome outcome = preview(arguments);
+        EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+        std::string png = read_file(dir / file);
+        EXPECT_TRUE(png.starts_with("\x89PNG"));
+        std::filesystem::remove(dir / file);
+        return png;
+    }
+
+    TempDir dir;
+};
+
+TEST_F(PreviewCommand, EverySpellingOfAnItemDrawsTheSamePicture) {
+    const std::string picture = drawn({"--item", "mace"}, "mace.preview.png");
+    EXPECT_TRUE(picture == drawn({"haft.json", "--only", "mace", "-o", "a.png"}, "a.png"));
+    EXPECT_TRUE(picture == drawn({"mace"}, "mace.preview.png"));
+    EXPECT_TRUE(picture != drawn({"mace.glb"}, "mace.preview.png"));
+}
+
+TEST_F(PreviewCommand, AnItemInAClipMeansThePairingThatHoldsIt) {
+    const std::string file = "orc-mace.preview.png";
+    EXPECT_TRUE(drawn({"mace", "--clip", "swing", "--time", "0.5"}, file) ==
+                drawn({"--pairing", "orc/mace", "--clip", "Rig|swing", "--time", "0.5"}, file));
+}
+
+TEST_F(PreviewCommand, ListsShellsByRankInTheItemFrame) {
+    const Outcome outcome = preview({"--item", "mace", "--shells"});
+
+    // The lump has the greater area, and the model's y is the item's x.
+    EXPECT_THAT(outcome.out,
+                testing::ContainsRegex("1 +12 +0.3000 +0.2000 +0.2000 +0.5000 [^\n]* lump"));
+    EXPECT_THAT(outcome.out,
+                testing::ContainsRegex("2 +12 +0.6000 +0.0200 +0.0200 +-0.1000 [^\n]* stick"));
+    EXPECT_TRUE(exists(dir / "mace-shells.preview.png"));
+}
+
+TEST_F(PreviewCommand, AGlbHoldsTheItemAtItsFitAndKeepsClipsAndTextures) {
+    ASSERT_EQ(preview({"orc/mace", "-o", "held.glb"}).exit_code, 0);
+    std::filesystem::remove(dir / "skin.png");
+
+    EXPECT_TRUE(validate_glb(dir / "held.glb"));
+    const Model model = read_model(dir / "held.glb", {.texture_colors = true}).model;
+    ASSERT_EQ(model.clips.size(), 2);
+    EXPECT_TRUE(model.materials.front().double_sided);
+    Box box;
+    for (const Primitive& primitive : model.primitives) {
+        if (model.nodes[primitive.node].name == "mace") {
+            box = bounds(posed_positions(model, primitive, pose_at(model, model.clips.back(), 1)));
+        } else {
+            EXPECT_EQ(primitive.mesh.colors.at(0), Vec4(1, 0, 0, 1));
+        }
+    }
+    // Doubled, nudged 0.03 along x, in a hand that ends its swing at (0, 1, 0.5). Floats give 1e-6.
+    EXPECT_LT(glm::distance(box.min, Vec3(-0.17, 0.8, 0.3)), 1e-6);
+    EXPECT_LT(glm::distance(box.max, Vec3(1.63, 1.2, 0.7)), 1e-6);
+}
+
+TEST_F(PreviewCommand, SaysWhatToChangeInABadRequest) {
+    const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+        {{}, "name one pairing"},
+        {{"--item", "mase"}, "did you mean \"mace\""},
+        {{"orc/mace", "--clip", "swim"}, "no clip \"swim\""},
+        {{"orc.glb", "--clip", "swing", "--time", "3"}, "from 0 to 1.000"},
+        {{"orc.glb", "--time", "0.5"}, "with --clip"},
+        {{"orc.glb", "-o", "a.jpg"}, ".png or .glb"},
+        {{"orc/mace", "-o", "orc.glb"}, "would replace an input"}};
+    for (const auto& [arguments, message] : cases) {
+        const Outcome outcome = preview(arguments);
+        EXPECT_EQ(outcome.exit_code, 2) << message;
+        EXPECT_THAT(outcome.err, testing::HasSubstr(message));
+    }
+}
+
+}  // namespace
+}  // namespace haft::test
