@@ -51,7 +51,8 @@ BakeResults bake_results(const Project& project, bool with_assets) {
     const Warnings own = set_items_warnings(items);
     results.warnings.insert(results.warnings.end(), own.begin(), own.end());
     results.assets = {{kSetItemsName, set_items_glb(items)},
-                      {"held-items.json", held_items_json(items)}};
+                      {"held-items.json", held_items_json(items)},
+                      {"CREDITS.md", credits_markdown(items)}};
     return results;
 }
 

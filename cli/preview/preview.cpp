@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "bake/item.h"
+#include "cli/driver/cache.h"
 #include "cli/driver/outputs.h"
 #include "cli/driver/sources.h"
 #include "cli/log.h"
@@ -107,17 +108,25 @@ Preview preview_of_item_shells(const Recipe& recipe, const Scope& scope) {
     }
     const ItemRecipe& item = recipe.items[scope.items.front()];
     Preview preview{item.name};
-    const Sources sources(recipe, {.items = scope.items}, preview.warnings);
-    const bool textured = item.paint.keep_source_colors;
+    Sources sources;
+    sources.request(item.source);
+    for (const Addition& addition : item.additions) {
+        if (addition.model) {
+            sources.request(*addition.model);
+        }
+    }
+    sources.read();
+    SourceNotes notes;
     std::vector<const Model*> added;
     added.reserve(item.additions.size());
     for (const Addition& addition : item.additions) {
-        added.push_back(addition.model ? &sources.model(*addition.model, textured) : nullptr);
+        added.push_back(addition.model ? &sources.model(*addition.model, notes) : nullptr);
     }
     const Workpiece piece =
-        unpainted_item(item, sources.model(item.source, textured), added, preview.warnings);
+        unpainted_item(item, sources.model(item.source, notes), added, notes.warnings);
     take_shells(preview, preview_shells(piece, item.where, true, item.name));
-    preview.inputs = sources.files();
+    preview.inputs = notes.files.read;
+    preview.warnings = notes.warnings;
     return preview;
 }
 
@@ -133,14 +142,16 @@ int usual_preview_clip(const Pairing& pairing) {
     return kNone;
 }
 
-Preview preview_of_recipe(const PreviewRequest& request) {
+Preview preview_of_recipe(const PreviewRequest& request, const CommonOptions& options) {
     const Recipe recipe = read_recipe(request.input);
     const Scope scope = preview_scope(recipe, request);
     if (request.shells) {
         return preview_of_item_shells(recipe, scope);
     }
-    const Project project = bake_project(recipe, scope);
-    Preview preview{.inputs = project.inputs, .warnings = project.warnings};
+    Cache cache(options.no_cache ? "" : cache_folder(""),
+                std::filesystem::path(request.input).parent_path());
+    const Project project = bake_project(recipe, scope, cache);
+    Preview preview{.inputs = project.files.read, .warnings = project.warnings};
     if (scope.pairings.empty()) {
         const BakedItem& item = *project.items[scope.items.front()];
         const Vec3 size = bounds(item.mesh.positions).size();
@@ -203,7 +214,7 @@ ExitCode run_preview(const PreviewRequest& request, const CommonOptions& options
                          "a model has no items or pairings; name a recipe, or leave out \"" +
                              request.name + "\"");
     }
-    Preview preview = of_recipe ? preview_of_recipe(request) : preview_of_model(request);
+    Preview preview = of_recipe ? preview_of_recipe(request, options) : preview_of_model(request);
     log_warnings(preview.warnings);
     if (options.strict && warning_count() > 0) {
         return ExitCode::kCheckFailed;
@@ -211,8 +222,8 @@ ExitCode run_preview(const PreviewRequest& request, const CommonOptions& options
     std::ranges::replace(preview.subject, '/', '-');
     const std::string file =
         request.output.empty() ? preview.subject + ".preview.png" : request.output;
-    const Output output{file, std::move(preview.bytes)};
-    write_outputs("", {&output, 1}, preview.inputs);
+    refuse_to_replace(file, preview.inputs, "choose another name with -o");
+    write_file(file, preview.bytes);
     for (const std::string& line : preview.table) {
         print_result(line);
     }

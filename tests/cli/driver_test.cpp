@@ -72,8 +72,9 @@ TEST_F(Driver, BuildWritesOutputsThatFitTheirSchemas) {
     const Outcome outcome = haft({"build", "--strict"});
     ASSERT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
     const auto files = outputs();
-    ASSERT_THAT(files, ElementsAre(Key("clip-report.json"), Key("held-items.json"),
-                                   Key("orc.manifest.json"), Key("set-items.glb")));
+    ASSERT_THAT(files,
+                ElementsAre(Key("CREDITS.md"), Key("clip-report.json"), Key("held-items.json"),
+                            Key("orc.manifest.json"), Key("set-items.glb")));
     EXPECT_EQ(schema_faults("recipe", kRodRecipe), "");
     EXPECT_EQ(schema_faults("clip-report", files.at("clip-report.json")), "");
     EXPECT_EQ(schema_faults("held-items", files.at("held-items.json")), "");
