@@ -67,7 +67,7 @@ std::vector<int> steps_inside(std::span<const std::size_t> shown, std::size_t wi
     return steps;
 }
 
-/// Writes each rank as far inside its shell as the other numbers allow.
+/// Writes each rank well inside its shell and near its middle, clear of the other numbers.
 void number_shells(Image& tile, std::span<const std::size_t> shown) {
     const TextStyle style{.size = 12, .color = {255, 255, 255}, .halo = true};
     const auto width = static_cast<std::size_t>(tile.width);
@@ -78,13 +78,22 @@ void number_shells(Image& tile, std::span<const std::size_t> shown) {
             pixels_of_rank[shown[pixel]].push_back(pixel);
         }
     }
+    constexpr int kRoomForNumber = 14;
+    const auto place_of = [&](std::size_t pixel) { return Vec2(pixel % width, pixel / width); };
     std::vector<Vec2> taken;
     for (auto& [rank, pixels] : pixels_of_rank) {
         const std::string text = std::to_string(rank);
         const double length = text_width(text, style.size);
-        std::ranges::stable_sort(pixels, std::greater(), [&](std::size_t at) { return steps[at]; });
+        Vec2 middle(0);
         for (const std::size_t pixel : pixels) {
-            const Vec2 place(pixel % width, pixel / width);
+            middle += place_of(pixel) / static_cast<double>(pixels.size());
+        }
+        std::ranges::stable_sort(pixels, {}, [&](std::size_t pixel) {
+            return std::pair(-std::min(steps[pixel], kRoomForNumber),
+                             glm::distance(place_of(pixel), middle));
+        });
+        for (const std::size_t pixel : pixels) {
+            const Vec2 place = place_of(pixel);
             if (std::ranges::all_of(taken, [&](const Vec2& other) {
                     return std::abs(other.x - place.x) > length + 5 ||
                            std::abs(other.y - place.y) > style.size + 3;
