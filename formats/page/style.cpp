@@ -40,7 +40,7 @@ nav, .legend { display: flex; flex-wrap: wrap; gap: 4px 20px; margin: 10px 0; }
 .grid th { position: sticky; background: var(--card); font-weight: 400; white-space: nowrap; }
 .grid thead th { top: 0; z-index: 1; padding: 12px 0 6px; vertical-align: bottom; line-height: 1; }
 .grid thead th:first-child { left: 0; z-index: 2; }
-.grid th span { display: inline-block; max-height: 210px; overflow: hidden; rotate: 180deg;
+.grid thead span { display: inline-block; max-height: 210px; overflow: hidden; rotate: 180deg;
   text-overflow: ellipsis; writing-mode: vertical-rl; line-height: 15px; }
 .grid tbody th { left: 0; max-width: 300px; padding: 0 10px 0 14px; overflow: hidden;
   font-size: 14px; text-align: left; text-overflow: ellipsis; }
