@@ -7,6 +7,7 @@
 #include "cli/driver/checking.h"
 #include "cli/driver/outputs.h"
 #include "cli/driver/picturing.h"
+#include "cli/driver/report_page.h"
 #include "cli/driver/summary.h"
 #include "cli/driver/workbench.h"
 #include "cli/log.h"
@@ -110,6 +111,9 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
     std::vector<Picture> pictures;
     if (job.pictures) {
         pictures = bench.derive("the pictures", draw_report, checked.report);
+        outputs.push_back(page_output(checked.report, pictures,
+                                      bench.derive("the page's items", page_items),
+                                      whole.pairings));
     }
     for (const Picture& picture : pictures) {
         outputs.push_back({picture.path, picture.png});

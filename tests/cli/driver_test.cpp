@@ -74,7 +74,7 @@ TEST_F(Driver, BuildWritesOutputsThatFitTheirSchemas) {
     const auto files = outputs();
     ASSERT_THAT(files,
                 ElementsAre(Key("CREDITS.md"), Key("clip-report.json"), Key("held-items.json"),
-                            Key("orc.manifest.json"), Key("set-items.glb")));
+                            Key("orc.manifest.json"), Key("report.html"), Key("set-items.glb")));
     EXPECT_EQ(schema_faults("recipe", kRodRecipe), "");
     EXPECT_EQ(schema_faults("clip-report", files.at("clip-report.json")), "");
     EXPECT_EQ(schema_faults("held-items", files.at("held-items.json")), "");
