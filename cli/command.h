@@ -24,13 +24,15 @@ struct CommonOptions {
 /// A flag or a positional argument, and the variable that receives it.
 struct Argument {
     std::string names;       ///< "-o,--output" for a flag, "RECIPE" for a positional.
-    std::string value_name;  ///< What help calls its value, such as "DIR".
+    std::string value_name;  ///< What help calls its value, such as "DIR" or "on|off".
     std::string help;
     std::variant<bool*, std::string*, std::optional<int>*, std::optional<double>*,
                  std::vector<std::string>*>
         target;
     bool required = false;
 };
+
+using CommandBody = std::function<ExitCode(const CommonOptions&)>;
 
 /// A subcommand, described without CLI11 so that its large header is compiled once. `run` owns
 /// the variables that the arguments point to.
@@ -39,7 +41,7 @@ struct Command {
     std::string summary;
     std::string example;
     std::vector<Argument> arguments;
-    std::function<ExitCode(const CommonOptions&)> run;
+    CommandBody run;
 };
 
 /// Every subcommand, in the order that help lists them.

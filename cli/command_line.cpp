@@ -4,6 +4,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "cli/log.h"
 #include "formats/error.h"
 #include "formats/names.h"
 
@@ -11,18 +12,6 @@ namespace haft {
 namespace {
 
 constexpr const char* kCommonGroup = "Common options";
-
-std::vector<Argument> common_arguments(CommonOptions& options) {
-    return {
-        {"-j,--jobs", "N", "Use at most N threads (default: every core)", &options.jobs},
-        {"--no-cache", "", "Reuse nothing from earlier runs", &options.no_cache},
-        {"--only", "GLOB", "Work on the matching pairings and items; may be repeated",
-         &options.only},
-        {"-q,--quiet", "", "Print only errors and failures", &options.quiet},
-        {"-v,--verbose", "", "Print more detail", &options.verbose},
-        {"--strict", "", "Exit 1 on any warning", &options.strict},
-    };
-}
 
 template <typename Target>
 CLI::Option* bind_argument(CLI::App& app, const Argument& argument, Target& target) {
@@ -106,6 +95,18 @@ void refuse_odd_numbers(const Command& command, const CommonOptions& options) {
 
 }  // namespace
 
+std::vector<Argument> common_arguments(CommonOptions& options) {
+    return {
+        {"-j,--jobs", "N", "Use at most N threads (default: every core)", &options.jobs},
+        {"--no-cache", "", "Reuse nothing from earlier runs", &options.no_cache},
+        {"--only", "GLOB", "Work on the matching pairings and items; may be repeated",
+         &options.only},
+        {"-q,--quiet", "", "Print only errors and failures", &options.quiet},
+        {"-v,--verbose", "", "Print more detail", &options.verbose},
+        {"--strict", "", "Exit 1 on any warning", &options.strict},
+    };
+}
+
 Invocation parse_command_line(int argc, const char* const* argv,
                               std::span<const Command> commands) {
     CLI::App app(HAFT_DESCRIPTION ".", "haft");
@@ -149,7 +150,8 @@ Invocation parse_command_line(int argc, const char* const* argv,
             return invocation;
         }
     }
-    throw InputError({}, "name a command\n\n" + app.help());
+    log_document(app.help());
+    throw InputError({}, "name a command");
 }
 
 }  // namespace haft

@@ -12,6 +12,9 @@ struct Invocation {
     CommonOptions options;
 };
 
+/// The flags that every command takes, bound to `options`.
+[[nodiscard]] std::vector<Argument> common_arguments(CommonOptions& options);
+
 /// Fills in the chosen command's arguments, or prints help. Throws InputError on bad usage.
 [[nodiscard]] Invocation parse_command_line(int argc, const char* const* argv,
                                             std::span<const Command> commands);

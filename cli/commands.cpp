@@ -1,16 +1,26 @@
 #include "cli/command.h"
+#include "cli/completion.h"
 #include "cli/init.h"
 #include "cli/inspect.h"
 #include "cli/preview/preview.h"
 #include "cli/recipe_commands.h"
 #include "cli/stage.h"
+#include "cli/watch.h"
 
 namespace haft {
 
 std::vector<Command> all_commands() {
-    return {init_command(),  inspect_command(),  import_command(), frame_command(),
-            paint_command(), simplify_command(), bake_command(),   check_command(),
-            build_command(), preview_command()};
+    return {init_command(),
+            inspect_command(),
+            import_command(),
+            frame_command(),
+            paint_command(),
+            simplify_command(),
+            watchable(bake_command()),
+            watchable(check_command()),
+            watchable(build_command()),
+            preview_command(),
+            completion_command()};
 }
 
 }  // namespace haft

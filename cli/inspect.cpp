@@ -81,7 +81,7 @@ ExitCode run_inspect(const InspectOptions& options, const CommonOptions& common)
     log_warnings(imported.warnings);
     const Inspection inspection = inspect_model(imported.model);
     if (options.json) {
-        print_result(inspection_json(inspection));
+        print_document(inspection_json(inspection));
     } else {
         print_inspection(inspection, common.verbose);
     }

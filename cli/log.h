@@ -7,6 +7,9 @@
 namespace haft {
 
 /// Diagnostics go to stderr. `quiet` leaves only errors, and `verbose` adds detail.
+///
+/// Lines hold names from models, so whatever a terminal would obey in one is spelled out, and that
+/// includes a line break anywhere but at its start. Colour is added on a terminal.
 void start_log(bool quiet, bool verbose);
 
 void log_detail(const std::string& line);
@@ -16,8 +19,19 @@ void log_error(const std::string& line);
 
 /// How many warnings there have been, shown or not. `--strict` fails on any.
 [[nodiscard]] std::size_t warning_count();
+void forget_warnings();
 
 /// Writes a line of a command's result to stdout.
 void print_result(const std::string& line);
+
+/// Write text of many lines, such as JSON or help, in no colour: to stdout, and to stderr.
+void print_document(const std::string& text);
+void log_document(const std::string& text);
+
+/// Whether stderr is a terminal on which a line can be redrawn, and is not to be quiet.
+[[nodiscard]] bool has_status_line();
+
+/// Redraws the terminal's last line, where there is such a line. Empty text removes it.
+void show_status_line(const std::string& text);
 
 }  // namespace haft

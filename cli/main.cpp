@@ -3,14 +3,13 @@
 
 #include <algorithm>
 #include <csignal>
-#include <exception>
-#include <filesystem>
 
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
 #include "cli/command_line.h"
+#include "cli/exit_code.h"
 #include "cli/log.h"
 
 namespace haft {
@@ -39,35 +38,7 @@ ExitCode run_command_line(int argc, const char* const* argv) {
     const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
                                       std::min(options.jobs.value_or(cores), cores));
 
-    const ExitCode code = command->run(options);
-    if (options.strict && warning_count() > 0 && code != ExitCode::kBadInput) {
-        const std::size_t count = warning_count();
-        log_error(diagnostic({}, "error",
-                             "--strict fails on warnings, and there " +
-                                 (count == 1 ? "was 1" : "were " + std::to_string(count))));
-        return ExitCode::kCheckFailed;
-    }
-    return code;
-}
-
-ExitCode run_and_report(int argc, const char* const* argv) {
-    const auto report_bug = [](const std::string& what) {
-        log_error(diagnostic({}, "internal error",
-                             what + "; this is a bug in haft, so please report it with its input"));
-        return ExitCode::kBug;
-    };
-    try {
-        return run_command_line(argc, argv);
-    } catch (const InputError& error) {
-        log_error(error.what());
-    } catch (const std::filesystem::filesystem_error& error) {
-        log_error(diagnostic({.file = error.path1().string()}, "error", error.code().message()));
-    } catch (const std::exception& error) {
-        return report_bug(error.what());
-    } catch (...) {
-        return report_bug("an unknown exception");
-    }
-    return ExitCode::kBadInput;
+    return apply_strict(command->run(options), options);
 }
 
 }  // namespace
@@ -76,5 +47,6 @@ ExitCode run_and_report(int argc, const char* const* argv) {
 int main(int argc, char** argv) {
     haft::keep_freed_memory();
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then reported like a full disk.
-    return static_cast<int>(haft::run_and_report(argc, argv));
+    return static_cast<int>(
+        haft::report_errors([&] { return haft::run_command_line(argc, argv); }));
 }

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "formats/error.h"
+#include "formats/files.h"
 
 namespace haft {
 namespace {
@@ -67,6 +68,7 @@ std::error_code write_named(const std::filesystem::path& path, std::string_view 
 }  // namespace
 
 Draft::Draft(std::filesystem::path target, std::string_view bytes) : target_(std::move(target)) {
+    note_file(target_, FileUse::kOutput);
     static std::atomic<unsigned> drafts_made{0};
     const std::filesystem::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
     hidden_ = folder / fmt::format("{}{}-{}", kDraftPrefix, getpid(), drafts_made++);

@@ -16,11 +16,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
+FileObserver file_observer;
+
 using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 }  // namespace
 
+void observe_files(FileObserver observer) {
+    file_observer = std::move(observer);
+}
+
+void note_file(const fs::path& path, FileUse use) {
+    if (file_observer) {
+        file_observer(path, use);
+    }
+}
+
 std::string read_file(const fs::path& path) {
+    note_file(path, FileUse::kInput);
     const Where where{.file = path.string()};
     std::error_code error;
     if (fs::is_directory(path, error)) {
@@ -42,6 +55,7 @@ std::string read_file(const fs::path& path) {
 }
 
 bool file_holds(const fs::path& path, std::string_view bytes) try {
+    note_file(path, FileUse::kOutput);
     std::error_code ignored;
     return fs::file_size(path, ignored) == bytes.size() && read_file(path) == bytes;
 } catch (const InputError&) {
@@ -55,6 +69,7 @@ void write_file(const fs::path& path, std::string_view bytes) {
 }
 
 void touch_file(const fs::path& path) {
+    note_file(path, FileUse::kOutput);
     if (utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0) {
         Draft(path, "").publish();
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -17,5 +18,15 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Sets a file's time to now, making it empty where there is none.
 void touch_file(const std::filesystem::path& path);
+
+enum class FileUse { kInput, kOutput };
+using FileObserver = std::function<void(const std::filesystem::path&, FileUse)>;
+
+/// Has `observer` told, from any thread, of each file before it is read or written, even where
+/// that then fails. Null ends it. Call it only while no other thread uses files.
+void observe_files(FileObserver observer);
+
+/// Tells the observer of a file that is used by other means than the functions above.
+void note_file(const std::filesystem::path& path, FileUse use);
 
 }  // namespace haft

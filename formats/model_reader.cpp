@@ -50,6 +50,12 @@ ImportedModel read_model(const std::filesystem::path& path, const ImportSettings
     if (imported.model.primitives.empty() && imported.model.clips.empty()) {
         throw ModelFault("it holds no triangles and no clips");
     }
+    for (const std::filesystem::path& file : imported.files) {
+        note_file(file, FileUse::kInput);
+    }
+    for (const std::filesystem::path& file : imported.missed) {
+        note_file(file, FileUse::kInput);
+    }
     settle(imported);
     imported.files.insert(imported.files.begin(), path);
     for (Warning& warning : imported.warnings) {

@@ -34,7 +34,8 @@ public:
     ClipChecker(std::span<const Pairing> pairings, const CheckSettings& settings)
         : settings_(settings),
           kernels_(settings.kernels != nullptr ? *settings.kernels : *available_kernels().front()),
-          surfaces_(pairings) {}
+          surfaces_(pairings),
+          pairing_count_(pairings.size()) {}
 
     [[nodiscard]] PairingResult check(const Pairing& pairing) const {
         const std::vector<Encounter> encounters = encounters_of(pairing);
@@ -51,14 +52,29 @@ public:
             if (!contacts.empty()) {
                 result.deepest = *std::ranges::max_element(contacts, {}, &Finding::depth_mm);
             }
+        } else {
+            report_progress(0.5);
         }
         return result;
     }
 
 private:
+    // Each of a pairing's two searches counts as half of it.
+    void report_progress(double share_of_pairing) const {
+        if (settings_.on_progress) {
+            settings_.on_progress(share_of_pairing / static_cast<double>(pairing_count_));
+        }
+    }
+
     [[nodiscard]] Tally search_all(std::span<const Encounter> encounters, Goal goal) const {
-        return tally_in_parallel(
-            encounters.size(), [&](std::size_t index) { return search(encounters[index], goal); });
+        if (encounters.empty()) {
+            report_progress(0.5);
+        }
+        return tally_in_parallel(encounters.size(), [&](std::size_t index) {
+            Tally tally = search(encounters[index], goal);
+            report_progress(0.5 / static_cast<double>(encounters.size()));
+            return tally;
+        });
     }
 
     [[nodiscard]] Tally search(const Encounter& encounter, Goal goal) const {
@@ -101,6 +117,7 @@ private:
     const CheckSettings& settings_;
     const Kernels& kernels_;
     Surfaces surfaces_;
+    std::size_t pairing_count_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -20,6 +21,8 @@ struct CheckSettings {
     std::int64_t max_steps = 10'000'000;
     bool find_deepest = true;          ///< For the pairings that pass.
     const Kernels* kernels = nullptr;  ///< Null: the fastest that this processor runs.
+    /// Told, from any thread, the share of the whole check that was just done. They add up to 1.
+    std::function<void(double)> on_progress;
 };
 
 /// Measures how deep each pairing's items go into its body and into each other, in the sense of

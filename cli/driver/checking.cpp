@@ -4,6 +4,8 @@
 #include <set>
 
 #include "cli/driver/cache.h"
+#include "cli/driver/summary.h"
+#include "cli/progress.h"
 
 namespace haft {
 namespace {
@@ -12,6 +14,13 @@ void add_note_once(std::vector<std::string>& notes, const std::string& note) {
     if (std::ranges::find(notes, note) == notes.end()) {
         notes.push_back(note);
     }
+}
+
+std::vector<PairingResult> check_showing_progress(std::span<const Pairing> pairings,
+                                                  CheckSettings settings) {
+    Progress progress("checking " + counted(pairings.size(), "pairing"));
+    settings.on_progress = [&](double share) { progress.advance(share); };
+    return check_clips(pairings, settings);
 }
 
 std::vector<PairingResult> check_unless_cached(std::span<const Pairing> pairings,
@@ -31,7 +40,7 @@ std::vector<PairingResult> check_unless_cached(std::span<const Pairing> pairings
     if (unknown.empty()) {
         return results;
     }
-    std::vector<PairingResult> fresh = check_clips(unknown, settings);
+    std::vector<PairingResult> fresh = check_showing_progress(unknown, settings);
     for (std::size_t at = 0; at < fresh.size(); ++at) {
         cache.keep(gaps[at].second, fresh[at]);
         results[gaps[at].first] = std::move(fresh[at]);

@@ -94,6 +94,7 @@ SourceTexture load_assimp_texture(const aiScene& scene, std::string name,
     std::ranges::replace(name, '\\', '/');
     const std::filesystem::path file = std::filesystem::path(name).filename();
     for (const auto& place : {folder / name, folder / file, folder / "textures" / file}) {
+        note_file(place, FileUse::kInput);
         if (std::error_code ignored; is_regular_file(place, ignored)) {
             imported.files.push_back(place);
             return decode_texture(read_file(place), name);

@@ -45,6 +45,7 @@ std::optional<std::string> CacheStore::load(const std::string& key) const try {
     if (std::error_code absent; !is_regular_file(path, absent)) {
         return std::nullopt;
     }
+    note_file(path, FileUse::kOutput);
     std::string bytes = read_file(path);
     const std::size_t size = bytes.size() - std::min(bytes.size(), kChecksumSize);
     if (bytes.substr(size) != entry_checksum(key, {bytes.data(), size})) {

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace haft {
+
+/// Prints a shell's completion script, made from the same descriptions as `--help`.
+[[nodiscard]] Command completion_command();
+
+}  // namespace haft
