@@ -30,3 +30,4 @@ foreach(layer geometry formats bake validate fixtures cli)
 endforeach()
 
 include(OlderMeshoptimizer.cmake)
+add_subdirectory(package)
