@@ -2,6 +2,7 @@
 #include "cli/completion.h"
 #include "cli/init.h"
 #include "cli/inspect.h"
+#include "cli/merge.h"
 #include "cli/preview/preview.h"
 #include "cli/recipe_commands.h"
 #include "cli/stage.h"
@@ -19,6 +20,7 @@ std::vector<Command> all_commands() {
             watchable(bake_command()),
             watchable(check_command()),
             watchable(build_command()),
+            merge_command(),
             preview_command(),
             completion_command()};
 }

@@ -11,6 +11,7 @@
 #include <cstdlib>
 
 #include "cli/terminal_text.h"
+#include "formats/ci/github.h"
 
 namespace haft {
 namespace {
@@ -42,9 +43,13 @@ bool takes_color(int stream) {
            (is_capable_terminal(stream) || (!forced.empty() && forced != "0"));
 }
 
+std::string for_runner(const std::string& text) {
+    return under_github_actions() ? without_workflow_commands(text) : text;
+}
+
 std::string line_for_stream(std::string_view line, int stream) {
     const std::size_t blank_lines = std::min(line.find_first_not_of('\n'), line.size());
-    const std::string inert = inert_text(line.substr(blank_lines));
+    const std::string inert = for_runner(inert_text(line.substr(blank_lines)));
     return std::string(blank_lines, '\n') + (takes_color(stream) ? colored_line(inert) : inert);
 }
 
@@ -100,11 +105,11 @@ void print_result(const std::string& line) {
 }
 
 void print_document(const std::string& text) {
-    put_on_stdout(inert_text(text, true));
+    put_on_stdout(for_runner(inert_text(text, true)));
 }
 
 void log_document(const std::string& text) {
-    logger().error(inert_text(text, true));
+    logger().error(for_runner(inert_text(text, true)));
 }
 
 bool has_status_line() {
@@ -121,6 +126,14 @@ void show_status_line(const std::string& text) {
     const bool sized = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
     const std::string shown = inert_text(text).substr(0, sized ? window.ws_col - 1 : 79);
     std::fputs(("\r" + shown + "\x1b[K").c_str(), stderr);
+}
+
+bool under_github_actions() {
+    return environment_value("GITHUB_ACTIONS") == "true";
+}
+
+void print_workflow_command(const std::string& line) {
+    put_on_stdout(inert_text(line));
 }
 
 }  // namespace haft

@@ -34,4 +34,10 @@ void log_document(const std::string& text);
 /// Redraws the terminal's last line, where there is such a line. Empty text removes it.
 void show_status_line(const std::string& text);
 
+/// There, the functions above let no name from a model or a recipe start a workflow command.
+[[nodiscard]] bool under_github_actions();
+
+/// Writes a line to stdout for the runner to obey.
+void print_workflow_command(const std::string& line);
+
 }  // namespace haft

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <compare>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,7 +19,7 @@ struct TimeRange {
     double to = 0;
 };
 
-/// Why a baseline does not accept a finding. kNone where it does, or where there is no baseline.
+/// Why a baseline does not accept a finding. kAbsent where it does, or where there is no baseline.
 enum class Objection { kAbsent, kNew, kDeeper, kOtherTimes };
 
 /// A depth that was measured at a real time and point.
@@ -37,6 +38,19 @@ struct Finding {
     std::vector<TimeRange> ranges;  ///< When it is over its limit.
     bool accepted = false;          ///< A baseline covers it, so it does not fail its pairing.
     Objection objection = Objection::kAbsent;
+    std::optional<double> recorded_mm;  ///< Its depth in the baseline, where it is there.
+};
+
+/// What tells a pairing's findings apart.
+struct FindingKey {
+    std::optional<std::string> clip;
+    std::string socket;
+    std::string item;
+    std::string part;
+    std::string piece;
+    ContactKind kind = ContactKind::kBody;
+
+    auto operator<=>(const FindingKey&) const = default;
 };
 
 /// A stretch that the check ran out of work on. It fails its pairing.
@@ -58,11 +72,16 @@ struct PairingResult {
     std::vector<std::string> warnings;
     std::vector<std::string> assumptions;  ///< What haft took in place of a missing key.
     std::vector<double> durations;         ///< In seconds, by `clips`.
+    std::vector<FindingKey> mended;        ///< In the baseline, but no longer found.
 
     [[nodiscard]] bool passed() const {
         return undecided.empty() && std::ranges::all_of(findings, &Finding::accepted);
     }
 };
+
+[[nodiscard]] inline std::size_t accepted_count(const PairingResult& result) {
+    return static_cast<std::size_t>(std::ranges::count_if(result.findings, &Finding::accepted));
+}
 
 struct ClipReport {
     std::optional<double> fps;  ///< Absent where the check was continuous.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/finding_json.h"
+
 namespace haft::json_output {
 namespace {
 
@@ -70,6 +72,12 @@ Json fist_json(const std::optional<Fist>& fist) {
 
 Json hashes_json(const PairingHashes& hashes) {
     return {{"body", hashes.body}, {"items", hashes.items}, {"setup", hashes.setup}};
+}
+
+Json finding_key_json(const FindingKey& key) {
+    return {{"clip", or_null(key.clip)}, {"socket", key.socket},
+            {"item", key.item},          {"part", key.part},
+            {"piece", key.piece},        {"kind", finding_json::kind_name(key.kind)}};
 }
 
 }  // namespace haft::json_output

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "formats/clip_report.h"
 #include "formats/content_hash.h"
 #include "geometry/grip.h"
 
@@ -27,6 +28,7 @@ constexpr int kLengthDigits = 7;
 [[nodiscard]] Json vector_json(const Vec3& vector, int digits = kLengthDigits);
 [[nodiscard]] Json fist_json(const std::optional<Fist>& fist);
 [[nodiscard]] Json hashes_json(const PairingHashes& hashes);
+[[nodiscard]] Json finding_key_json(const FindingKey& key);
 
 template <typename Value>
 [[nodiscard]] Json or_null(const std::optional<Value>& value) {

@@ -72,6 +72,7 @@ std::string manifest_json(const Manifest& manifest) {
     for (const ManifestPairing& pairing : manifest.pairings) {
         Json& entry = document["pairings"][pairing.name];
         entry["result"] = verdict_name(pairing.result);
+        entry["accepted_findings"] = pairing.accepted_findings;
         entry["hashes"] = hashes_json(pairing.hashes);
         for (const ManifestHold& hold : pairing.holds) {
             entry["hold"][hold.socket] = hold_json(hold, model);

@@ -39,6 +39,7 @@ struct ManifestPairing {
     Verdict result = Verdict::kUnchecked;
     PairingHashes hashes;
     std::vector<ManifestHold> holds;
+    std::size_t accepted_findings = 0;  ///< How many a baseline let through.
 };
 
 struct Manifest {

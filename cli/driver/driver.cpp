@@ -91,22 +91,26 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
     const Scope whole = whole_recipe(recipe);
     const Scope selected = select_scope(recipe, whole.pairings, options.only);
     require_work(job, recipe, selected);
+    Gate gate(job.gate, options, job.writes_assets, recipe, whole.pairings);
 
     Cache cache(options.no_cache ? "" : cache_folder(job.cache_dir), path.parent_path());
     // Assets are always whole: --only must not drop items from a file that a game loads.
     Workbench bench(recipe, job.writes_assets ? whole : selected, cache);
     BakeResults baked = bench.derive("the bake", bake_results, job.writes_assets);
     baked.inputs.push_back(path);
+    gate.add_inputs(baked.inputs);
     log_warnings(baked.warnings);
     log_warnings(scope_warnings(job, recipe));
 
     CheckedPairings checked;
     std::vector<Output> outputs;
     if (job.checks) {
-        checked =
-            bench.derive("the check", check_project, selected.pairings, CheckSettings{job.fps});
+        checked = bench.derive("the check", check_project,
+                               gate.take_share(bench, selected.pairings), CheckSettings{job.fps});
         log_warnings(checked.warnings);
-        outputs.push_back({kClipReportName, clip_report_json(checked.report, checked.hashes)});
+        gate.judge(checked.report, baked.inputs);
+        outputs.push_back(
+            {kClipReportName, clip_report_json(checked.report, checked.hashes, gate.shard())});
     }
     std::vector<Picture> pictures;
     if (job.pictures) {
@@ -138,6 +142,7 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
     if (!checked.report.pairings.empty()) {
         print_check(checked.report, folder, options);
     }
+    gate.announce(checked.report);
     if (job.writes_assets && !options.quiet) {
         print_result(ships ? assets_summary(whole, checked.report, folder)
                            : "no asset or manifest in " + folder.string() + " was changed");
@@ -160,6 +165,7 @@ Command job_command(Job job, std::string name, std::string summary, std::string 
     if (held->checks) {
         command.arguments.push_back(
             {"--fps", "N", "Test N poses a second, instead of every instant", &held->fps});
+        std::ranges::move(gate_arguments(held->gate), std::back_inserter(command.arguments));
     }
     if (held->checks && !held->pictures) {
         command.arguments.push_back(

@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/driver/build_step.h"
+#include "cli/gate/gate.h"
 
 namespace haft {
 
@@ -18,6 +19,7 @@ struct Job {
     bool pictures = false;
     BuildStep step;
     std::string cache_dir;  ///< Empty: the user's own.
+    GateOptions gate;
 };
 
 /// A command that runs `job`, with the arguments that such a job takes.

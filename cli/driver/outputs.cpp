@@ -59,8 +59,10 @@ BakeResults bake_results(const Project& project, bool with_assets) {
 std::vector<Output> manifest_outputs(const Project& project, const ClipReport& report,
                                      std::span<const Output> assets) {
     std::map<std::string, Verdict> verdicts;
+    std::map<std::string, std::size_t> accepted;
     for (const PairingResult& result : report.pairings) {
         verdicts[result.name] = result.passed() ? Verdict::kPassed : Verdict::kFailed;
+        accepted[result.name] = accepted_count(result);
     }
     std::vector<Pairing> pairings;
     pairings.reserve(project.pairings.size());
@@ -81,7 +83,8 @@ std::vector<Output> manifest_outputs(const Project& project, const ClipReport& r
         for (std::size_t at = 0; at < pairings.size(); ++at) {
             if (pairings[at].body == holder.body) {
                 manifest.pairings.push_back({pairings[at].name, verdicts.at(pairings[at].name),
-                                             hashes[at], project.pairings[at].holds});
+                                             hashes[at], project.pairings[at].holds,
+                                             accepted[pairings[at].name]});
             }
         }
         outputs.push_back({holder.body->name + ".manifest.json", manifest_json(manifest)});

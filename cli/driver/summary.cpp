@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kPairingsShown = 10;
 constexpr std::size_t kContactsShown = 3;
+constexpr std::size_t kMendedShown = 5;
 
 // The deepest finding of one part against one piece, and how many clips have that contact.
 struct ContactGroup {
@@ -25,6 +26,9 @@ std::vector<ContactGroup> group_contacts(const std::vector<Finding>& findings) {
     };
     std::vector<ContactGroup> groups;
     for (const Finding& finding : findings) {
+        if (finding.accepted) {
+            continue;
+        }
         const auto same = std::ranges::find_if(groups, [&](const ContactGroup& group) {
             return contact(*group.worst) == contact(finding);
         });
@@ -33,19 +37,25 @@ std::vector<ContactGroup> group_contacts(const std::vector<Finding>& findings) {
     return groups;
 }
 
-std::string describe_contact(const PairingResult& result, const Finding& finding) {
-    // Whole millimetres, unless they would hide which side of the limit it is on.
-    const double margin = std::abs(finding.depth_mm - finding.limit_mm);
-    const int digits = margin < 0.1 ? 2 : (margin < 1 || finding.depth_mm < 10 ? 1 : 0);
-    const bool item_is_plain = result.name.ends_with("/" + finding.item);
-    return fmt::format(
-        "{}{} is {:.{}f} mm inside {}{} {}; {}", item_is_plain ? "" : finding.item + "'s ",
-        finding.part, finding.depth_mm, digits, finding.piece,
-        finding.bone.empty() ? "" : " (" + finding.bone + ")",
-        finding.clip ? fmt::format("in \"{}\" at {:.2f} s", *finding.clip, finding.time)
-                     : "at rest",
-        finding.limit_mm == kInfinity ? "that contact is meant"
-                                      : fmt::format("the limit is {:g} mm", finding.limit_mm));
+std::string baseline_remark(const Finding& finding) {
+    switch (finding.objection) {
+        case Objection::kNew:
+            return "; new since the baseline";
+        case Objection::kDeeper:
+            return fmt::format("; deeper than the baseline's {:g} mm",
+                               finding.recorded_mm.value_or(0));
+        case Objection::kOtherTimes: {
+            std::string times;
+            for (const TimeRange& range : finding.ranges) {
+                times += fmt::format("{}{:.2f} to {:.2f} s", times.empty() ? "" : ", ", range.from,
+                                     range.to);
+            }
+            return "; outside the baseline's times, now " + times;
+        }
+        case Objection::kAbsent:
+            break;
+    }
+    return finding.accepted ? "; accepted by the baseline" : "";
 }
 
 const char* remedy_for(ContactKind kind) {
@@ -64,7 +74,8 @@ const char* remedy_for(ContactKind kind) {
 }
 
 double worst_depth_mm(const PairingResult* result) {
-    return result->findings.empty() ? 0 : result->findings.front().depth_mm;
+    const auto worst = std::ranges::find(result->findings, false, &Finding::accepted);
+    return worst == result->findings.end() ? 0 : worst->depth_mm;
 }
 
 class CheckSummary {
@@ -86,12 +97,9 @@ public:
             }
         }
         if (!result.undecided.empty()) {
-            const Undecided& first = result.undecided.front();
-            add(
-                fmt::format("{}: could not prove {} clear in \"{}\" from {:.2f} to {:.2f} s ({} "
-                            "in all); give it more room, or sample with --fps",
-                            result.name, first.item, first.clip.value_or("the rest pose"),
-                            first.range.from, first.range.to, result.undecided.size()));
+            add(fmt::format("{}: {} ({} in all); give it more room, or sample with --fps",
+                            result.name, describe_undecided(result.undecided.front()),
+                            result.undecided.size()));
         }
     }
 
@@ -99,8 +107,26 @@ public:
         std::string poses =
             result.clips.empty() ? "" : " in " + counted(result.clips.size(), "clip");
         poses += result.rest ? (poses.empty() ? " at rest" : " and at rest") : "";
+        const std::size_t accepted = accepted_count(result);
         add(result.name + ": passed" + poses +
+            (accepted > 0 ? ", with " + counted(accepted, "accepted finding") : "") +
             (result.deepest ? "; at worst, " + describe_contact(result, *result.deepest) : ""));
+    }
+
+    void add_mended(const ClipReport& report) {
+        const bool full = detail_ == Detail::kFull;
+        std::size_t total = 0;
+        for (const PairingResult& result : report.pairings) {
+            for (const FindingKey& key : result.mended) {
+                if (++total <= kMendedShown || full) {
+                    add(result.name + ": " + describe_mended(key));
+                }
+            }
+        }
+        if (total > 0) {
+            add("hint: " + counted(total, "mended finding") +
+                " can leave the baseline; run --update-baseline once the check passes");
+        }
     }
 
     void add_assumptions(const ClipReport& report) {
@@ -130,7 +156,7 @@ public:
         }
         std::size_t findings = 0;
         for (const PairingResult& result : report.pairings) {
-            findings += result.findings.size();
+            findings += result.findings.size() - accepted_count(result);
         }
         const std::size_t hidden = findings - findings_shown_;
         add(fmt::format("{} of {} failed ({}); {} {}", failures, all, mode,
@@ -152,6 +178,34 @@ private:
 
 std::string counted(std::size_t count, const std::string& noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string describe_contact(const PairingResult& result, const Finding& finding) {
+    // Whole millimetres, unless they would hide which side of the limit it is on.
+    const double margin = std::abs(finding.depth_mm - finding.limit_mm);
+    const int digits = margin < 0.1 ? 2 : (margin < 1 || finding.depth_mm < 10 ? 1 : 0);
+    const bool item_is_plain = result.name.ends_with("/" + finding.item);
+    return fmt::format("{}{} is {:.{}f} mm inside {}{} {}; {}",
+                       item_is_plain ? "" : finding.item + "'s ", finding.part, finding.depth_mm,
+                       digits, finding.piece, finding.bone.empty() ? "" : " (" + finding.bone + ")",
+                       finding.clip
+                           ? fmt::format("in \"{}\" at {:.2f} s", *finding.clip, finding.time)
+                           : "at rest",
+                       finding.limit_mm == kInfinity
+                           ? "that contact is meant"
+                           : fmt::format("the limit is {:g} mm", finding.limit_mm)) +
+           baseline_remark(finding);
+}
+
+std::string describe_undecided(const Undecided& stretch) {
+    return fmt::format("could not prove {} clear in \"{}\" from {:.2f} to {:.2f} s", stretch.item,
+                       stretch.clip.value_or("the rest pose"), stretch.range.from,
+                       stretch.range.to);
+}
+
+std::string describe_mended(const FindingKey& key) {
+    return fmt::format("mended: {}'s {} no longer clips {} {}", key.item, key.part, key.piece,
+                       key.clip ? "in \"" + *key.clip + "\"" : "at rest");
 }
 
 std::string item_summary(const BakedItem& item) {
@@ -187,6 +241,7 @@ std::vector<std::string> check_summary(const ClipReport& report, const std::stri
         }
     }
     if (detail != Detail::kFailuresOnly) {
+        summary.add_mended(report);
         summary.add_remedies();
     }
     if (detail != Detail::kFailuresOnly || !failed.empty()) {

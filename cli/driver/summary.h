@@ -13,6 +13,11 @@ enum class Detail { kFailuresOnly, kShort, kFull };
 /// "1 clip", "2 clips".
 [[nodiscard]] std::string counted(std::size_t count, const std::string& noun);
 
+/// One line each, without the pairing's name.
+[[nodiscard]] std::string describe_contact(const PairingResult& result, const Finding& finding);
+[[nodiscard]] std::string describe_undecided(const Undecided& stretch);
+[[nodiscard]] std::string describe_mended(const FindingKey& key);
+
 [[nodiscard]] std::string item_summary(const BakedItem& item);
 
 /// A few lines for each pairing, the deepest failure first, and then the verdict.

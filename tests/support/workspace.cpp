@@ -53,8 +53,17 @@ Outcome run(const std::vector<std::string>& command, const fs::path& folder) {
         words.push_back(const_cast<char*>(word.c_str()));
     }
     words.push_back(nullptr);
+    // Under GitHub Actions, a failure that a test asks for must not annotate the real run.
+    std::vector<char*> variables;
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+        if (!std::string_view(*variable).starts_with("GITHUB_")) {
+            variables.push_back(*variable);
+        }
+    }
+    variables.push_back(nullptr);
     pid_t child = 0;
-    const int failure = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
+    const int failure =
+        posix_spawnp(&child, words[0], &actions, nullptr, words.data(), variables.data());
     posix_spawn_file_actions_destroy(&actions);
     if (failure != 0) {
         return {.exit_code = 127, .err = "cannot run " + command[0]};

@@ -1,0 +1,178 @@
+#include "cli/gate/ci_reports.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+
+#include "cli/driver/summary.h"
+#include "cli/log.h"
+#include "formats/ci/github.h"
+#include "formats/ci/junit.h"
+#include "formats/files.h"
+
+namespace haft {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLinesInAnnotation = 5;
+// GitHub drops a summary of over 1 MiB.
+constexpr std::size_t kRowsInStepSummary = 200;
+
+JunitCase clip_case(const PairingResult& result, const std::optional<std::string>& clip) {
+    JunitCase test{clip.value_or("(rest pose)")};
+    for (const Finding& finding : result.findings) {
+        if (finding.clip == clip) {
+            (finding.accepted ? test.notes : test.failures)
+                .push_back(describe_contact(result, finding));
+        }
+    }
+    for (const Undecided& stretch : result.undecided) {
+        if (stretch.clip == clip) {
+            test.failures.push_back(describe_undecided(stretch));
+        }
+    }
+    for (const FindingKey& key : result.mended) {
+        if (key.clip == clip) {
+            test.notes.push_back(describe_mended(key));
+        }
+    }
+    return test;
+}
+
+JunitSuite pairing_suite(const PairingResult& result) {
+    JunitSuite suite{.name = result.name, .warnings = result.warnings};
+    if (result.rest) {
+        suite.cases.push_back(clip_case(result, std::nullopt));
+    }
+    for (const std::string& clip : result.clips) {
+        suite.cases.push_back(clip_case(result, clip));
+    }
+    return suite;
+}
+
+// The deepest first.
+std::vector<std::string> failure_lines(const PairingResult& result) {
+    std::vector<std::string> lines;
+    for (const Finding& finding : result.findings) {
+        if (!finding.accepted) {
+            lines.push_back(describe_contact(result, finding));
+        }
+    }
+    for (const Undecided& stretch : result.undecided) {
+        lines.push_back(describe_undecided(stretch));
+    }
+    return lines;
+}
+
+std::string annotation_message(std::span<const std::string> lines) {
+    const std::size_t shown = std::min(lines.size(), kLinesInAnnotation);
+    std::string message;
+    for (const std::string& line : lines.first(shown)) {
+        message += (message.empty() ? "" : "\n") + line;
+    }
+    if (lines.size() > shown) {
+        message += fmt::format("\nand {} more in clip-report.json", lines.size() - shown);
+    }
+    return message;
+}
+
+// GitHub finds a file by its path from the top of the checkout.
+Where in_workspace(Where where) {
+    const char* workspace = std::getenv("GITHUB_WORKSPACE");
+    std::error_code error;
+    const fs::path path = fs::relative(where.file, workspace != nullptr ? workspace : ".", error);
+    if (!path.empty() && *path.begin() != "..") {
+        where.file = path.generic_string();
+    }
+    return where;
+}
+
+std::string step_summary_row(const PairingResult& result) {
+    const std::vector<std::string> failures = failure_lines(result);
+    return fmt::format("| {} | {} | {} | {} | {} | {} |\n", markdown_text(result.name),
+                       result.passed() ? "passed" : "**failed**", failures.size(),
+                       accepted_count(result), result.mended.size(),
+                       failures.empty() ? "" : markdown_text(failures.front()));
+}
+
+std::string step_summary(const ClipReport& report, const std::string& scope) {
+    std::vector<const PairingResult*> rows;
+    rows.reserve(report.pairings.size());
+    for (const PairingResult& result : report.pairings) {
+        rows.push_back(&result);
+    }
+    const std::size_t passed = std::ranges::stable_partition(rows, [](const PairingResult* row) {
+                                   return !row->passed();
+                               }).size();
+    const std::string all = counted(rows.size(), "pairing");
+    std::string text = fmt::format("\n### haft{}: {}\n\n", scope,
+                                   passed == rows.size()
+                                       ? all + " passed"
+                                       : fmt::format("{} of {} failed", rows.size() - passed, all));
+    if (rows.empty()) {
+        return text;
+    }
+    text += report.fps ? fmt::format("Sampled at {:g} fps.", *report.fps) : "Continuous check.";
+    text +=
+        "\n\n| Pairing | Result | Failing | Accepted | Mended | Worst failure |\n"
+        "|---|---|--:|--:|--:|---|\n";
+    const std::size_t shown = std::min(rows.size(), kRowsInStepSummary);
+    for (const PairingResult* row : std::span(rows).first(shown)) {
+        text += step_summary_row(*row);
+    }
+    if (rows.size() > shown) {
+        text += fmt::format("\nSee `clip-report.json` for {} more.\n", rows.size() - shown);
+    }
+    return text;
+}
+
+}  // namespace
+
+void write_junit(const fs::path& path, const ClipReport& report, std::span<const fs::path> inputs) {
+    for (const fs::path& input : inputs) {
+        std::error_code absent;
+        if (fs::equivalent(path, input, absent)) {
+            throw InputError({path.string()}, "--junit would replace an input; name another file");
+        }
+    }
+    std::vector<JunitSuite> suites(report.pairings.size());
+    std::ranges::transform(report.pairings, suites.begin(), pairing_suite);
+    write_file(path, junit_xml(suites));
+}
+
+void annotate_on_github(const ClipReport& report, const std::map<std::string, Where>& places) {
+    if (!under_github_actions()) {
+        return;
+    }
+    for (const PairingResult& result : report.pairings) {
+        const Where where = in_workspace(places.at(result.name));
+        if (!result.passed()) {
+            print_workflow_command(github_annotation("error", where, result.name + " clips",
+                                                     annotation_message(failure_lines(result))));
+        }
+        if (!result.mended.empty()) {
+            std::vector<std::string> lines(result.mended.size());
+            std::ranges::transform(result.mended, lines.begin(), describe_mended);
+            print_workflow_command(github_annotation("notice", where,
+                                                     result.name + " can shrink its baseline",
+                                                     annotation_message(lines)));
+        }
+    }
+}
+
+void summarise_on_github(const ClipReport& report, const std::string& scope) {
+    const char* path = std::getenv("GITHUB_STEP_SUMMARY");
+    if (!under_github_actions() || path == nullptr || *path == '\0') {
+        return;
+    }
+    std::ofstream file(path, std::ios::app | std::ios::binary);
+    if (!(file << step_summary(report, scope) << std::flush)) {
+        // The verdict does not depend on it, so this is no warning for --strict to count.
+        log_info(diagnostic({path}, "note", "cannot add to the step summary"));
+    }
+}
+
+}  // namespace haft
