@@ -30,6 +30,17 @@ Vec4 hermite(const Channel& channel, std::size_t key, double share) {
 
 }  // namespace
 
+bool only_flips_sign(const Channel& channel, std::size_t key) {
+    constexpr double kRounding = 1e-6;
+    const Vec4* values = &channel.values[3 * key + 1];
+    const double span = channel.times[key + 1] - channel.times[key];
+    const auto across_first = [&](const Vec4& value) {
+        return glm::length(value - glm::dot(value, values[0]) * values[0]);
+    };
+    return glm::length(values[0] + values[3]) < kRounding &&
+           span * (across_first(values[1]) + across_first(values[2])) < kRounding;
+}
+
 Vec4 sample(const Channel& channel, double time) {
     const auto& times = channel.times;
     const bool cubic = channel.interpolation == Interpolation::kCubic;
@@ -51,9 +62,8 @@ Vec4 sample(const Channel& channel, double time) {
     if (!rotation) {
         return value;
     }
-    // A spline from q to -q passes through zero, where it stands for no turn at all.
     const double length = glm::length(value);
-    return length > 1e-12 ? value / length : held;
+    return length > 0 && !only_flips_sign(channel, key) ? value / length : held;
 }
 
 }  // namespace haft

@@ -45,12 +45,6 @@ Rates bezier_rates(const BezierPoints& points, double span, Property property) {
 // m the least |u|, that is at most 2 |u'| / m and its derivative at most 2 |u''| / m + (2 |u'| /
 // m)^2.
 Rates cubic_turn_rates(const BezierPoints& points, double span, double share, double half_time) {
-    const auto along_first = [&](const Vec4& point) {
-        return glm::length(point - glm::dot(point, points[0]) * points[0]) < 1e-12;
-    };
-    if (std::ranges::all_of(points, along_first)) {
-        return {1, 0, 0};  // From q to -q: only the length changes.
-    }
     const Rates raw = bezier_rates(points, span, Property::kRotation);
     const double rest = 1 - share;
     const Vec4 middle = rest * rest * (rest * points[0] + 3 * share * points[1]) +
@@ -90,6 +84,9 @@ Rates channel_rates(const Channel& channel, double from, double to) {
     const double span = times[key + 1] - times[key];
     const bool rotation = channel.property == Property::kRotation;
     if (channel.interpolation == Interpolation::kCubic) {
+        if (rotation && only_flips_sign(channel, key)) {
+            return {1, 0, 0};
+        }
         const BezierPoints points = bezier_points(channel, key);
         return rotation ? cubic_turn_rates(points, span, ((from + to) / 2 - times[key]) / span,
                                            (to - from) / 2)

@@ -104,9 +104,9 @@ struct Kernels {
     FaceId (*crossing_face)(Sweep& sweep, int root, const Prism& prism, float slack);
 
     /// Moves each corner of a prism by at most `reach`, along a face's normal and to the side of it
-    /// that `toward` is on. Returns whether the corners all come out on that side.
-    bool (*push_out)(Sweep& sweep, FaceId face, const Float3& toward, float reach,
-                     const Prism& prism, Prism& moved);
+    /// that `toward` is on. `heights` says how far to that side each corner was.
+    void (*push_out)(Sweep& sweep, FaceId face, const Float3& toward, float reach,
+                     const Prism& prism, Prism& moved, Floats& heights);
 
     /// An upper bound on the distance to one face.
     void (*ceiling)(Sweep& sweep, FaceId face, const Prism& prism, CornerBound& bound);

@@ -7,6 +7,7 @@
 
 #include "geometry/pose.h"
 #include "geometry/shells.h"
+#include "geometry/sweep/channel_rates.h"
 
 namespace haft {
 namespace {
@@ -75,6 +76,31 @@ void add_rigged_shells(RiggedSurface& surface, const Shells& found,
         }
         surface.shells.push_back(std::move(rigged));
     }
+}
+
+// A piece that is hidden at rest by a scale near zero would weld to a point, and so never be
+// checked. Shells are therefore found with such a node at the greatest scale that a clip gives it.
+Pose unhidden_rest_pose(const Model& model) {
+    constexpr double kHiddenShare = 0.02;
+    std::map<int, Vec3> greatest;
+    for (const Clip& clip : model.clips) {
+        for (const Channel& channel : clip.channels) {
+            if (channel.property == Property::kScale) {
+                const Box extent = channel_extent(channel);
+                Vec3& scale = greatest.try_emplace(channel.node, 0).first->second;
+                scale = glm::max(scale, glm::max(glm::abs(extent.min), glm::abs(extent.max)));
+            }
+        }
+    }
+    Clip shown;
+    for (const auto& [node, scale] : greatest) {
+        const Vec3 rest = glm::abs(model.nodes[node].rest.scale) - kHiddenShare * scale;
+        if (std::min({rest.x, rest.y, rest.z}) < 0) {
+            shown.channels.push_back(
+                {.node = node, .property = Property::kScale, .times = {0}, .values = {{scale, 0}}});
+        }
+    }
+    return pose_at(model, shown, 0);
 }
 
 class ModelRigger {
@@ -157,7 +183,7 @@ private:
 RiggedSurface rig_model(const Model& model, std::span<const Closure> closures) {
     RiggedSurface surface;
     ModelRigger rigger(model, surface);
-    const Pose rest = rest_pose(model);
+    const Pose rest = unhidden_rest_pose(model);
     std::vector<Triangle> triangles;
     std::vector<int> owners;
     std::vector<Closure> closure_of_triangle;

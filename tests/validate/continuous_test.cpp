@@ -204,6 +204,29 @@ TEST(Continuous, SettlesADepthJustUnderItsLimitOnABodyThatWhirls) {
     EXPECT_NEAR(result.deepest->depth_mm, 3.9, continuous_mm(3.9));
 }
 
+TEST(Continuous, SettlesAWidePlateThatSpinsAtExactlyItsLimit) {
+    for (const double limit_mm : {0.0, 4.0}) {
+        Scene scene = wall_and_peg();
+        scene.attachments.clear();
+        scene.hold_blade(box_mesh({-0.1, -0.4, -0.4}, {limit_mm * kMillimetre, 0.4, 0.4}))
+            .limits.held_mm = limit_mm;
+        scene.add_clip({keyed(Scene::kSocket, Property::kRotation, Interpolation::kLinear, {0, 1},
+                              {turn_key({1, 0, 0}, 0), turn_key({1, 0, 0}, 170)})});
+        EXPECT_TRUE(scene.check({.max_steps = 200'000}).passed()) << limit_mm;
+    }
+}
+
+TEST(Continuous, FindsAPieceThatIsHiddenAtRestAndGrowsInAClip) {
+    for (const double hidden : {0.0, 1e-5}) {
+        Scene scene = limb_and_blade();
+        const int limb = scene.body.model.primitives[0].node;
+        scene.body.model.nodes[limb].rest.scale = Vec3(hidden);
+        scene.add_clip({keyed(limb, Property::kScale, Interpolation::kLinear, {0, 1},
+                              {Vec4(hidden), Vec4(1)})});
+        EXPECT_NEAR(scene.depth_mm(), 50, continuous_mm(50));
+    }
+}
+
 TEST(Continuous, FailsWhatItHasNoWorkLeftToDecide) {
     // The wall is turned, so that its box alone does not settle the question.
     Scene scene;

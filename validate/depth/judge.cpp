@@ -14,6 +14,7 @@ constexpr float kBoundless = std::numeric_limits<float>::infinity();
 // were tuned on the benchmark.
 constexpr int kMostLooks = 4;
 constexpr float kStrayShareOfRoom = 0.8F;
+constexpr float kCutShare = 0.3F;  // Of the threshold: how far outside a cell is cut.
 constexpr float kShiftWeight = 3;
 constexpr float kStrayWeight = 10;
 
@@ -58,6 +59,7 @@ Ruling Judge::judge(Span& span, Cell& cell) {
     room_ = kBoundless;
     crossing_ = {};
     outside_point_.reset();
+    advice_.clearance.reset();
     bounds_.start(span, cell);
     const bool settled = is_plainly_shallow() || is_outside() || is_bounded() || slips_out();
     return settled ? Ruling::kSettled : choose_split();
@@ -177,20 +179,44 @@ Reading Judge::examine(const Floats& weights) {
 }
 
 // No point is deeper than the length of a move that takes the whole cell outside. That settles a
-// cell which dips in and also reaches far out, where every distance to a face is large.
+// cell which dips in and also reaches far out, and one that lies just under many faces at once.
 bool Judge::slips_out() {
-    if (!outside_point_ || !crossing_.exists()) {
+    Floats heights;
+    if (outside_point_ && crossing_.exists()) {
+        if (slips_past(crossing_, *outside_point_, 1, heights)) {
+            return true;
+        }
+        if (*std::ranges::min_element(heights.lane) >= 0) {
+            return false;
+        }
+        Float3& clearance = advice_.clearance.emplace();
+        for (int corner = 0; corner < 3; ++corner) {
+            clearance[corner] =
+                std::min(heights[corner], heights[corner + 4]) - kCutShare * lowest_;
+        }
         return false;
     }
+    // The way out is most likely through the nearest face. Flush with it, either side may be out.
+    const Points& corners = bounds_.prism().corners;
+    const Float3 middle =
+        (point_in(corners, 0) + point_in(corners, 1) + point_in(corners, 2)) / 3.0F;
+    return room_ > 0 && (slips_past(cell_->hint, middle, -1, heights) ||
+                         (!cell_->inside && slips_past(cell_->hint, middle, 1, heights)));
+}
+
+// Tries a move along a face's normal: to the side that `toward` is on, or for a `way` of -1 the
+// other.
+bool Judge::slips_past(FaceId face, const Float3& toward, float way, Floats& heights) {
     const Prism& prism = bounds_.prism();
-    const float threshold = threshold_of(gauge_.label_of(1 - cell_->side, crossing_));
-    const float slack = std::min(prism.stray + bounds_.unrest().stray, threshold);
+    const float threshold = threshold_of(gauge_.label_of(1 - cell_->side, face));
+    const float face_stray = kernels_.open(solid_sweep(), face.node).stray[face.lane];
+    const float slack = std::min(prism.stray + face_stray, threshold);
+    const float reach = threshold - slack;
     Prism moved;
-    if (!kernels_.push_out(solid_sweep(), crossing_, *outside_point_, threshold - slack, prism,
-                           moved)) {
-        return false;
-    }
-    if (kernels_.crossing_face(solid_sweep(), solid_->root, moved, slack).exists() ||
+    kernels_.push_out(solid_sweep(), face, toward, way * reach, prism, moved, heights);
+    const float leeway = outside_point_ ? 2 * reach : reach;
+    if (!std::ranges::all_of(heights.lane, [&](float height) { return way * height > -leeway; }) ||
+        kernels_.crossing_face(solid_sweep(), solid_->root, moved, slack).exists() ||
         kernels_.inside(solid_sweep(), solid_->root, point_in(moved.corners, 0), 0)) {
         return false;
     }
@@ -207,7 +233,7 @@ Ruling Judge::choose_split() {
                                 point_in(prism.corners, end + corner);
             if (const float squared = glm::dot(side, side); squared > longest) {
                 longest = squared;
-                longest_side_ = corner;
+                advice_.longest_side = corner;
             }
         }
     }

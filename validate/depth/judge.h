@@ -6,6 +6,7 @@
 
 #include "validate/depth/cell_bounds.h"
 #include "validate/depth/gauge.h"
+#include "validate/depth/patch_split.h"
 
 namespace haft {
 
@@ -22,8 +23,8 @@ public:
 
     [[nodiscard]] Ruling judge(Span& span, Cell& cell);
 
-    /// The corner at which the last cell's longest side starts.
-    [[nodiscard]] int longest_side() const { return longest_side_; }
+    /// For the last cell, where it was not settled.
+    [[nodiscard]] const SplitAdvice& advice() const { return advice_; }
 
     /// The lowest threshold between a probe label and any face of a solid.
     [[nodiscard]] float lowest_threshold(const Span& span, int side, int label, int solid) const;
@@ -33,6 +34,7 @@ private:
     [[nodiscard]] bool is_outside();
     [[nodiscard]] bool is_bounded();
     [[nodiscard]] bool slips_out();
+    [[nodiscard]] bool slips_past(FaceId face, const Float3& toward, float way, Floats& heights);
     [[nodiscard]] Ruling choose_split();
 
     [[nodiscard]] Reading examine(const Floats& weights);
@@ -56,7 +58,7 @@ private:
     float room_ = 0;  ///< How far under its threshold the deepest point examined is.
     FaceId crossing_;
     std::optional<Float3> outside_point_;
-    int longest_side_ = 0;
+    SplitAdvice advice_;
 };
 
 }  // namespace haft

@@ -189,6 +189,21 @@ Span& Reel::open_between(Moment& from, Moment& to, SlotSet slots, std::size_t de
     return span;
 }
 
+float Reel::greatest_move(const Span& span) const {
+    float greatest = 0;
+    for (int side = 0; side < 2; ++side) {
+        const Sweep& sweep = *span.sides[side];
+        std::vector<Floats> moves = sweep.strays;
+        const Matrices* start = sweep.from->movers.data();
+        kernels_.measure_strays(reach_[side], start, start, sweep.to->movers.data(), 0,
+                                moves.data());
+        for (const Floats& eight : moves) {
+            greatest = std::max(greatest, 2 * std::ranges::max(eight.lane));
+        }
+    }
+    return greatest;
+}
+
 void Reel::release(Moment& moment) {
     for (int side = 0; side < 2; ++side) {
         moment.instant.own_sides[side].forget();

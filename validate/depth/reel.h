@@ -61,6 +61,9 @@ public:
     [[nodiscard]] Moment& open_middle(const Span& span, std::size_t depth);
     [[nodiscard]] Span& open_between(Moment& from, Moment& to, SlotSet slots, std::size_t depth);
 
+    /// A bound on how far any point gets from where it starts a span.
+    [[nodiscard]] float greatest_move(const Span& span) const;
+
     /// Frees what was skinned for a moment that the search has passed.
     static void release(Moment& moment);
 

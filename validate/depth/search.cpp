@@ -9,8 +9,9 @@ namespace haft {
 namespace {
 
 constexpr double kShortestSpan = 1e-9;
+constexpr float kNegligibleMove = 5e-6F;
 constexpr float kMostUsefulStray = 0.02F;
-constexpr int kMostPatchSplits = 64;
+constexpr int kMostPatchSplits = 100;
 constexpr int kStepsToPose = 20;  // About what a new span costs, in cells.
 
 // Something that a span could not settle, and so passes on to its halves.
@@ -57,6 +58,11 @@ public:
         ledger_.close_window(timeline, slots);
     }
 
+    ~DuelSearch() {
+        if (getenv("CNT"))
+            fprintf(stderr, "STEPS %ld\n", total_);
+    }
+    long total_ = 0;
     SearchResult finish() { return {ledger_.take_records(), std::move(undecided_)}; }
 
 private:
@@ -95,7 +101,7 @@ private:
         const std::size_t end = pending_.size();
         if (visit_pending(span, start)) {
             if (span.to->time - span.from->time < kShortestSpan) {
-                give_up(span);
+                finish_at_ends(span, end);
             } else {
                 Moment& middle = reel_.open_middle(span, depth);
                 search_within_slot(reel_.open_between(*span.from, middle, span.slots, depth + 1),
@@ -105,6 +111,16 @@ private:
             }
         }
         pending_.resize(end);
+    }
+
+    // A span this short is as good as its two ends, unless something truly leaps in it.
+    void finish_at_ends(const Span& span, std::size_t start) {
+        if (reel_.greatest_move(span) > kNegligibleMove) {
+            give_up(span);
+            return;
+        }
+        visit_pending(span.from->instant, start);
+        visit_pending(span.to->instant, start);
     }
 
     // Returns whether the span's halves have work to do.
@@ -214,6 +230,7 @@ private:
         if (--steps_left_ < 0) {
             return;
         }
+        ++total_;
         const Ruling ruling = judge_.judge(span, cell);
         if (splits == 0) {
             hints_.remember(cell);
@@ -230,13 +247,10 @@ private:
             steps_left_ = -1;  // Floats can tell its halves apart no longer.
             return;
         }
-        const int start = judge_.longest_side();
-        const int end = (start + 1) % 3;
-        const glm::vec2 middle = (cell.patch[start] + cell.patch[end]) / 2.0F;
-        for (const int moved : {start, end}) {
-            Cell half = cell;
-            half.patch[moved] = middle;
-            visit_cell(span, half, splits + 1);
+        const PatchPieces pieces = split_patch(cell.patch, judge_.advice(), splits);
+        for (int piece = 0; piece < pieces.count; ++piece) {
+            cell.patch = pieces.patches[piece];
+            visit_cell(span, cell, splits + 1);
         }
     }
 

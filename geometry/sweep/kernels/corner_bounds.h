@@ -35,8 +35,8 @@ inline void make_prism(Sweep& sweep, FaceId face, const Patch& patch, Prism& pri
     prism.stray = node.stray[face.lane];
 }
 
-inline bool push_out(Sweep& sweep, FaceId face, const Float3& toward, float reach,
-                     const Prism& prism, Prism& moved) {
+inline void push_out(Sweep& sweep, FaceId face, const Float3& toward, float reach,
+                     const Prism& prism, Prism& moved, Floats& heights) {
     const auto [a, b, c] =
         face_at_ends(block_of(sweep, open(sweep, face.node), face.lane), face.slot);
     const Vectors across = cross(b - a, c - a);
@@ -45,7 +45,7 @@ inline bool push_out(Sweep& sweep, FaceId face, const Float3& toward, float reac
     const Vectors normal = across * (select(side + swapped<4>(side) < 0.0F, -1.0F, 1.0F) / size);
     set_corners(moved, prism.corners + normal * reach);
     moved.stray = prism.stray;
-    return bits(dot(normal, Vectors(prism.corners) - a) + reach * 2.0F > 0.0F) == 0xFF;
+    dot(normal, Vectors(prism.corners) - a).store(heights);
 }
 
 // Distance to one triangle is convex, so over a still patch it is at most the interpolation of its
