@@ -25,6 +25,7 @@ struct Changes {
     bool simplified = false;
     bool resized = false;
     bool joined = false;
+    bool lengthened = false;  ///< At the hilt.
 };
 
 /// An item as it ships: in the item frame, after `size`.

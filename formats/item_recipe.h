@@ -114,6 +114,14 @@ struct ClosureRecipe {
     Globs sheet;
 };
 
+/// Asks for a hilt to be opened out around a fist.
+struct MakeRoom {
+    Where where;
+    Globs guard;  ///< Parts. Empty: those whose names say so, or else what ends the haft.
+    Globs pommel;
+    double clear_mm = 12;
+};
+
 /// An item with `from` and the recipe's defaults already worked in.
 struct ItemRecipe {
     std::string name;
@@ -132,6 +140,7 @@ struct ItemRecipe {
     ClosureRecipe closure;  ///< Names parts or source nodes.
     std::vector<TouchRecipe> touches;
     CheckOverrides check;
+    std::optional<MakeRoom> make_room;
 };
 
 }  // namespace haft

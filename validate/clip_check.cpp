@@ -31,10 +31,11 @@ Tally tally_in_parallel(std::size_t count, const TallyOf& tally_of) {
 
 class ClipChecker {
 public:
-    ClipChecker(std::span<const Pairing> pairings, const CheckSettings& settings)
+    ClipChecker(std::span<const Pairing> pairings, const CheckSettings& settings,
+                const Surfaces& surfaces)
         : settings_(settings),
           kernels_(settings.kernels != nullptr ? *settings.kernels : *available_kernels().front()),
-          surfaces_(pairings),
+          surfaces_(surfaces),
           pairing_count_(pairings.size()) {}
 
     [[nodiscard]] PairingResult check(const Pairing& pairing) const {
@@ -116,7 +117,7 @@ private:
 
     const CheckSettings& settings_;
     const Kernels& kernels_;
-    Surfaces surfaces_;
+    const Surfaces& surfaces_;
     std::size_t pairing_count_;
 };
 
@@ -124,7 +125,12 @@ private:
 
 std::vector<PairingResult> check_clips(std::span<const Pairing> pairings,
                                        const CheckSettings& settings) {
-    const ClipChecker checker(pairings, settings);
+    return check_clips(pairings, settings, Surfaces(pairings));
+}
+
+std::vector<PairingResult> check_clips(std::span<const Pairing> pairings,
+                                       const CheckSettings& settings, const Surfaces& surfaces) {
+    const ClipChecker checker(pairings, settings, surfaces);
     std::vector<PairingResult> results(pairings.size());
     tbb::parallel_for(
         std::size_t{0}, pairings.size(),

@@ -12,6 +12,7 @@
 namespace haft {
 
 struct Kernels;
+class Surfaces;
 
 struct CheckSettings {
     /// Test the times 0, 1/fps, 2/fps ... and each clip's end. Absent: every instant.
@@ -29,5 +30,11 @@ struct CheckSettings {
 /// docs/clips.md. Runs in parallel, and gives the same results on any number of threads.
 [[nodiscard]] std::vector<PairingResult> check_clips(std::span<const Pairing> pairings,
                                                      const CheckSettings& settings);
+
+/// The same, with surfaces that were built for these bodies, items, hands and touches. Where the
+/// items are placed, their limits and the clips may differ.
+[[nodiscard]] std::vector<PairingResult> check_clips(std::span<const Pairing> pairings,
+                                                     const CheckSettings& settings,
+                                                     const Surfaces& surfaces);
 
 }  // namespace haft
