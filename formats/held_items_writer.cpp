@@ -1,6 +1,7 @@
 #include "formats/held_items_writer.h"
 
 #include "formats/json_output.h"
+#include "geometry/dropped.h"
 
 namespace haft {
 namespace json_output {
@@ -19,6 +20,15 @@ Json grips_json(const std::vector<Grip>& grips) {
         list.push_back(std::move(entry));
     }
     return list.size() == 1 ? list[0] : list;
+}
+
+Json dropped_item_json(const Mesh& mesh) {
+    const Transform pose = dropped_pose(mesh);
+    Json rotation = Json::array();
+    for (const double term : {pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w}) {
+        rotation.push_back(rounded(term, kLengthDigits));
+    }
+    return {{"translation", vector_json(pose.translation)}, {"rotation", std::move(rotation)}};
 }
 
 Json held_item_json(const BakedItem& item) {
@@ -44,6 +54,7 @@ Json held_item_json(const BakedItem& item) {
             {"fist", fist_json(item.fist)},
             {"points", std::move(points)},
             {"bore", item.bore ? Json(rounded(*item.bore, kLengthDigits)) : Json()},
+            {"dropped", dropped_item_json(item.mesh)},
             {"parts", std::move(parts)}};
 }
 
