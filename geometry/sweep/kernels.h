@@ -108,6 +108,10 @@ struct Kernels {
     void (*push_out)(Sweep& sweep, FaceId face, const Float3& toward, float reach,
                      const Prism& prism, Prism& moved, Floats& heights);
 
+    /// Moves each corner of a prism by at most |`reach`| along its own normal, or against it for a
+    /// negative one. Returns false, and moves nothing, unless that would leave the face behind.
+    bool (*push_over)(Sweep& sweep, FaceId face, float reach, const Prism& prism, Prism& moved);
+
     /// An upper bound on the distance to one face.
     void (*ceiling)(Sweep& sweep, FaceId face, const Prism& prism, CornerBound& bound);
 

@@ -97,6 +97,8 @@ TEST_F(Driver, AFailedBuildWritesTheReportAndKeepsTheLastGoodAssets) {
     EXPECT_EQ(output("clip-report.json")["passed"], false);
     EXPECT_EQ(output("clip-report.json")["mode"], "sampled");
     expected["clip-report.json"] = outputs().at("clip-report.json");
+    EXPECT_NE(outputs().at("report.html"), expected["report.html"]);
+    expected["report.html"] = outputs().at("report.html");
     EXPECT_EQ(schema_faults("clip-report", expected["clip-report.json"]), "");
     EXPECT_TRUE(outputs() == expected);
 }
@@ -197,7 +199,7 @@ TEST_F(Driver, StrictFailsOnAWarningAndShipsNothing) {
     const Outcome outcome = haft({"--strict", "build"});
     EXPECT_EQ(outcome.exit_code, 1);
     EXPECT_THAT(outcome.err, HasSubstr("warning: bodies.orc.ignore: orc has no mesh \"cape\""));
-    EXPECT_THAT(outputs(), ElementsAre(Key("clip-report.json")));
+    EXPECT_THAT(outputs(), ElementsAre(Key("clip-report.json"), Key("report.html")));
     EXPECT_EQ(haft({"build"}).exit_code, 0);
 }
 

@@ -181,42 +181,53 @@ Reading Judge::examine(const Floats& weights) {
 // No point is deeper than the length of a move that takes the whole cell outside. That settles a
 // cell which dips in and also reaches far out, and one that lies just under many faces at once.
 bool Judge::slips_out() {
+    const Prism& prism = bounds_.prism();
+    const bool straddles = outside_point_ && crossing_.exists();
+    if (!straddles && room_ <= 0) {
+        return false;
+    }
+    const FaceId face = straddles ? crossing_ : cell_->hint;
+    const float threshold = threshold_of(gauge_.label_of(1 - cell_->side, face));
+    const float face_stray = kernels_.open(solid_sweep(), face.node).stray[face.lane];
+    const float slack = std::min(prism.stray + face_stray, threshold);
+    const float reach = threshold - slack;
+    const Float3 toward = straddles ? *outside_point_
+                                    : (point_in(prism.corners, 0) + point_in(prism.corners, 1) +
+                                       point_in(prism.corners, 2)) /
+                                          3.0F;
+    Prism moved;
     Floats heights;
-    if (outside_point_ && crossing_.exists()) {
-        if (slips_past(crossing_, *outside_point_, 1, heights)) {
-            return true;
-        }
-        if (*std::ranges::min_element(heights.lane) >= 0) {
-            return false;
-        }
+    const auto through_face = [&](float way, float leeway) {
+        kernels_.push_out(solid_sweep(), face, toward, way * reach, prism, moved, heights);
+        return std::ranges::all_of(heights.lane,
+                                   [&](float height) { return way * height > -leeway; }) &&
+               is_out(moved, slack, threshold);
+    };
+    const auto over_face = [&](float way) {
+        return kernels_.push_over(solid_sweep(), face, way * reach, prism, moved) &&
+               is_out(moved, slack, threshold);
+    };
+    if (!straddles) {
+        // The way out is through the nearest face. Flush with it, either side may be out.
+        return through_face(-1, reach) || (!cell_->inside && through_face(1, reach));
+    }
+    if (through_face(1, 2 * reach) || over_face(1) || over_face(-1)) {
+        return true;
+    }
+    if (std::ranges::min(heights.lane) < 0) {
         Float3& clearance = advice_.clearance.emplace();
         for (int corner = 0; corner < 3; ++corner) {
             clearance[corner] =
                 std::min(heights[corner], heights[corner + 4]) - kCutShare * lowest_;
         }
-        return false;
     }
-    // The way out is most likely through the nearest face. Flush with it, either side may be out.
-    const Points& corners = bounds_.prism().corners;
-    const Float3 middle =
-        (point_in(corners, 0) + point_in(corners, 1) + point_in(corners, 2)) / 3.0F;
-    return room_ > 0 && (slips_past(cell_->hint, middle, -1, heights) ||
-                         (!cell_->inside && slips_past(cell_->hint, middle, 1, heights)));
+    return false;
 }
 
-// Tries a move along a face's normal: to the side that `toward` is on, or for a `way` of -1 the
-// other.
-bool Judge::slips_past(FaceId face, const Float3& toward, float way, Floats& heights) {
-    const Prism& prism = bounds_.prism();
-    const float threshold = threshold_of(gauge_.label_of(1 - cell_->side, face));
-    const float face_stray = kernels_.open(solid_sweep(), face.node).stray[face.lane];
-    const float slack = std::min(prism.stray + face_stray, threshold);
-    const float reach = threshold - slack;
-    Prism moved;
-    kernels_.push_out(solid_sweep(), face, toward, way * reach, prism, moved, heights);
-    const float leeway = outside_point_ ? 2 * reach : reach;
-    if (!std::ranges::all_of(heights.lane, [&](float height) { return way * height > -leeway; }) ||
-        kernels_.crossing_face(solid_sweep(), solid_->root, moved, slack).exists() ||
+// Whether a copy of the cell, moved by `threshold` less `slack`, is outside, and that depth is no
+// news for any face within it.
+bool Judge::is_out(const Prism& moved, float slack, float threshold) {
+    if (kernels_.crossing_face(solid_sweep(), solid_->root, moved, slack).exists() ||
         kernels_.inside(solid_sweep(), solid_->root, point_in(moved.corners, 0), 0)) {
         return false;
     }

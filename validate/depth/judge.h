@@ -34,7 +34,7 @@ private:
     [[nodiscard]] bool is_outside();
     [[nodiscard]] bool is_bounded();
     [[nodiscard]] bool slips_out();
-    [[nodiscard]] bool slips_past(FaceId face, const Float3& toward, float way, Floats& heights);
+    [[nodiscard]] bool is_out(const Prism& moved, float slack, float threshold);
     [[nodiscard]] Ruling choose_split();
 
     [[nodiscard]] Reading examine(const Floats& weights);

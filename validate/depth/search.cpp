@@ -58,11 +58,6 @@ public:
         ledger_.close_window(timeline, slots);
     }
 
-    ~DuelSearch() {
-        if (getenv("CNT"))
-            fprintf(stderr, "STEPS %ld\n", total_);
-    }
-    long total_ = 0;
     SearchResult finish() { return {ledger_.take_records(), std::move(undecided_)}; }
 
 private:
@@ -230,7 +225,6 @@ private:
         if (--steps_left_ < 0) {
             return;
         }
-        ++total_;
         const Ruling ruling = judge_.judge(span, cell);
         if (splits == 0) {
             hints_.remember(cell);

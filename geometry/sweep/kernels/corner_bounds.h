@@ -48,6 +48,25 @@ inline void push_out(Sweep& sweep, FaceId face, const Float3& toward, float reac
     dot(normal, Vectors(prism.corners) - a).store(heights);
 }
 
+inline bool push_over(Sweep& sweep, FaceId face, float reach, const Prism& prism, Prism& moved) {
+    const auto corner = [&](int at) __attribute__((always_inline)) {
+        return select(mask_of(0x0F), spread(prism.corners, at), spread(prism.corners, at + 4));
+    };
+    const Vectors across = cross(corner(1) - corner(0), corner(2) - corner(0));
+    const Vectors step = across * (reach / max(length(across), 1e-15F));
+    const Vectors corners = prism.corners + step;
+    const auto [a, b, c] =
+        face_at_ends(block_of(sweep, open(sweep, face.node), face.lane), face.slot);
+    const Lanes ahead =
+        max(max(dot(step, a - corners), dot(step, b - corners)), dot(step, c - corners));
+    if (bits(ahead < 0.0F) != 0xFF) {
+        return false;
+    }
+    set_corners(moved, corners);
+    moved.stray = prism.stray;
+    return true;
+}
+
 // Distance to one triangle is convex, so over a still patch it is at most the interpolation of its
 // corners. In a sweep each corner is paired with a point that slides over the moving face from its
 // nearest at the start to its nearest at the end. That point leaves a straight path by at most a

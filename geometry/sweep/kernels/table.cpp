@@ -23,6 +23,7 @@ const Kernels& kernel_table() {
         .box_touches = box_touches,
         .crossing_face = crossing_face,
         .push_out = push_out,
+        .push_over = push_over,
         .ceiling = ceiling,
         .floor = floor,
         .outside_cylinder = outside_cylinder,
