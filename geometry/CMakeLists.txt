@@ -9,7 +9,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_library(haft_kernels_${isa} OBJECT sweep/kernels/table.cpp)
     target_link_libraries(haft_kernels_${isa} PRIVATE haft_options)
     target_compile_definitions(haft_kernels_${isa} PRIVATE HAFT_ISA=${isa})
-    target_compile_options(haft_kernels_${isa} PRIVATE -O3 -mavx2)
+    target_compile_options(haft_kernels_${isa} PRIVATE -O3 -mavx2 -mfma)
     target_sources(haft_geometry PRIVATE $<TARGET_OBJECTS:haft_kernels_${isa}>)
   endforeach()
   target_compile_options(haft_kernels_avx512 PRIVATE

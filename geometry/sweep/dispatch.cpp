@@ -19,7 +19,7 @@ std::vector<const Kernels*> available_kernels() {
     if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq")) {
         sets.push_back(&avx512::kernel_table());
     }
-    if (__builtin_cpu_supports("avx2")) {
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
         sets.push_back(&avx2::kernel_table());
     }
 #endif

@@ -76,6 +76,12 @@ inline void ceiling(Sweep& sweep, FaceId face, const Prism& prism, CornerBound& 
     const Triangles ends = face_at_ends(block_of(sweep, node, face.lane), face.slot);
     const Vectors corners = prism.corners;
     const Closest closest = closest_on(ends, corners);
+    if (sweep.from == sweep.to) {
+        sqrt(closest.squared).store(bound.values);
+        const Vectors shift = other_end(corners) - corners;
+        bound.unrest = {0, std::sqrt(greatest(dot(shift, shift)))};
+        return;
+    }
     const Vectors a_moves = other_end(ends.a) - ends.a;
     const Vectors ab_changes = other_end(ends.b) - ends.b - a_moves;
     const Vectors ac_changes = other_end(ends.c) - ends.c - a_moves;

@@ -1,7 +1,7 @@
 #pragma once
 
-// Eight floats at once, on the compiler's own vector types. Nothing here is approximate or fused,
-// so every instruction set rounds alike.
+// Eight floats at once, on the compiler's own vector types. Nothing here is approximate, and only
+// `fused` fuses, so every instruction set rounds alike.
 
 #include <cmath>
 #include <cstdint>
@@ -92,6 +92,50 @@ HAFT_LANEWISE(Lanes, max, Lanes, _mm256_max_ps(a, b))
 HAFT_LANEWISE(Lanes, min, Lanes, a < b ? a : b)
 HAFT_LANEWISE(Lanes, max, Lanes, a > b ? a : b)
 #endif
+
+#if !defined(__FMA__) && defined(__SSE2__)
+// A product of floats is exact as a double, so only the sum rounds twice. That can matter only
+// when it lands halfway between two floats, and then the library does the work.
+HAFT_INLINE FloatPart fused_part(FloatPart a, FloatPart b, FloatPart c) {
+    const auto pair = [](__m128 x, __m128 y, __m128 z) {
+        return _mm_cvtps_pd(x) * _mm_cvtps_pd(y) + _mm_cvtps_pd(z);
+    };
+    const __m128d low = pair(a, b, c);
+    const __m128d high = pair(_mm_movehl_ps(a, a), _mm_movehl_ps(b, b), _mm_movehl_ps(c, c));
+    const auto tails =
+        reinterpret_cast<MaskPart>(_mm_shuffle_ps(_mm_castpd_ps(low), _mm_castpd_ps(high), 0x88));
+    if (_mm_movemask_ps(reinterpret_cast<__m128>((tails & 0x1FFFFFFF) == 0x10000000)) != 0) {
+        return FloatPart{std::fma(a[0], b[0], c[0]), std::fma(a[1], b[1], c[1]),
+                         std::fma(a[2], b[2], c[2]), std::fma(a[3], b[3], c[3])};
+    }
+    return _mm_movelh_ps(_mm_cvtpd_ps(low), _mm_cvtpd_ps(high));
+}
+#elif defined(__AVX2__)
+HAFT_INLINE FloatPart fused_part(FloatPart a, FloatPart b, FloatPart c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+#else
+HAFT_INLINE FloatPart fused_part(FloatPart a, FloatPart b, FloatPart c) {
+    return FloatPart{std::fma(a[0], b[0], c[0]), std::fma(a[1], b[1], c[1]),
+                     std::fma(a[2], b[2], c[2]), std::fma(a[3], b[3], c[3])};
+}
+#endif
+
+/// a * b + c, rounded once.
+HAFT_INLINE Lanes fused(const Lanes& a, const Lanes& b, const Lanes& c) {
+    Lanes result;
+    for (int at = 0; at < kParts; ++at) {
+        result.part[at] = fused_part(a.part[at], b.part[at], c.part[at]);
+    }
+    return result;
+}
+
+HAFT_INLINE Lanes operator-(Lanes value) {
+    for (FloatPart& part : value.part) {
+        part = -part;
+    }
+    return value;
+}
 
 HAFT_INLINE Lanes select(const Mask& mask, const Lanes& yes, const Lanes& no) {
     Lanes result;

@@ -26,7 +26,7 @@ HAFT_INLINE Affine mover_in(const PosedSurface& surface, std::uint32_t mover) {
 }
 
 HAFT_INLINE Vectors turn(const Affine& map, const Vectors& vector) {
-    return map.x * vector.x + map.y * vector.y + map.z * vector.z;
+    return moved_by(moved_by(map.x * vector.x, map.y, vector.y), map.z, vector.z);
 }
 
 /// Half the size of a box that holds a turned box.
@@ -173,7 +173,8 @@ struct BlockEnds {
             return load(share == 0 ? from : to);
         }
         const auto [a, b, c] = load(from);
-        return {a + (to[0] - a) * share, b + (to[1] - b) * share, c + (to[2] - c) * share};
+        return {moved_by(a, to[0] - a, share), moved_by(b, to[1] - b, share),
+                moved_by(c, to[2] - c, share)};
     }
 };
 

@@ -51,14 +51,20 @@ HAFT_INLINE Vectors abs(const Vectors& a) {
 HAFT_INLINE Vectors select(const Mask& mask, const Vectors& yes, const Vectors& no) {
     return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
 }
+/// `start` plus `times` of `step`.
+HAFT_INLINE Vectors moved_by(const Vectors& start, const Vectors& step, const Lanes& times) {
+    return {fused(step.x, times, start.x), fused(step.y, times, start.y),
+            fused(step.z, times, start.z)};
+}
 HAFT_INLINE Lanes dot(const Vectors& a, const Vectors& b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
+    return fused(a.z, b.z, fused(a.y, b.y, a.x * b.x));
 }
 HAFT_INLINE Lanes length(const Vectors& a) {
     return sqrt(dot(a, a));
 }
 HAFT_INLINE Vectors cross(const Vectors& a, const Vectors& b) {
-    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    return {fused(a.y, b.z, -(a.z * b.y)), fused(a.z, b.x, -(a.x * b.z)),
+            fused(a.x, b.y, -(a.y * b.x))};
 }
 HAFT_INLINE Lanes greatest_axis(const Vectors& a) {
     return max(max(a.x, a.y), a.z);
@@ -137,7 +143,7 @@ HAFT_INLINE Closest closest_on(const Triangles& faces, const Vectors& point) {
     const Vectors bp = ap - ab;
 
     const Lanes along_ab = clamp_to_unit(dot(ap, ab) / dot(ab, ab));
-    Closest best{ap - ab * along_ab, 0.0F, along_ab, 0.0F};
+    Closest best{moved_by(ap, ab, -along_ab), 0.0F, along_ab, 0.0F};
     best.squared = dot(best.away, best.away);
     const auto offer = [&best](const Vectors& away, const Lanes& u, const Lanes& v)
         __attribute__((always_inline)) {
@@ -147,15 +153,15 @@ HAFT_INLINE Closest closest_on(const Triangles& faces, const Vectors& point) {
                 select(nearer, u, best.u), select(nearer, v, best.v)};
     };
     const Lanes along_ac = clamp_to_unit(dot(ap, ac) / dot(ac, ac));
-    offer(ap - ac * along_ac, 0.0F, along_ac);
+    offer(moved_by(ap, ac, -along_ac), 0.0F, along_ac);
     const Lanes along_bc = clamp_to_unit(dot(bp, bc) / dot(bc, bc));
-    offer(bp - bc * along_bc, 1.0F - along_bc, along_bc);
+    offer(moved_by(bp, bc, -along_bc), 1.0F - along_bc, along_bc);
 
     const Vectors normal = cross(ab, ac);
     const Vectors turned = cross(normal, ap) * (1.0F / dot(normal, normal));
     const Lanes u = clamp_to_unit(dot(turned, ac));
     const Lanes v = min(max(0.0F - dot(turned, ab), 0.0F), 1.0F - u);
-    offer(ap - ab * u - ac * v, u, v);
+    offer(moved_by(moved_by(ap, ab, -u), ac, -v), u, v);
     return best;
 }
 
