@@ -78,10 +78,11 @@ void read_pairing_result(const JsonValue& value, StoredReport& stored) {
     if (const JsonValue& passed = fields.required("passed"); passed.as_bool() != result.passed()) {
         passed.fail("this does not agree with the findings; run the check again");
     }
-    const JsonFields hashes(fields.required("hashes"), {"body", "items", "setup"});
-    stored.hashes.push_back({hashes.required("body").as_string(),
-                             hashes.required("items").as_string(),
-                             hashes.required("setup").as_string()});
+    const JsonFields hashes(fields.required("hashes"), {"body", "items", "setup", "fit", "clips"});
+    stored.hashes.push_back(
+        {hashes.required("body").as_string(), hashes.required("items").as_string(),
+         hashes.required("setup").as_string(), hashes.required("fit").as_string(),
+         hashes.required("clips").as_string()});
     stored.report.pairings.push_back(std::move(result));
 }
 

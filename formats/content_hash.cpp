@@ -71,7 +71,14 @@ std::string hash_body(const Body& body) {
     for (const Skin& skin : model.skins) {
         hash.add(skin.joints, skin.joint_from_mesh);
     }
-    for (const Clip& clip : model.clips) {
+    return hash.hex();
+}
+
+std::string hash_clips(const Pairing& pairing) {
+    ContentHasher hash;
+    hash.add(pairing.rest);
+    for (const int index : pairing.clips) {
+        const Clip& clip = pairing.body->model.clips[index];
         hash.add(clip.name, clip.duration, clip.channels.size());
         for (const Channel& channel : clip.channels) {
             hash.add(channel.node, channel.property, channel.morph_target, channel.interpolation,
@@ -94,18 +101,30 @@ std::string hash_items(const Pairing& pairing) {
     return hash.hex();
 }
 
+std::string hash_fit(const Pairing& pairing) {
+    ContentHasher hash;
+    for (const Attachment& held : pairing.attachments) {
+        hash.add(held.socket, held.bone, held.bone_from_item);
+    }
+    return hash.hex();
+}
+
 std::string hash_setup(const Pairing& pairing) {
     ContentHasher hash;
-    hash.add(pairing.clips, pairing.rest);
     for (const Attachment& held : pairing.attachments) {
-        hash.add(held.socket, held.bone, held.hand, held.bone_from_item, held.worn,
-                 held.limits.hand_mm, held.limits.held_mm, held.limits.worn_mm, held.grips.size(),
-                 held.touches.size());
+        hash.add(held.socket, held.hand, held.worn, held.limits.hand_mm, held.limits.held_mm,
+                 held.limits.worn_mm, held.grips.size(), held.touches.size());
         for (const HeldGrip& grip : held.grips) {
             hash.add(grip.cylinder.from, grip.cylinder.to, grip.cylinder.radius, grip.hand);
         }
         for (const Touch& touch : held.touches) {
-            hash.add(touch.bone, touch.parts, touch.clips, touch.at_rest, touch.max_mm);
+            hash.add(touch.bone, touch.parts, touch.at_rest, touch.max_mm);
+            // By name, so that a clip which is not tested changes nothing.
+            for (const int clip : pairing.clips) {
+                if (clip >= std::ssize(touch.clips) || !touch.clips[clip]) {
+                    hash.add(pairing.body->model.clips[clip].name);
+                }
+            }
         }
     }
     return hash.hex();
@@ -127,7 +146,8 @@ std::vector<PairingHashes> hash_pairings(std::span<const Pairing> pairings) {
         if (body.empty()) {
             body = hash_body(*pairing.body);
         }
-        hashes.push_back({body, hash_items(pairing), hash_setup(pairing)});
+        hashes.push_back({body, hash_items(pairing), hash_setup(pairing), hash_fit(pairing),
+                          hash_clips(pairing)});
     }
     return hashes;
 }

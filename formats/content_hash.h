@@ -11,9 +11,11 @@ namespace haft {
 
 /// What a verdict rests on, as 32 hex digits each. They go by content, not by files or paths.
 struct PairingHashes {
-    std::string body;   ///< Its nodes, triangles, skins and clips.
+    std::string body;   ///< Its nodes, triangles and skins.
     std::string items;  ///< Their baked triangles and parts.
-    std::string setup;  ///< Placements, grips, touches, limits and the choice of clips.
+    std::string setup;  ///< Grips, touches and limits.
+    std::string fit;    ///< Each item's socket, bone and placement.
+    std::string clips;  ///< The keys of the clips that are tested, and whether the rest pose is.
 
     bool operator==(const PairingHashes&) const = default;
 };

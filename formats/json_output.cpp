@@ -71,7 +71,11 @@ Json fist_json(const std::optional<Fist>& fist) {
 }
 
 Json hashes_json(const PairingHashes& hashes) {
-    return {{"body", hashes.body}, {"items", hashes.items}, {"setup", hashes.setup}};
+    return {{"body", hashes.body},
+            {"items", hashes.items},
+            {"setup", hashes.setup},
+            {"fit", hashes.fit},
+            {"clips", hashes.clips}};
 }
 
 Json finding_key_json(const FindingKey& key) {

@@ -64,6 +64,13 @@ std::string manifest_json(const Manifest& manifest) {
     Json document = start_document("haft-manifest");
     document["body"] = manifest.body->name;
     document["assets"] = manifest.assets;
+    document["sources"] = manifest.sources;
+    if (manifest.fps) {
+        document["fps"] = *manifest.fps;
+    }
+    for (const ManifestPart& part : manifest.parts) {
+        document["parts"][part.name] = {{"file", part.file}, {"socket", part.socket}};
+    }
     document["sockets"] = Json::object();
     for (const Socket& socket : manifest.sockets) {
         document["sockets"][socket.name] = socket_json(socket, model);

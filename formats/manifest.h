@@ -42,11 +42,21 @@ struct ManifestPairing {
     std::size_t accepted_findings = 0;  ///< How many a baseline let through.
 };
 
+/// A model that was split off the body. It hangs at its socket's place.
+struct ManifestPart {
+    std::string name;
+    std::string file;
+    std::string socket;
+};
+
 struct Manifest {
     std::shared_ptr<const Body> body;
     std::vector<Socket> sockets;
     std::vector<ManifestPairing> pairings;
-    std::map<std::string, std::string> assets;  ///< Each file's hash, by its name.
+    std::map<std::string, std::string> assets;   ///< Each file's hash, by its name.
+    std::map<std::string, std::string> sources;  ///< The same, of the body's own files.
+    std::optional<double> fps;                   ///< Where the results come from sampled poses.
+    std::vector<ManifestPart> parts;
 };
 
 /// The text of BODY.manifest.json.

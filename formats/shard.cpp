@@ -18,7 +18,7 @@ ShardedRun describe_run(std::vector<std::string> pairings, std::span<const Pairi
     std::string setup;
     for (const PairingHashes& own : hashes) {
         models += own.body + own.items;
-        setup += own.setup;
+        setup += own.setup + own.fit + own.clips;
     }
     return {HAFT_VERSION, std::move(pairings), shard_digest(models), shard_digest(setup),
             std::move(baseline)};

@@ -14,6 +14,7 @@ namespace haft {
 struct Holder {
     std::shared_ptr<const Body> body;
     std::vector<Socket> sockets;
+    std::map<std::string, std::string> sources;  ///< The hash of each of its files, by its name.
 };
 
 struct AssembledPairing {

@@ -80,6 +80,8 @@ std::vector<Output> manifest_outputs(const Project& project, const ClipReport& r
     for (const Holder& holder : project.holders) {
         Manifest manifest{holder.body, holder.sockets};
         manifest.assets = asset_hashes;
+        manifest.sources = holder.sources;
+        manifest.fps = report.fps;
         for (std::size_t at = 0; at < pairings.size(); ++at) {
             if (pairings[at].body == holder.body) {
                 manifest.pairings.push_back({pairings[at].name, verdicts.at(pairings[at].name),

@@ -9,6 +9,7 @@
 #include "cli/driver/cache.h"
 #include "cli/driver/parallel.h"
 #include "cli/driver/sources.h"
+#include "formats/files.h"
 
 namespace haft {
 namespace {
@@ -58,6 +59,19 @@ void request_models(const ItemTask& task, Sources& sources) {
     }
 }
 
+// Files of one name, in different folders, are told apart by those folders.
+std::map<std::string, std::string> hashes_by_file_name(
+    const std::vector<std::filesystem::path>& files) {
+    std::map<std::string, std::string> hashes;
+    for (const std::filesystem::path& file : files) {
+        const std::string hash = hash_bytes(read_file(file));
+        if (hashes.emplace(file.filename().string(), hash).first->second != hash) {
+            hashes[(file.parent_path().filename() / file.filename()).generic_string()] = hash;
+        }
+    }
+    return hashes;
+}
+
 Holder perform(const BodyTask& task, const Sources& sources, SourceNotes& notes) {
     const BodyRecipe& body = task.body;
     const Model& model = sources.model(body.source, notes);
@@ -72,6 +86,7 @@ Holder perform(const BodyTask& task, const Sources& sources, SourceNotes& notes)
         holder.sockets.push_back(
             prepare_socket(body.sockets[at], *holder.body, task.needs_fist[at], notes.warnings));
     }
+    holder.sources = hashes_by_file_name(notes.files.read);
     return holder;
 }
 

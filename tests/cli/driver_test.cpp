@@ -188,7 +188,7 @@ TEST_F(Driver, HashesChangeWithWhatWasChecked) {
     for (const auto& [from, to, changed] : cases) {
         edit_recipe(from, to);
         const nlohmann::json after = hashes();
-        for (const char* key : {"body", "items", "setup"}) {
+        for (const char* key : {"body", "items", "setup", "fit", "clips"}) {
             EXPECT_EQ(after[key] != before[key], key == changed) << to << ": " << key;
         }
     }
