@@ -1,5 +1,7 @@
 #include "bake/draft.h"
 
+#include <algorithm>
+#include <map>
 #include <utility>
 
 #include "bake/collapse.h"
@@ -9,6 +11,7 @@ namespace haft {
 namespace {
 
 constexpr std::size_t kDraftBudgets = 4;
+constexpr std::size_t kLeastPercentSingle = 95;
 constexpr int kDraftTries = 4;
 constexpr double kDraftPinShare = 0.7;  // Of a try's worst distance.
 
@@ -38,6 +41,24 @@ Draft compact_draft(const SeamMesh& seams, std::vector<Triangle> triangles) {
     }
     draft.mesh.triangles = std::move(triangles);
     return draft;
+}
+
+// Faces that were pressed back to back may be removed later, so a try gets no credit for them.
+std::vector<Triangle> without_fins(const Draft& draft, const std::vector<Triangle>& triangles) {
+    const auto corners = [&draft](const Triangle& triangle) {
+        Triangle places{draft.place[triangle[0]], draft.place[triangle[1]],
+                        draft.place[triangle[2]]};
+        std::ranges::sort(places);
+        return places;
+    };
+    std::map<Triangle, int> faces;
+    for (const Triangle& triangle : triangles) {
+        ++faces[corners(triangle)];
+    }
+    std::vector<Triangle> kept = triangles;
+    std::erase_if(kept, [&](const Triangle& triangle) { return faces[corners(triangle)] > 1; });
+    // Many such faces are a sheet that was drawn on both sides, and that stays.
+    return kept.size() * 100 < triangles.size() * kLeastPercentSingle ? triangles : kept;
 }
 
 }  // namespace
@@ -72,7 +93,7 @@ std::vector<Triangle> collapse_by_draft(const SeamMesh& seams, std::size_t max_t
             break;
         }
         const std::vector<Vec3>& positions = draft.mesh.positions;
-        const TriangleTree tree(positions, triangles);
+        const TriangleTree tree(positions, without_fins(draft, triangles));
         const double distance = deviation_of_vertices(positions, tree, kInfinity).distance;
         if (distance < best_distance) {
             best = triangles;
