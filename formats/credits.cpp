@@ -48,6 +48,15 @@ std::string credit_lines(const License& license, const std::string& indent) {
     return lines;
 }
 
+std::string credit_section(std::string_view heading, const BakedItem& item) {
+    std::string text = fmt::format("\n{} {}\n\n", heading, credit_text(item.name));
+    for (std::size_t at = 0; at < item.licenses.size(); ++at) {
+        text += at == 0 ? credit_lines(item.licenses[at], "")
+                        : "- With an added part:\n" + credit_lines(item.licenses[at], "  ");
+    }
+    return text + fmt::format("- Changes: {}\n", changes_sentence({&item, 1}));
+}
+
 }  // namespace
 
 std::string spdx_expression(std::span<const BakedItem> items) {
@@ -96,16 +105,22 @@ bool is_web_address(std::string_view source) {
            });
 }
 
-std::string credits_markdown(std::span<const BakedItem> items) {
-    std::string text = fmt::format("# Credits\n\nThe items in `set-items.glb`, under {}.\n",
-                                   credit_text(spdx_expression(items)));
+std::string credits_markdown(std::span<const BakedItem> items, std::span<const BakedGear> gear) {
+    std::string text = "# Credits\n";
+    if (!items.empty() || gear.empty()) {
+        text += fmt::format("\nThe items in `set-items.glb`, under {}.\n",
+                            credit_text(spdx_expression(items)));
+    }
     for (const BakedItem& item : items) {
-        text += fmt::format("\n## {}\n\n", credit_text(item.name));
-        for (std::size_t at = 0; at < item.licenses.size(); ++at) {
-            text += at == 0 ? credit_lines(item.licenses[at], "")
-                            : "- With an added part:\n" + credit_lines(item.licenses[at], "  ");
+        text += credit_section("##", item);
+    }
+    for (const BakedGear& set : gear) {
+        text += fmt::format("\n## {}\n\nThe gear in {} and in its merged files, under {}.\n",
+                            credit_text(set.name), credit_text(gear_file_name(set.name)),
+                            credit_text(spdx_expression(set.pieces)));
+        for (const BakedItem& piece : set.pieces) {
+            text += credit_section("###", piece);
         }
-        text += fmt::format("- Changes: {}\n", changes_sentence({&item, 1}));
     }
     return text;
 }

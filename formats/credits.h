@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "formats/baked_item.h"
+#include "formats/gear_writer.h"
 
 namespace haft {
 
@@ -22,6 +23,7 @@ namespace haft {
 [[nodiscard]] bool is_web_address(std::string_view source);
 
 /// The text of `CREDITS.md`.
-[[nodiscard]] std::string credits_markdown(std::span<const BakedItem> items);
+[[nodiscard]] std::string credits_markdown(std::span<const BakedItem> items,
+                                           std::span<const BakedGear> gear = {});
 
 }  // namespace haft

@@ -61,12 +61,19 @@ Json held_item_json(const BakedItem& item) {
 }  // namespace
 }  // namespace json_output
 
-std::string held_items_json(std::span<const BakedItem> items) {
+std::string held_items_json(std::span<const BakedItem> items, std::span<const BakedGear> gear) {
     using namespace json_output;
     Json document = start_document("haft-held-items");
     document["items"] = Json::object();
     for (const BakedItem& item : items) {
         document["items"][item.name] = held_item_json(item);
+    }
+    for (const BakedGear& set : gear) {
+        Json& entry = document["gear"][set.name];
+        entry["file"] = gear_file_name(set.name);
+        for (const BakedItem& piece : set.pieces) {
+            entry["pieces"][piece.name] = held_item_json(piece);
+        }
     }
     return document_text(document);
 }

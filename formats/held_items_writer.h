@@ -4,10 +4,12 @@
 #include <string>
 
 #include "formats/baked_item.h"
+#include "formats/gear_writer.h"
 
 namespace haft {
 
 /// The text of held-items.json.
-[[nodiscard]] std::string held_items_json(std::span<const BakedItem> items);
+[[nodiscard]] std::string held_items_json(std::span<const BakedItem> items,
+                                          std::span<const BakedGear> gear = {});
 
 }  // namespace haft

@@ -48,6 +48,25 @@ Json hold_json(const ManifestHold& hold, const Model& model) {
     return object;
 }
 
+std::string state_key(const Outfit& outfit) {
+    return outfit.state.empty() ? "default" : outfit.state;
+}
+
+void add_outfit_json(Json& gear, const Outfit& outfit, const Body& body) {
+    Json pieces = Json::object();
+    for (const WornPiece& piece : outfit.pieces) {
+        Json& hung = pieces[piece.socket];
+        hung["bone"] = body.model.nodes[piece.bone].name;
+        add_transform_fields(hung, piece.placement);
+    }
+    Json& set = gear[outfit.set];
+    set["file"] = gear_file_name(outfit.set);
+    set["scale"] = outfit.scale;
+    set["states"][state_key(outfit)] = {
+        {"merged", outfit.pieces.empty() ? Json() : Json(merged_file_name(body.name, outfit))},
+        {"pieces", std::move(pieces)}};
+}
+
 const char* verdict_name(Verdict verdict) {
     if (verdict == Verdict::kUnchecked) {
         return "unchecked";
@@ -75,12 +94,21 @@ std::string manifest_json(const Manifest& manifest) {
     for (const Socket& socket : manifest.sockets) {
         document["sockets"][socket.name] = socket_json(socket, model);
     }
+    for (const ManifestPairing& pairing : manifest.pairings) {
+        if (pairing.outfit) {
+            add_outfit_json(document["gear"], *pairing.outfit, *manifest.body);
+        }
+    }
     document["pairings"] = Json::object();
     for (const ManifestPairing& pairing : manifest.pairings) {
         Json& entry = document["pairings"][pairing.name];
         entry["result"] = verdict_name(pairing.result);
         entry["accepted_findings"] = pairing.accepted_findings;
         entry["hashes"] = hashes_json(pairing.hashes);
+        if (pairing.outfit) {
+            entry["wear"] = {{"set", pairing.outfit->set}, {"state", state_key(*pairing.outfit)}};
+        }
+        entry["hold"] = Json::object();
         for (const ManifestHold& hold : pairing.holds) {
             entry["hold"][hold.socket] = hold_json(hold, model);
         }

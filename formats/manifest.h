@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/content_hash.h"
+#include "formats/outfit.h"
 #include "formats/pairing.h"
 #include "geometry/fit.h"
 #include "geometry/transform.h"
@@ -40,6 +41,7 @@ struct ManifestPairing {
     PairingHashes hashes;
     std::vector<ManifestHold> holds;
     std::size_t accepted_findings = 0;  ///< How many a baseline let through.
+    std::optional<Outfit> outfit;
 };
 
 /// A model that was split off the body. It hangs at its socket's place.

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "formats/gltf/glb_builder.h"
+#include "formats/gltf/shared_parts.h"
 
 namespace haft {
 namespace {
@@ -248,8 +248,7 @@ void add_model_clip(GlbBuilder& glb, const Model& model, const Clip& clip,
 
 }  // namespace
 
-std::string model_glb(const Model& model, const std::string& copyright) {
-    GlbBuilder glb(copyright);
+void add_model(GlbBuilder& glb, const Model& model) {
     GltfJson scene;
     for (const Node& node : model.nodes) {
         const int index = glb.add("nodes", node_json(node));
@@ -270,6 +269,11 @@ std::string model_glb(const Model& model, const std::string& copyright) {
     for (const Clip& clip : model.clips) {
         add_model_clip(glb, model, clip, holders);
     }
+}
+
+std::string model_glb(const Model& model, const std::string& copyright) {
+    GlbBuilder glb(copyright);
+    add_model(glb, model);
     return std::move(glb).finish();
 }
 

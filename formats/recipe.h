@@ -36,6 +36,37 @@ struct BodyRecipe {
     ClosureRecipe closure;
     std::vector<SocketRecipe> sockets;
     CheckOverrides check;
+    double gear_scale = 1;
+};
+
+struct GearPiece {
+    std::string name;  ///< Its socket's.
+    int item = kNone;  ///< Into the recipe's items, where it is named "SET/SOCKET".
+};
+
+/// What a state does to one piece.
+struct GearPlace {
+    bool missing = false;
+    Vec3 translation{0};  ///< In the piece's own space.
+    Vec3 rotation{0};     ///< Degrees about x, then y, then z, before the translation.
+
+    bool operator==(const GearPlace&) const = default;
+};
+
+struct GearState {
+    std::string name;
+    std::vector<GearPlace> places;  ///< By the set's pieces.
+};
+
+struct GearRecipe {
+    std::string name;
+    std::vector<GearPiece> pieces;
+    std::vector<GearState> states;  ///< A set without states has one, with no name.
+};
+
+struct WornChoice {
+    int gear = kNone;   ///< Into the recipe's gear. kNone where nothing is worn.
+    int state = kNone;  ///< Into that set's states.
 };
 
 /// One level of `fits`. What it leaves out comes from a less specific one.
@@ -65,17 +96,19 @@ struct UsedRecipe {
     Globs skip;
     std::vector<TouchRecipe> touches;
     CheckOverrides check;
+    std::vector<WornChoice> wear;  ///< Each set and state to try.
 };
 
 /// Lists are in the order written.
 struct Recipe {
     Where where;
     Palette palette;
-    std::vector<ItemRecipe> items;
+    std::vector<ItemRecipe> items;  ///< The held ones, then the pieces of gear.
     std::vector<BodyRecipe> bodies;
     FitLevels fits;
     std::vector<UsedRecipe> used;
     CheckOverrides check;
+    std::vector<GearRecipe> gear;
 };
 
 /// Settles everything that needs no model, and throws InputError at the first fault.

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats/credits.h"
-#include "formats/gltf/glb_builder.h"
+#include "formats/gltf/shared_parts.h"
 
 namespace haft {
 namespace {
@@ -19,20 +19,6 @@ GltfJson mythril_material() {
                 {"iridescenceIor", 1.5},
                 {"iridescenceThicknessMinimum", 120},
                 {"iridescenceThicknessMaximum", 420}}}}}};
-}
-
-GltfJson set_credits(std::span<const BakedItem> items) {
-    GltfJson credits = GltfJson::object();
-    for (const BakedItem& item : items) {
-        const std::span one(&item, 1);
-        credits[item.name] = {{"license", spdx_expression(one)},
-                              {"author", joined_license_values(one, &License::author)},
-                              {"source", joined_license_values(one, &License::source)},
-                              {"changes", changes_sentence(one)}};
-    }
-    return {{"license", spdx_expression(items)},
-            {"changes", changes_sentence(items)},
-            {"items", credits}};
 }
 
 GltfJson set_item_extras(const BakedItem& item) {
@@ -66,12 +52,30 @@ int add_set_item(GlbBuilder& glb, const BakedItem& item, int material) {
 
 }  // namespace
 
+GltfJson item_credits(std::span<const BakedItem> items) {
+    GltfJson credits = GltfJson::object();
+    for (const BakedItem& item : items) {
+        const std::span one(&item, 1);
+        credits[item.name] = {{"license", spdx_expression(one)},
+                              {"author", joined_license_values(one, &License::author)},
+                              {"source", joined_license_values(one, &License::source)},
+                              {"changes", changes_sentence(one)}};
+    }
+    return {{"license", spdx_expression(items)},
+            {"changes", changes_sentence(items)},
+            {"items", credits}};
+}
+
+int add_item_material(GlbBuilder& glb) {
+    glb.add("extensionsUsed", kIridescence);
+    return glb.add("materials", mythril_material());
+}
+
 std::string set_items_glb(std::span<const BakedItem> items) {
     GlbBuilder glb(joined_license_values(items, &License::author));
-    glb.json()["asset"]["extras"] = set_credits(items);
+    glb.json()["asset"]["extras"] = item_credits(items);
     if (!items.empty()) {
-        glb.add("extensionsUsed", kIridescence);
-        const int material = glb.add("materials", mythril_material());
+        const int material = add_item_material(glb);
         GltfJson scene;
         for (const BakedItem& item : items) {
             scene["nodes"].push_back(add_set_item(glb, item, material));

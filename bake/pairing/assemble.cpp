@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/pairing/lookup.h"
+#include "bake/pairing/outfit.h"
 #include "formats/names.h"
 
 namespace haft {
@@ -122,6 +123,31 @@ std::string assumed_grip_note(const BakedItem& item, double size) {
         item.name, point(grip.from), point(grip.to), grip.radius / size);
 }
 
+// The pieces go after what is held, so that attachments and holds keep the same indices.
+void put_on(Outfit outfit, const Recipe& recipe, const PlannedPairing& plan,
+            AssembledPairing& made) {
+    Pairing& pairing = made.pairing;
+    const std::vector<int> items = worn_items(recipe, plan);
+    for (std::size_t at = 0; at < items.size(); ++at) {
+        const WornPiece& piece = outfit.pieces[at];
+        const ResolvedCheck check = resolve_check(recipe, plan, items[at]);
+        pairing.rest = pairing.rest || check.rest;
+        pairing.attachments.push_back({.socket = piece.socket,
+                                       .item = piece.item,
+                                       .bone = piece.bone,
+                                       .bone_from_item = to_matrix(piece.placement),
+                                       .limits = check.limits,
+                                       .worn = true});
+        for (const TouchRecipe& touch : recipe.items[items[at]].touches) {
+            add_touch(touch, *pairing.body, {&pairing.attachments.back(), 1}, made.warnings);
+        }
+    }
+    if (const std::optional<std::string> note = shared_check_note(recipe, plan)) {
+        made.assumptions.push_back(*note);
+    }
+    made.outfit = std::move(outfit);
+}
+
 }  // namespace
 
 AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& plan,
@@ -162,11 +188,15 @@ AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& pl
             made.assumptions.push_back(socket.assumption);
         }
     }
+    if (plan.wear.gear != kNone) {
+        put_on(dress(recipe, plan, holder, items), recipe, plan, made);
+    }
     const UsedRecipe& used = recipe.used[plan.used];
     for (const TouchRecipe& touch : used.touches) {
         add_touch(touch, body, pairing.attachments, made.warnings);
     }
-    pairing.clips = choose_clips(used, body, pairing.rest, made.warnings);
+    // Gear is always tested at rest, so on its own it needs no clip.
+    pairing.clips = choose_clips(used, body, pairing.rest || plan.holds.empty(), made.warnings);
     return made;
 }
 

@@ -22,6 +22,7 @@ struct AssembledPairing {
     std::vector<ManifestHold> holds;
     std::vector<std::string> assumptions;
     Warnings warnings;
+    std::optional<Outfit> outfit;
 };
 
 /// Places a pairing's items and settles its clips, grips, touches and limits. `items` goes by the

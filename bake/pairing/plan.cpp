@@ -9,14 +9,33 @@
 namespace haft {
 namespace {
 
+// The body in each thing that it may wear, or bare.
+std::vector<PlannedPairing> outfits_on_body(const Recipe& recipe, int used, int body) {
+    const std::string& name = recipe.bodies[body].name;
+    std::vector<PlannedPairing> pairings;
+    for (const WornChoice& choice : recipe.used[used].wear) {
+        const GearRecipe& set = recipe.gear[choice.gear];
+        const std::string& state = set.states[choice.state].name;
+        pairings.push_back(
+            {.name = fmt::format("{}/{}{}{}", name, set.name, state.empty() ? "" : "@", state),
+             .used = used,
+             .body = body,
+             .wear = choice});
+    }
+    if (pairings.empty()) {
+        pairings.push_back({name, used, body});
+    }
+    return pairings;
+}
+
 std::vector<PlannedPairing> combinations_on_body(const Recipe& recipe, int used, int body) {
     const BodyRecipe& holder = recipe.bodies[body];
-    std::vector<PlannedPairing> pairings{{holder.name, used, body}};
+    std::vector<PlannedPairing> pairings = outfits_on_body(recipe, used, body);
     for (const auto& [socket, items] : recipe.used[used].hold) {
         for (const PlannedPairing& start : std::exchange(pairings, {})) {
             for (const Name& item : items) {
                 PlannedPairing& pairing = pairings.emplace_back(start);
-                pairing.name += (start.holds.empty() ? "/" : "+") + item.value;
+                pairing.name += (start.name == holder.name ? "/" : "+") + item.value;
                 pairing.holds.push_back(
                     {index_named(holder.sockets, socket), index_named(recipe.items, item.value),
                      resolve_fit(recipe.fits, holder.name, socket, item.value)});
@@ -93,6 +112,19 @@ std::vector<PlannedPairing> plan_pairings(const Recipe& recipe) {
         }
     }
     return pairings;
+}
+
+std::vector<int> worn_items(const Recipe& recipe, const PlannedPairing& pairing) {
+    std::vector<int> items;
+    if (pairing.wear.gear != kNone) {
+        const GearRecipe& set = recipe.gear[pairing.wear.gear];
+        for (std::size_t at = 0; at < set.pieces.size(); ++at) {
+            if (!set.states[pairing.wear.state].places[at].missing) {
+                items.push_back(set.pieces[at].item);
+            }
+        }
+    }
+    return items;
 }
 
 bool needs_fist(const Recipe& recipe, std::span<const PlannedPairing> pairings, int body,

@@ -21,6 +21,7 @@ struct PlannedPairing {
     int used = kNone;
     int body = kNone;
     std::vector<PlannedHold> holds;  ///< In the order of their socket names.
+    WornChoice wear;
 };
 
 /// Each value from the most specific level that gives it.
@@ -29,6 +30,9 @@ struct PlannedPairing {
 
 /// Every combination of every `used` entry, in order. Throws InputError where two share a name.
 [[nodiscard]] std::vector<PlannedPairing> plan_pairings(const Recipe& recipe);
+
+/// The pieces that a pairing wears, as indices into the recipe's items.
+[[nodiscard]] std::vector<int> worn_items(const Recipe& recipe, const PlannedPairing& pairing);
 
 /// Whether any of these pairings puts an item that has a `fist` on this socket.
 [[nodiscard]] bool needs_fist(const Recipe& recipe, std::span<const PlannedPairing> pairings,

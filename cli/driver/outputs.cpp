@@ -1,9 +1,11 @@
 #include "cli/driver/outputs.h"
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <set>
 
+#include "cli/driver/gear_outputs.h"
 #include "cli/driver/summary.h"
 #include "cli/log.h"
 #include "formats/credits.h"
@@ -42,17 +44,16 @@ BakeResults bake_results(const Project& project, bool with_assets) {
     if (!with_assets) {
         return results;
     }
-    std::vector<BakedItem> items;
-    items.reserve(project.items.size());
+    const auto [items, gear] = shipped_items(project);
     for (const auto& item : project.items) {
-        items.push_back(*item);
         results.item_summaries.push_back(item_summary(*item));
     }
     const Warnings own = set_items_warnings(items);
     results.warnings.insert(results.warnings.end(), own.begin(), own.end());
     results.assets = {{kSetItemsName, set_items_glb(items)},
-                      {"held-items.json", held_items_json(items)},
-                      {"CREDITS.md", credits_markdown(items)}};
+                      {"held-items.json", held_items_json(items, gear)},
+                      {"CREDITS.md", credits_markdown(items, gear)}};
+    std::ranges::move(gear_outputs(project, gear), std::back_inserter(results.assets));
     return results;
 }
 
@@ -86,7 +87,8 @@ std::vector<Output> manifest_outputs(const Project& project, const ClipReport& r
             if (pairings[at].body == holder.body) {
                 manifest.pairings.push_back({pairings[at].name, verdicts.at(pairings[at].name),
                                              hashes[at], project.pairings[at].holds,
-                                             accepted[pairings[at].name]});
+                                             accepted[pairings[at].name],
+                                             project.pairings[at].outfit});
             }
         }
         outputs.push_back({holder.body->name + ".manifest.json", manifest_json(manifest)});

@@ -167,6 +167,7 @@ BodyTask body_task(const Recipe& recipe, const Scope& scope, int index) {
 
 Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     Project project;
+    project.gear = recipe.gear;
     project.items.resize(recipe.items.size());
     project.holders.resize(recipe.bodies.size());
     Sources sources;

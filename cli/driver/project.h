@@ -20,6 +20,7 @@ struct Project {
     std::vector<AssembledPairing> pairings;  ///< By the scope's pairings.
     FileTrail files;
     Warnings warnings;  ///< In the recipe's order, each once.
+    std::vector<GearRecipe> gear;
 };
 
 /// Bakes the scope's items and puts them on its bodies, reading only the models of those that the

@@ -9,8 +9,16 @@
 namespace haft {
 namespace {
 
+bool selects_outfit(const std::string& glob, const Recipe& recipe, const PlannedPairing& pairing) {
+    return pairing.wear.gear != kNone &&
+           (glob_matches(glob, recipe.gear[pairing.wear.gear].name) ||
+            std::ranges::any_of(worn_items(recipe, pairing), [&](int item) {
+                return glob_matches(glob, recipe.items[item].name);
+            }));
+}
+
 bool selects_pairing(const std::string& glob, const Recipe& recipe, const PlannedPairing& pairing) {
-    return glob_matches(glob, pairing.name) ||
+    return glob_matches(glob, pairing.name) || selects_outfit(glob, recipe, pairing) ||
            glob_matches(glob, recipe.bodies[pairing.body].name) ||
            std::ranges::any_of(pairing.holds, [&](const PlannedHold& hold) {
                return glob_matches(glob, recipe.items[hold.item].name);
@@ -63,6 +71,8 @@ Scope select_scope(const Recipe& recipe, std::span<const PlannedPairing> pairing
             })) {
             scope.pairings.push_back(pairing);
             bodies.insert(pairing.body);
+            const std::vector<int> worn = worn_items(recipe, pairing);
+            items.insert(worn.begin(), worn.end());
             for (const PlannedHold& hold : pairing.holds) {
                 items.insert(hold.item);
             }

@@ -108,6 +108,8 @@ std::map<std::string, Vec3> read_points(const JsonValue& value) {
     return points;
 }
 
+}  // namespace
+
 ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
     const JsonFields fields(value, {"source", "from", "node", "unit", "frame", "add", "size",
                                     "paint", "max_triangles", "max_error", "grip", "fist", "points",
@@ -134,8 +136,6 @@ ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
     fields.read("check", item.check, read_check);
     return item;
 }
-
-}  // namespace
 
 SimplifySettings read_simplify(const JsonFields& fields, SimplifySettings settings) {
     fields.read("max_triangles", settings.max_triangles, &JsonValue::as_count);

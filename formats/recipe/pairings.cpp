@@ -25,6 +25,12 @@ const BodyRecipe& require_body(const Recipe& recipe, const Name& name) {
 
 void require_item(const Recipe& recipe, const Name& name) {
     entry_named(recipe.items, name, "there is no item");
+    if (name.value.find('/') != std::string::npos) {
+        throw InputError(
+            name.where,
+            "\"" + name.value +
+                R"(" is a piece of gear, which is worn and has no fit; put its set under "wear")");
+    }
 }
 
 void require_socket(const BodyRecipe& body, const Name& name) {
@@ -57,6 +63,8 @@ FitOverrides read_fit(const JsonValue& value) {
     return fit;
 }
 
+}  // namespace
+
 std::vector<Name> read_choices(const JsonValue& value) {
     std::vector<Name> names = read_names(value);
     if (names.empty()) {
@@ -69,8 +77,6 @@ std::vector<Name> read_choices(const JsonValue& value) {
     }
     return names;
 }
-
-}  // namespace
 
 FitLevels read_fits(const JsonValue& value, const Recipe& recipe) {
     const JsonFields fields(value, {"defaults", "bodies", "items", "pairings"});
@@ -93,13 +99,19 @@ FitLevels read_fits(const JsonValue& value, const Recipe& recipe) {
 }
 
 UsedRecipe read_used(const JsonValue& value, const Recipe& recipe) {
-    const JsonFields fields(value, {"body", "hold", "name", "clips", "skip", "touches", "check"});
+    const JsonFields fields(
+        value, {"body", "hold", "wear", "states", "name", "clips", "skip", "touches", "check"});
     UsedRecipe used{.where = value.where, .bodies = read_choices(fields.required("body"))};
-    const JsonValue& hold = fields.required("hold");
-    if (hold.as_members().empty()) {
-        hold.fail(R"(nothing is held; name a socket and an item, like {"hand_r": "sword"})");
+    for (const Name& body : used.bodies) {
+        require_body(recipe, body);
     }
-    for (const JsonValue& socket : hold.as_members()) {
+    used.wear = read_wear(fields, used.bodies, recipe);
+    const JsonValue* hold = used.wear.empty() ? &fields.required("hold") : fields.find("hold");
+    const auto held = hold != nullptr ? hold->as_members() : std::span<const JsonValue>();
+    if (hold != nullptr && held.empty() && used.wear.empty()) {
+        hold->fail(R"(nothing is held; name a socket and an item, like {"hand_r": "sword"})");
+    }
+    for (const JsonValue& socket : held) {
         for (const Name& body : used.bodies) {
             require_socket(require_body(recipe, body), {socket.key, socket.where});
         }

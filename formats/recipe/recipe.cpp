@@ -16,7 +16,7 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
         version->fail_expecting("1, the only version that this haft reads");
     }
     const JsonFields fields(root, {"version", "license", "palette", "colors", "defaults", "items",
-                                   "bodies", "fits", "used", "check", "$schema"});
+                                   "gear", "bodies", "fits", "used", "check", "$schema"});
 
     Recipe recipe;
     recipe.where.file = path.string();
@@ -28,6 +28,9 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     }
     if (const JsonValue* items = fields.find("items")) {
         recipe.items = read_items(*items, context);
+    }
+    if (const JsonValue* gear = fields.find("gear")) {
+        read_gear(*gear, context, recipe);
     }
     if (const JsonValue* bodies = fields.find("bodies")) {
         recipe.bodies = read_bodies(*bodies, context.folder);

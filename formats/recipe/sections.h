@@ -52,12 +52,24 @@ template <typename Reader>
 [[nodiscard]] SimplifySettings read_simplify(const JsonFields& fields, SimplifySettings settings);
 [[nodiscard]] std::vector<ItemRecipe> read_items(const JsonValue& items,
                                                  const ItemContext& context);
+[[nodiscard]] ItemRecipe read_item(const JsonValue& value, const ItemContext& context);
+
+// gear.cpp
+/// Adds the sets to the recipe, and their pieces to its items.
+void read_gear(const JsonValue& gear, const ItemContext& context, Recipe& recipe);
+/// From a `used` entry's keys `wear` and `states`. Each of `bodies` must exist.
+[[nodiscard]] std::vector<WornChoice> read_wear(const JsonFields& fields,
+                                                const std::vector<Name>& bodies,
+                                                const Recipe& recipe);
 
 // bodies.cpp
 [[nodiscard]] std::vector<BodyRecipe> read_bodies(const JsonValue& bodies,
                                                   const std::filesystem::path& folder);
 
-// pairings.cpp: both check their names against the recipe's items and bodies.
+// pairings.cpp
+/// One name or more, each once.
+[[nodiscard]] std::vector<Name> read_choices(const JsonValue& value);
+// These two check their names against the recipe's items and bodies.
 [[nodiscard]] FitLevels read_fits(const JsonValue& value, const Recipe& recipe);
 [[nodiscard]] UsedRecipe read_used(const JsonValue& value, const Recipe& recipe);
 

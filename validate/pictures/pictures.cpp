@@ -18,10 +18,13 @@ std::string attachment_word(const Pairing& pairing, const std::string& socket,
 
 std::vector<Picture> planned_pictures(const Pairing& pairing, const PairingResult& result) {
     std::vector<Picture> pictures;
-    pictures.reserve(pairing.attachments.size());
+    // Held items come before gear, so a grip's picture has its attachment's index.
     for (const Attachment& held : pairing.attachments) {
-        pictures.push_back({picture_path(
-            kGripsFolder, pairing.name, {attachment_word(pairing, held.socket, held.item->name)})});
+        if (!held.worn) {
+            pictures.push_back(
+                {picture_path(kGripsFolder, pairing.name,
+                              {attachment_word(pairing, held.socket, held.item->name)})});
+        }
     }
     // Findings come deepest first, so the first of each group is its worst.
     std::set<std::string> taken;

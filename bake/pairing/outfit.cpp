@@ -1,0 +1,48 @@
+#include "bake/pairing/outfit.h"
+
+#include <fmt/core.h>
+
+namespace haft {
+namespace {
+
+Mat4 loose_matrix(const GearPlace& place) {
+    return translation_matrix(place.translation) *
+           rotation_matrix({0, 0, 1}, radians(place.rotation.z)) *
+           rotation_matrix({0, 1, 0}, radians(place.rotation.y)) *
+           rotation_matrix({1, 0, 0}, radians(place.rotation.x));
+}
+
+}  // namespace
+
+Outfit dress(const Recipe& recipe, const PlannedPairing& plan, const Holder& holder,
+             std::span<const std::shared_ptr<const BakedItem>> items) {
+    const GearRecipe& set = recipe.gear[plan.wear.gear];
+    const GearState& state = set.states[plan.wear.state];
+    Outfit outfit{set.name, state.name, recipe.bodies[plan.body].gear_scale};
+    for (std::size_t at = 0; at < set.pieces.size(); ++at) {
+        if (state.places[at].missing) {
+            continue;
+        }
+        const Socket& socket = holder.sockets[index_named(holder.sockets, set.pieces[at].name)];
+        outfit.pieces.push_back(
+            {socket.name, items[set.pieces[at].item], socket.bone,
+             decompose(socket.bone_from_socket * scale_matrix(Vec3(outfit.scale)) *
+                       loose_matrix(state.places[at]))});
+    }
+    return outfit;
+}
+
+std::optional<std::string> shared_check_note(const Recipe& recipe, const PlannedPairing& plan) {
+    const GearRecipe& set = recipe.gear[plan.wear.gear];
+    const GearState& own = set.states[plan.wear.state];
+    for (const WornChoice& other : recipe.used[plan.used].wear) {
+        if (other.gear == plan.wear.gear && other.state < plan.wear.state &&
+            set.states[other.state].places == own.places) {
+            return fmt::format("{0}@{1} has the shape of {0}@{2}, so they share one check",
+                               set.name, own.name, set.states[other.state].name);
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace haft

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "formats/baked_item.h"
+#include "formats/gltf/glb_builder.h"
+#include "geometry/model.h"
+
+namespace haft {
+
+/// Adds a whole model to a document that has no nodes yet.
+void add_model(GlbBuilder& glb, const Model& model);
+
+/// Adds the material that every baked item has, and returns its index.
+int add_item_material(GlbBuilder& glb);
+
+/// The `asset.extras` of a file that holds these items.
+[[nodiscard]] GltfJson item_credits(std::span<const BakedItem> items);
+
+}  // namespace haft

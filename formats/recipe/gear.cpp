@@ -1,0 +1,172 @@
+#include <algorithm>
+
+#include "formats/names.h"
+#include "formats/recipe/sections.h"
+
+namespace haft::recipe_json {
+namespace {
+
+// A key that is taken from the set keeps the place where it was written.
+JsonValue piece_with_defaults(const JsonValue& piece, const JsonValue& set) {
+    JsonValue whole = piece;
+    for (const JsonValue& member : set.as_members()) {
+        if (member.key != "pieces" && member.key != "states" && piece.find(member.key) == nullptr) {
+            whole.children.push_back(member);
+        }
+    }
+    return whole;
+}
+
+ItemRecipe read_gear_piece(const JsonValue& piece, const JsonValue& set,
+                           const ItemContext& context) {
+    for (const JsonValue& member : piece.as_members()) {
+        if (member.key == "from" || member.key == "grip" || member.key == "fist") {
+            member.fail(member.key == "from"
+                            ? R"(a piece inherits from its set; write shared keys beside "pieces")"
+                            : "gear is worn, not held; remove this key");
+        }
+    }
+    ItemRecipe item = read_item(piece_with_defaults(piece, set), context);
+    item.name = set.key + "/" + item.name;
+    item.grips.emplace();
+    return item;
+}
+
+GearPlace& place_named(GearState& state, const GearRecipe& set, const Name& socket) {
+    const int piece = index_named(set.pieces, socket.value);
+    if (piece == kNone) {
+        throw InputError(socket.where, set.name + " has no piece on \"" + socket.value + "\"" +
+                                           suggest(socket.value, names_in(set.pieces)));
+    }
+    return state.places[piece];
+}
+
+GearState read_gear_state(const JsonValue& value, const GearRecipe& set) {
+    const JsonFields fields(value, {"missing", "loose"});
+    GearState state{read_entry_name(value), std::vector<GearPlace>(set.pieces.size())};
+    if (const JsonValue* missing = fields.find("missing")) {
+        for (const Name& socket : read_names(*missing)) {
+            place_named(state, set, socket).missing = true;
+        }
+    }
+    if (const JsonValue* loose = fields.find("loose")) {
+        for (const JsonValue& entry : loose->as_members()) {
+            GearPlace& place = place_named(state, set, {entry.key, entry.where});
+            if (place.missing) {
+                entry.fail(R"(this piece is both "missing" and "loose"; take it out of one)");
+            }
+            const JsonFields move(entry, {"translation", "rotation"});
+            move.read("translation", place.translation, &JsonValue::as_vec3);
+            move.read("rotation", place.rotation, &JsonValue::as_vec3);
+        }
+    }
+    return state;
+}
+
+GearRecipe read_gear_set(const JsonValue& value, const ItemContext& context,
+                         std::vector<ItemRecipe>& items) {
+    const JsonFields fields(value, {"pieces", "states", "source", "node", "unit", "frame", "add",
+                                    "size", "paint", "max_triangles", "max_error", "points",
+                                    "license", "solid", "sheet", "touches", "check"});
+    GearRecipe set{read_entry_name(value)};
+    const JsonValue& pieces = fields.required("pieces");
+    if (pieces.as_members().empty()) {
+        pieces.fail(
+            R"(a set needs a piece; add one by its socket, like {"head": {"node": "helm"}})");
+    }
+    for (const JsonValue& piece : pieces.as_members()) {
+        set.pieces.push_back({piece.key, static_cast<int>(items.size())});
+        items.push_back(read_gear_piece(piece, value, context));
+    }
+    if (const JsonValue* states = fields.find("states")) {
+        for (const JsonValue& state : states->as_members()) {
+            set.states.push_back(read_gear_state(state, set));
+        }
+    }
+    if (set.states.empty()) {
+        set.states.push_back({"", std::vector<GearPlace>(set.pieces.size())});
+    }
+    return set;
+}
+
+void require_gear_sockets(const GearRecipe& set, const Name& worn, const BodyRecipe& body) {
+    for (const GearPiece& piece : set.pieces) {
+        if (index_named(body.sockets, piece.name) == kNone) {
+            throw InputError(worn.where, set.name + " has a piece on \"" + piece.name + "\", but " +
+                                             body.name + " has no such socket" +
+                                             suggest(piece.name, names_in(body.sockets)));
+        }
+    }
+}
+
+// A set without states is worn whatever the globs are.
+std::vector<WornChoice> chosen_states(const Recipe& recipe, int gear, const Globs& globs) {
+    std::vector<WornChoice> choices;
+    const std::vector<GearState>& states = recipe.gear[gear].states;
+    for (int state = 0; state < std::ssize(states); ++state) {
+        const std::string& name = states[state].name;
+        if (globs.empty() || name.empty() || std::ranges::any_of(globs, [&](const Name& glob) {
+                return glob_matches(glob.value, name);
+            })) {
+            choices.push_back({gear, state});
+        }
+    }
+    return choices;
+}
+
+void require_states(const Globs& globs, const std::vector<std::string>& known) {
+    for (const Name& glob : globs) {
+        if (glob.value != "*" && std::ranges::none_of(known, [&](const std::string& state) {
+                return glob_matches(glob.value, state);
+            })) {
+            throw InputError(glob.where, "what is worn here has no state \"" + glob.value + "\"" +
+                                             suggest(glob.value, known));
+        }
+    }
+}
+
+}  // namespace
+
+void read_gear(const JsonValue& gear, const ItemContext& context, Recipe& recipe) {
+    for (const JsonValue& set : gear.as_members()) {
+        recipe.gear.push_back(read_gear_set(set, context, recipe.items));
+    }
+}
+
+std::vector<WornChoice> read_wear(const JsonFields& fields, const std::vector<Name>& bodies,
+                                  const Recipe& recipe) {
+    const JsonValue* wear = fields.find("wear");
+    const JsonValue* states = fields.find("states");
+    if (wear == nullptr) {
+        if (states != nullptr) {
+            states->fail(R"(nothing is worn; add "wear", or remove this key)");
+        }
+        return {};
+    }
+    const Globs globs = states != nullptr ? read_choices(*states) : Globs{};
+    std::vector<WornChoice> choices;
+    std::vector<std::string> known;
+    for (const Name& name : read_choices(*wear)) {
+        const int gear = index_named(recipe.gear, name.value);
+        if (gear == kNone) {
+            throw InputError(name.where, "there is no gear \"" + name.value + "\"" +
+                                             suggest(name.value, names_in(recipe.gear)));
+        }
+        const GearRecipe& set = recipe.gear[gear];
+        for (const Name& body : bodies) {
+            require_gear_sockets(set, name, recipe.bodies[index_named(recipe.bodies, body.value)]);
+        }
+        if (!set.states.front().name.empty()) {
+            std::ranges::copy(names_in(set.states), std::back_inserter(known));
+        }
+        const std::vector<WornChoice> more = chosen_states(recipe, gear, globs);
+        if (more.empty()) {
+            require_states(globs, names_in(set.states));
+        }
+        choices.insert(choices.end(), more.begin(), more.end());
+    }
+    require_states(globs, known);
+    return choices;
+}
+
+}  // namespace haft::recipe_json
