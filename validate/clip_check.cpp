@@ -6,6 +6,8 @@
 
 #include "validate/depth/search.h"
 #include "validate/encounter.h"
+#include "validate/pierced_limbs.h"
+#include "validate/shared_searches.h"
 #include "validate/tally.h"
 
 namespace haft {
@@ -36,7 +38,8 @@ public:
         : settings_(settings),
           kernels_(settings.kernels != nullptr ? *settings.kernels : *available_kernels().front()),
           surfaces_(surfaces),
-          pairing_count_(pairings.size()) {}
+          pairing_count_(pairings.size()),
+          shared_(pairings) {}
 
     [[nodiscard]] PairingResult check(const Pairing& pairing) const {
         const std::vector<Encounter> encounters = encounters_of(pairing);
@@ -48,6 +51,7 @@ public:
         }
         const double step = settings_.fps ? 1 / *settings_.fps : kLongestSlot;
         settle_tally(search_all(encounters, Goal::kFindings), 1.02 * step, result);
+        std::ranges::move(pierced_limb_warnings(pairing), std::back_inserter(result.warnings));
         if (result.passed() && settings_.find_deepest) {
             const std::vector<Finding> contacts = search_all(encounters, Goal::kDeepest).findings;
             if (!contacts.empty()) {
@@ -72,7 +76,8 @@ private:
             report_progress(0.5);
         }
         return tally_in_parallel(encounters.size(), [&](std::size_t index) {
-            Tally tally = search(encounters[index], goal);
+            Tally tally = shared_.once(encounters[index], goal,
+                                       [&] { return search(encounters[index], goal); });
             report_progress(0.5 / static_cast<double>(encounters.size()));
             return tally;
         });
@@ -119,6 +124,7 @@ private:
     const Kernels& kernels_;
     const Surfaces& surfaces_;
     std::size_t pairing_count_;
+    mutable SharedSearches shared_;
 };
 
 }  // namespace

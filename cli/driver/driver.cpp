@@ -133,7 +133,7 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
     }
     write_outputs(folder, outputs, baked.inputs);
     if (job.pictures) {
-        remove_stale_pictures(folder, pictures, whole.pairings);
+        remove_stale_pictures(folder, pictures, checked.report, whole.pairings);
     }
 
     if (ships && !options.quiet) {

@@ -42,14 +42,16 @@ std::vector<Picture> draw_report(const Project& project, Cache& cache, const Cli
 }
 
 void remove_stale_pictures(const std::filesystem::path& folder, std::span<const Picture> drawn,
-                           std::span<const PlannedPairing> in_recipe) {
+                           const ClipReport& report, std::span<const PlannedPairing> in_recipe) {
     std::set<std::string> left_alone;
     for (const PlannedPairing& plan : in_recipe) {
         left_alone.insert(plan.name);
     }
+    for (const PairingResult& result : report.pairings) {
+        left_alone.erase(result.name);
+    }
     std::set<std::string> current;
     for (const Picture& picture : drawn) {
-        left_alone.erase(picture.pairing);
         current.insert(picture.path);
     }
     for (const std::string kind : {kGripsFolder, kFindingsFolder}) {

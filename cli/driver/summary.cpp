@@ -22,7 +22,7 @@ struct ContactGroup {
 
 std::vector<ContactGroup> group_contacts(const std::vector<Finding>& findings) {
     const auto contact = [](const Finding& finding) {
-        return std::tie(finding.socket, finding.part, finding.piece, finding.kind);
+        return std::tie(finding.socket, finding.item, finding.part, finding.piece, finding.kind);
     };
     std::vector<ContactGroup> groups;
     for (const Finding& finding : findings) {
@@ -73,6 +73,15 @@ const char* remedy_for(ContactKind kind) {
            "where both are not held";
 }
 
+constexpr const char* kWornRemedy =
+    R"(worn gear: put its socket on the bone that moves the skin beneath it, move the socket's )"
+    R"("frame", or allow meant contact with "touches")";
+
+// Only pieces of gear are named SET/SOCKET.
+bool is_of_worn_piece(const Finding& finding) {
+    return finding.item.find('/') != std::string::npos;
+}
+
 double worst_depth_mm(const PairingResult* result) {
     const auto worst = std::ranges::find(result->findings, false, &Finding::accepted);
     return worst == result->findings.end() ? 0 : worst->depth_mm;
@@ -93,7 +102,11 @@ public:
                 add(result.name + ": " + describe_contact(result, *worst) +
                     (clips > 1 ? " (also in " + counted(clips - 1, "other clip") + ")" : ""));
                 ++findings_shown_;
-                kinds_.insert(worst->kind);
+                if (is_of_worn_piece(*worst)) {
+                    worn_failed_ = true;
+                } else {
+                    kinds_.insert(worst->kind);
+                }
             }
         }
         if (!result.undecided.empty()) {
@@ -144,6 +157,9 @@ public:
         for (const ContactKind kind : kinds_) {
             add(std::string("hint: ") + remedy_for(kind));
         }
+        if (worn_failed_) {
+            add(std::string("hint: ") + kWornRemedy);
+        }
     }
 
     void add_verdict(const ClipReport& report, std::size_t failures, const std::string& path) {
@@ -171,6 +187,7 @@ private:
     Detail detail_;
     std::vector<std::string> lines_;
     std::set<ContactKind> kinds_;
+    bool worn_failed_ = false;
     std::size_t findings_shown_ = 0;
 };
 

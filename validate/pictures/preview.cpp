@@ -60,6 +60,9 @@ Image pairing_preview(const Pairing& pairing, const Instant& instant, const std:
     const std::vector<PreviewView> whole = whole_views(scene, ViewSet::kFigure);
     std::vector<PreviewView> views = whole;
     for (const Attachment& held : pairing.attachments) {
+        if (held.worn) {
+            continue;
+        }
         for (PreviewView view : whole) {
             view.label = held.socket + ": " + view.label;
             view.camera.target =
