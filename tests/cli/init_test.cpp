@@ -65,7 +65,7 @@ TEST_F(Sample, ModelsPassTheKhronosValidator) {
         EXPECT_TRUE(validate_glb(entry.path())) << entry.path();
         ++models;
     }
-    EXPECT_EQ(models, 9);
+    EXPECT_EQ(models, 11);
 }
 
 TEST_F(Sample, HasTheSameBytesInAnyFolder) {
