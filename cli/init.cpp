@@ -72,7 +72,7 @@ void write_sample_project(const std::filesystem::path& folder) {
 Command init_command() {
     const auto folder = std::make_shared<std::string>();
     return {.name = "init",
-            .summary = "Write the sample project: seven items, an orc and their recipe",
+            .summary = "Write the sample project: items, armour, two orcs and their recipe",
             .example = "haft init sample",
             .arguments = {{.names = "DIR",
                            .help = "Where to write it. Files already there are kept",

@@ -38,6 +38,8 @@ Workload sample_workload(const fs::path& scratch, int runs) {
     recipe["items"] = {{"sword", recipe.at("items").at("sword")}};
     recipe["used"] = json::parse(R"([{"body": "orc", "hold": {"hand_r": "sword"}}])");
     recipe.erase("check");
+    recipe.erase("gear");
+    recipe.at("bodies").erase("runt");
     const fs::path prop = scratch / "dense-sword.glb";
     write_file(prop,
                model_glb(with_tenfold_triangles(read_model(sample / "models/sword.glb").model)));

@@ -40,6 +40,32 @@ TEST_F(Sample, BuildsWithNoWarning) {
     const Outcome outcome = run_haft({"build", "--strict"}, folder.path());
     ASSERT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
     EXPECT_TRUE(validate_glb(folder / "out/set-items.glb"));
+
+    const std::string report = read_file(folder / "out/clip-report.json");
+    for (const char* body : {"orc/", "runt/"}) {
+        for (const char* with : {"sword", "katana", "spear", "rifle", "plate@peak",
+                                 "plate@declining", "plate@decayed", "plate@decayed+sword"}) {
+            EXPECT_THAT(report, HasSubstr(std::string("\"") + body + with + "\""));
+        }
+    }
+}
+
+TEST_F(Sample, BreastplateOnTheChestBoneFailsInTheAttack) {
+    const std::vector<std::string> check{"check", "--only", "orc/plate@peak"};
+    ASSERT_EQ(run_haft(check, folder.path()).exit_code, 0);
+
+    // The chest bone is 0.22 m above the spine, so at rest the plate is where it was.
+    write_file(folder / "haft.json",
+               std::regex_replace(
+                   read_file(folder / "haft.json"), std::regex(R"("bone": "spine")"),
+                   R"("bone": "chest", "frame": { "x": "+x", "y": "+y", "origin": [0, -0.22, 0] })",
+                   std::regex_constants::format_first_only));
+    const Outcome outcome = run_haft(check, folder.path());
+    EXPECT_EQ(outcome.exit_code, 1) << outcome.err;
+    const std::string report = read_file(folder / "out/clip-report.json");
+    EXPECT_THAT(report, HasSubstr(R"("socket": "breast")"));
+    EXPECT_THAT(report, HasSubstr(R"("clip": "attack")"));
+    EXPECT_THAT(report, testing::Not(HasSubstr(R"("clip": null)")));
 }
 
 TEST_F(Sample, SwordPassesWithItsGripLeftOut) {
