@@ -15,7 +15,7 @@ std::string picture_word(std::string_view name, bool& exact) {
     std::string word;
     for (const char letter : name.substr(0, kLongestPictureWord)) {
         if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
-            (!word.empty() && (letter == '-' || letter == '+'))) {
+            (!word.empty() && (letter == '-' || letter == '+' || letter == '@'))) {
             word += letter;
         } else if (letter >= 'A' && letter <= 'Z') {
             word += static_cast<char>(letter - 'A' + 'a');
