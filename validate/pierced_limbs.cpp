@@ -55,12 +55,13 @@ std::vector<RestShell> rest_shells(const RiggedSurface& surface, const Mat4& wor
     return shells;
 }
 
-double distance_to_piece(const RestShell& piece, const Vec3& point) {
-    if (piece.solid && winds_round(piece.mesh, point)) {
-        return 0;
-    }
+double distance_to_shell(const RestShell& shell, const Vec3& point) {
     return std::sqrt(
-        TriangleTree(piece.mesh.positions, piece.mesh.triangles).nearest(point).squared_distance);
+        TriangleTree(shell.mesh.positions, shell.mesh.triangles).nearest(point).squared_distance);
+}
+
+double distance_to_piece(const RestShell& piece, const Vec3& point) {
+    return piece.solid && winds_round(piece.mesh, point) ? 0 : distance_to_shell(piece, point);
 }
 
 // A plate across a limb. The rim of a bracer also goes round the arm, but leaves its middle free,
@@ -93,8 +94,9 @@ std::vector<Piercing> find_piercings(const RestShell& piece, const RestShell& li
         }
         for (auto other = loops.begin(); other != loop; ++other) {
             if (skewers_limb(*loop, *other, piece, limb)) {
+                const Vec3 middle = (loop->centre + other->centre) / 2.0;
                 piercings.push_back(
-                    {glm::distance(loop->centre, other->centre), limb.sources[loop->triangle]});
+                    {2 * distance_to_shell(limb, middle), limb.sources[loop->triangle]});
             }
         }
     }
