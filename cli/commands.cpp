@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/completion.h"
+#include "cli/fit/fit.h"
 #include "cli/init.h"
 #include "cli/inspect.h"
 #include "cli/merge.h"
@@ -20,6 +21,7 @@ std::vector<Command> all_commands() {
             watchable(bake_command()),
             watchable(check_command()),
             watchable(build_command()),
+            fit_command(),
             merge_command(),
             preview_command(),
             completion_command()};

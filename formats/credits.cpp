@@ -75,10 +75,11 @@ std::string joined_license_values(std::span<const BakedItem> items, std::string 
 }
 
 std::string changes_sentence(std::span<const BakedItem> items) {
-    constexpr std::array<std::pair<bool Changes::*, const char*>, 5> kVerbs = {
+    constexpr std::array<std::pair<bool Changes::*, const char*>, 6> kVerbs = {
         {{&Changes::joined, "joined with other shapes"},
          {&Changes::reframed, "reframed"},
          {&Changes::resized, "resized"},
+         {&Changes::lengthened, "lengthened at the hilt"},
          {&Changes::repainted, "repainted"},
          {&Changes::simplified, "simplified"}}};
     std::string sentence = "Converted to glTF";

@@ -8,6 +8,7 @@
 #include "bake/pairing/socket.h"
 #include "cli/driver/cache.h"
 #include "cli/driver/parallel.h"
+#include "cli/driver/room.h"
 #include "cli/driver/sources.h"
 #include "formats/files.h"
 
@@ -158,7 +159,8 @@ private:
 BodyTask body_task(const Recipe& recipe, const Scope& scope, int index) {
     BodyTask task{recipe.bodies[index]};
     for (int socket = 0; socket < std::ssize(task.body.sockets); ++socket) {
-        task.needs_fist.push_back(needs_fist(recipe, scope.pairings, index, socket));
+        task.needs_fist.push_back(needs_fist(recipe, scope.pairings, index, socket) ||
+                                  lends_fist(recipe, scope, index, socket));
     }
     return task;
 }
@@ -177,7 +179,7 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
                   project.items[at]);
     }
     TaskBatch<BodyTask> bodies(cache, sources);
-    for (const int at : scope.bodies) {
+    for (const int at : bodies_to_prepare(recipe, scope)) {
         bodies.add("body " + recipe.bodies[at].name, body_task(recipe, scope, at),
                    project.holders[at]);
     }
@@ -185,6 +187,7 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     // Bodies are quick, so a wrong bone is reported before the slow bake.
     bodies.finish(project);
     items.finish(project);
+    make_room_in_items(recipe, scope, project);
     for (const PlannedPairing& plan : scope.pairings) {
         project.pairings.push_back(
             assemble_pairing(recipe, plan, project.holders[plan.body], project.items));

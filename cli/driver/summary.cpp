@@ -157,6 +157,9 @@ public:
         for (const ContactKind kind : kinds_) {
             add(std::string("hint: ") + remedy_for(kind));
         }
+        if (!kinds_.empty()) {
+            add("hint: haft fit looks for the smallest change of fit that clears a pairing");
+        }
         if (worn_failed_) {
             add(std::string("hint: ") + kWornRemedy);
         }

@@ -108,12 +108,25 @@ std::map<std::string, Vec3> read_points(const JsonValue& value) {
     return points;
 }
 
+std::optional<MakeRoom> read_make_room(const JsonValue& value) {
+    MakeRoom room{.where = value.where};
+    if (!value.is(JsonValue::Type::kObject)) {
+        return value.as_bool() ? std::optional(room) : std::nullopt;
+    }
+    const JsonFields fields(value, {"guard", "pommel", "clear_mm"});
+    fields.read("guard", room.guard, read_names);
+    fields.read("pommel", room.pommel, read_names);
+    fields.read("clear_mm", room.clear_mm, &JsonValue::as_not_negative);
+    return room;
+}
+
 }  // namespace
 
 ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
-    const JsonFields fields(value, {"source", "from", "node", "unit", "frame", "add", "size",
-                                    "paint", "max_triangles", "max_error", "grip", "fist", "points",
-                                    "bore", "license", "solid", "sheet", "touches", "check"});
+    const JsonFields fields(
+        value, {"source",    "from",          "node",      "unit",  "frame",   "add",    "size",
+                "paint",     "max_triangles", "max_error", "grip",  "fist",    "points", "bore",
+                "make_room", "license",       "solid",     "sheet", "touches", "check"});
     ItemRecipe item{.name = read_entry_name(value), .where = value.where};
     item.source = read_source(fields, context.folder);
     fields.read("frame", item.frame, read_frame);
@@ -129,6 +142,7 @@ ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
     fields.read("fist", item.fist, read_fist);
     fields.read("points", item.points, read_points);
     fields.read("bore", item.bore, &JsonValue::as_positive);
+    fields.read("make_room", item.make_room, read_make_room);
     item.license = context.license;
     fields.read("license", item.license, read_license);
     item.closure = read_closure(fields);

@@ -1,0 +1,180 @@
+#include "cli/fit/fit.h"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "cli/driver/checking.h"
+#include "cli/driver/summary.h"
+#include "cli/driver/workbench.h"
+#include "cli/fit/fit_summary.h"
+#include "cli/log.h"
+#include "formats/files.h"
+#include "formats/json_edit.h"
+
+namespace haft {
+namespace {
+
+struct FitOptions {
+    std::string recipe = "haft.json";
+    bool write = false;
+    std::string cache_dir;
+};
+
+struct FitOutcome {
+    FitReport report;
+    Warnings warnings;
+};
+
+bool share_a_seat(const PlannedPairing& one, const PlannedPairing& other) {
+    return one.body == other.body && std::ranges::any_of(one.holds, [&](const PlannedHold& hold) {
+               return std::ranges::any_of(other.holds, [&](const PlannedHold& same) {
+                   return same.socket == hold.socket && same.item == hold.item;
+               });
+           });
+}
+
+// A new fit must not break a pairing that --only left out.
+Scope with_sharers(const Recipe& recipe, const Scope& whole, const Scope& selected) {
+    std::vector<PlannedPairing> pairings = whole.pairings;
+    std::erase_if(pairings, [&](const PlannedPairing& plan) {
+        return std::ranges::none_of(selected.pairings, [&](const PlannedPairing& chosen) {
+            return chosen.name == plan.name || share_a_seat(chosen, plan);
+        });
+    });
+    return select_scope(recipe, pairings, {});
+}
+
+Seat seat_for(const Project& project, const Pairing& pairing, const Attachment& held,
+              const Fit& fit) {
+    const auto holder = std::ranges::find_if(project.holders, [&](const Holder& one) {
+        return one.body && one.body->name == pairing.body->name;
+    });
+    const Socket& socket = holder->sockets[index_named(holder->sockets, held.socket)];
+    Seat seat{pairing.body->name, held.socket,  held.item, socket.bone_from_socket,
+              socket.fist,        std::nullopt, fit};
+    const auto grip = std::ranges::find(held.grips, held.hand, &HeldGrip::hand);
+    if (grip != held.grips.end()) {
+        seat.grip = grip->cylinder;
+    }
+    return seat;
+}
+
+std::vector<Seat> seats_of_project(const Project& project) {
+    std::vector<Seat> seats;
+    for (const AssembledPairing& made : project.pairings) {
+        for (const Attachment& held : made.pairing.attachments) {
+            const auto hold = std::ranges::find_if(made.holds, [&](const ManifestHold& one) {
+                return one.socket == held.socket && one.item == held.item->name;
+            });
+            if (!held.worn && hold != made.holds.end() &&
+                std::ranges::none_of(
+                    seats, [&](const Seat& seat) { return seat.is(made.pairing, held); })) {
+                seats.push_back(seat_for(project, made.pairing, held, hold->fit));
+            }
+        }
+    }
+    return seats;
+}
+
+FitOutcome fit_project(const Project& project, Cache& cache,
+                       const std::vector<PlannedPairing>& plans,
+                       const std::vector<std::string>& wanted) {
+    std::vector<Pairing> pairings(project.pairings.size());
+    std::ranges::transform(project.pairings, pairings.begin(), &AssembledPairing::pairing);
+    CheckedPairings checked = check_project(project, cache, plans, {});
+    if (!std::ranges::all_of(checked.report.pairings, &PairingResult::passed)) {
+        log_info("searching for fits");
+    }
+    return {solve_fits(std::move(pairings), std::move(checked.report.pairings),
+                       seats_of_project(project), wanted),
+            project.warnings};
+}
+
+void write_fits(const std::filesystem::path& path, const std::string& original,
+                std::span<const FitChange> changes) {
+    std::string bytes = original;
+    for (const FitChange& change : changes) {
+        for (const auto& [key, value] : changed_values(change)) {
+            const std::array<std::string, 4> keys{"fits", "pairings", change.key, key};
+            bytes = with_json_value(bytes, path.string(), keys, value);
+        }
+    }
+    if (read_file(path) != original) {
+        throw InputError({path.string()}, "it changed while haft was fitting; run haft fit again");
+    }
+    // The file is replaced whole, which must not undo a link to it or its permissions.
+    const std::filesystem::path target = std::filesystem::canonical(path);
+    const std::filesystem::perms permissions = std::filesystem::status(target).permissions();
+    if ((permissions & std::filesystem::perms::owner_write) == std::filesystem::perms::none) {
+        throw InputError({path.string()}, "it is read-only; make it writable, and run again");
+    }
+    write_file(target, bytes);
+    std::error_code ignored;
+    std::filesystem::permissions(target, permissions, ignored);
+}
+
+void print_fits(const FitReport& report, const CommonOptions& options) {
+    for (const PairingFit& pairing : report.pairings) {
+        if (pairing.verdict != FitVerdict::kPassing || options.verbose) {
+            std::ranges::for_each(fit_summary(pairing, report), print_result);
+        }
+    }
+}
+
+ExitCode run_fit(const FitOptions& fit, const CommonOptions& options) {
+    std::filesystem::path path = fit.recipe;
+    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+        path /= "haft.json";
+    }
+    const std::string bytes = read_file(path);
+    const Recipe recipe = parse_recipe(bytes, path);
+    const Scope whole = whole_recipe(recipe);
+    const Scope selected = select_scope(recipe, whole.pairings, options.only);
+    if (selected.pairings.empty()) {
+        throw InputError(recipe.where, R"(there is no pairing to fit; add one to "used")");
+    }
+    const Scope scope = with_sharers(recipe, whole, selected);
+    Cache cache(options.no_cache ? "" : cache_folder(fit.cache_dir), path.parent_path());
+    const FitOutcome outcome =
+        Workbench(recipe, scope, cache)
+            .derive("the fits", fit_project, scope.pairings, names_in(selected.pairings));
+    log_warnings(outcome.warnings);
+
+    const FitReport& report = outcome.report;
+    print_fits(report, options);
+    const bool doubted = options.strict && warning_count() > 0;
+    const bool stuck =
+        std::ranges::count(report.pairings, FitVerdict::kStuck, &PairingFit::verdict) > 0;
+    const std::string fits = counted(report.changes.size(), "fit");
+    std::string verdict = "--write puts " + fits + " under fits.pairings in " + path.string();
+    if (report.changes.empty()) {
+        verdict = stuck ? path.string() + " was not changed"
+                        : counted(report.pairings.size(), "pairing") + " passed; nothing to fit";
+    } else if (fit.write && doubted) {
+        verdict = path.string() + " was not changed, since --strict allows no warning";
+    } else if (fit.write) {
+        write_fits(path, bytes, report.changes);
+        verdict = "wrote " + fits + " under fits.pairings in " + path.string();
+    }
+    if (!options.quiet) {
+        print_result(verdict);
+    }
+    return stuck || doubted ? ExitCode::kCheckFailed : ExitCode::kFine;
+}
+
+}  // namespace
+
+Command fit_command() {
+    const auto fit = std::make_shared<FitOptions>();
+    return {"fit",
+            "Find the smallest change of fit that clears each failing pairing",
+            "haft fit haft.json --write",
+            {{"RECIPE", "FILE", "The recipe (default: haft.json)", &fit->recipe},
+             {"--write", "", "Put the fits in the recipe, keeping its comments", &fit->write},
+             {"--cache-dir", "DIR", "Where to keep the cache (default: ~/.cache/haft)",
+              &fit->cache_dir}},
+            [fit](const CommonOptions& options) { return run_fit(*fit, options); }};
+}
+
+}  // namespace haft

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "validate/fit/solver.h"
+
+namespace haft {
+
+/// Each key of a fit that changed, with its value as JSON that reads back to the same numbers.
+[[nodiscard]] std::vector<std::pair<std::string, std::string>> changed_values(
+    const FitChange& change);
+
+/// What was found for a pairing, or what is at fault and what to do.
+[[nodiscard]] std::vector<std::string> fit_summary(const PairingFit& pairing,
+                                                   const FitReport& report);
+
+}  // namespace haft
