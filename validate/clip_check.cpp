@@ -51,7 +51,6 @@ public:
         }
         const double step = settings_.fps ? 1 / *settings_.fps : kLongestSlot;
         settle_tally(search_all(encounters, Goal::kFindings), 1.02 * step, result);
-        std::ranges::move(pierced_limb_warnings(pairing), std::back_inserter(result.warnings));
         if (result.passed() && settings_.find_deepest) {
             const std::vector<Finding> contacts = search_all(encounters, Goal::kDeepest).findings;
             if (!contacts.empty()) {
@@ -131,7 +130,12 @@ private:
 
 std::vector<PairingResult> check_clips(std::span<const Pairing> pairings,
                                        const CheckSettings& settings) {
-    return check_clips(pairings, settings, Surfaces(pairings));
+    std::vector<PairingResult> results = check_clips(pairings, settings, Surfaces(pairings));
+    tbb::parallel_for(std::size_t{0}, pairings.size(), [&](std::size_t index) {
+        std::ranges::move(pierced_limb_warnings(pairings[index]),
+                          std::back_inserter(results[index].warnings));
+    });
+    return results;
 }
 
 std::vector<PairingResult> check_clips(std::span<const Pairing> pairings,

@@ -32,7 +32,7 @@ struct CheckSettings {
                                                      const CheckSettings& settings);
 
 /// The same, with surfaces that were built for these bodies, items, hands and touches. Where the
-/// items are placed, their limits and the clips may differ.
+/// items are placed, their limits and the clips may differ. It does not warn of pierced limbs.
 [[nodiscard]] std::vector<PairingResult> check_clips(std::span<const Pairing> pairings,
                                                      const CheckSettings& settings,
                                                      const Surfaces& surfaces);

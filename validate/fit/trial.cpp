@@ -106,6 +106,8 @@ bool Trial::keep(std::size_t pairing, const std::optional<std::string>& clip, do
         if (std::ranges::any_of(seats_,
                                 [&](const Seat& seat) { return seat.is(still, attachment); })) {
             tighten_limits(attachment);
+        } else if (attachment.worn) {
+            attachment.limits.worn_mm = kInfinity;  // No fit changes how gear lies on the body.
         }
     }
     poses_.push_back({pairing, clip, time, std::move(still)});
