@@ -19,6 +19,16 @@ bool is_same_fit(const Fit& one, const Fit& other) {
     return one.nudge == other.nudge && one.turn == other.turn && one.multiplier == other.multiplier;
 }
 
+std::size_t failing_clips(std::span<const PairingResult> results) {
+    std::set<std::optional<std::string>> clips;
+    for (const PairingResult& result : results) {
+        for (const Finding& finding : result.findings) {
+            clips.insert(finding.clip);
+        }
+    }
+    return clips.size();
+}
+
 class FitSolver {
 public:
     FitSolver(std::vector<Pairing> pairings, std::vector<PairingResult> results,
@@ -158,6 +168,10 @@ private:
         FitAttempt attempt = search_fits(trial);
         if (!attempt.cleared()) {
             std::erase_if(attempt.results, [](const PairingResult& one) { return one.passed(); });
+            // What is nearest in a few poses can be far worse in all the others.
+            if (failing_clips(attempt.results) > failing_clips({&results_[pairing], 1})) {
+                attempt.results = {results_[pairing]};
+            }
             outcome.faults = std::move(attempt.results);
             return false;
         }
