@@ -6,7 +6,9 @@
 #include "cli/merge.h"
 #include "cli/preview/preview.h"
 #include "cli/recipe_commands.h"
+#include "cli/split.h"
 #include "cli/stage.h"
+#include "cli/status.h"
 #include "cli/watch.h"
 
 namespace haft {
@@ -22,6 +24,8 @@ std::vector<Command> all_commands() {
             watchable(check_command()),
             watchable(build_command()),
             fit_command(),
+            status_command(),
+            split_command(),
             merge_command(),
             preview_command(),
             completion_command()};

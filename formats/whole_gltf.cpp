@@ -6,7 +6,7 @@
 #include "formats/error.h"
 #include "formats/files.h"
 #include "formats/gltf/container.h"
-#include "formats/gltf/glb_builder.h"
+#include "formats/gltf/content.h"
 #include "formats/import/fault.h"
 
 namespace haft {
@@ -35,10 +35,6 @@ const char* image_media_type(std::string_view bytes) {
     throw ModelFault("one of its images is not PNG, JPEG, WebP or KTX2");
 }
 
-GltfJson gltf_list(const GltfJson& json, const char* key) {
-    return json.value(key, GltfJson::array());
-}
-
 /// Takes the choice of UVs out of a reference to a texture, and returns it.
 GltfJson take_uv_choice(GltfJson& reference) {
     GltfJson choice = {{"set", reference.value("texCoord", 0)}};
@@ -64,50 +60,10 @@ void keep_textures_on(const GltfJson& uvs, GltfJson& object) {
     }
 }
 
-void gather_extension_names(const GltfJson& value, std::set<std::string>& names) {
-    if (value.is_object() && value.contains("extensions")) {
-        for (const auto& extension : value["extensions"].items()) {
-            names.insert(extension.key());
-        }
-    }
-    if (value.is_structured()) {
-        for (const GltfJson& inner : value) {
-            gather_extension_names(inner, names);
-        }
-    }
-}
-
 }  // namespace
 
-/// Every buffer view, each image's among them, lies in `binary`.
-struct WholeGltf::Content {
-    GltfJson json;
-    std::string binary;
+struct WholeGltf::Content : GltfContent {
     std::filesystem::path path;
-
-    std::size_t append(std::string_view bytes) {
-        const std::size_t start = (binary.size() + 3) / 4 * 4;
-        binary.resize(start);
-        binary += bytes;
-        return start;
-    }
-
-    std::size_t add_view(std::string_view bytes) {
-        const std::size_t start = append(bytes);
-        json["bufferViews"].push_back(
-            {{"buffer", 0}, {"byteOffset", start}, {"byteLength", bytes.size()}});
-        return json["bufferViews"].size() - 1;
-    }
-
-    [[nodiscard]] std::string_view view_bytes(std::size_t index) const {
-        const GltfJson& view = json.at("bufferViews").at(index);
-        const auto start = view.at("byteOffset").get<std::size_t>();
-        const auto length = view.at("byteLength").get<std::size_t>();
-        if (start > binary.size() || length > binary.size() - start) {
-            throw ModelFault("a buffer view runs past its buffer");
-        }
-        return std::string_view(binary).substr(start, length);
-    }
 
     void take_in_buffers(const std::string& embedded) {
         std::vector<std::size_t> starts;
@@ -197,13 +153,12 @@ void WholeGltf::restore_materials(const WholeGltf& source) try {
     throw InputError({source.content_->path.string()}, fault.what());
 }
 
+const GltfContent& WholeGltf::content() const {
+    return *content_;
+}
+
 std::string WholeGltf::glb() const {
-    GltfJson json = content_->json;
-    json.erase("buffers");
-    if (!content_->binary.empty()) {
-        json["buffers"].push_back({{"byteLength", content_->binary.size()}});
-    }
-    return pack_glb(json.dump(), content_->binary);
+    return content_->glb();
 }
 
 }  // namespace haft

@@ -6,6 +6,8 @@
 
 namespace haft {
 
+struct GltfContent;
+
 /// A glTF as its file has it, with all that `Model` leaves out, for edits that must lose nothing.
 class WholeGltf {
 public:
@@ -20,6 +22,9 @@ public:
     /// file's own materials, textures and all, in place of the first ones. A `Model` keeps only
     /// the base colour's UVs, so a texture that needs others is left out.
     void restore_materials(const WholeGltf& source);
+
+    /// For edits inside `formats`.
+    [[nodiscard]] const GltfContent& content() const;
 
     [[nodiscard]] std::string glb() const;
 

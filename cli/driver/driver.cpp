@@ -19,19 +19,6 @@ namespace {
 // Finer sampling than this takes longer than the continuous check, and proves less.
 constexpr double kHighestFps = 10000;
 
-std::filesystem::path locate_recipe(const Job& job) {
-    std::filesystem::path path = job.recipe;
-    std::error_code error;
-    if (std::filesystem::is_directory(path, error)) {
-        path /= "haft.json";
-    }
-    if (!std::filesystem::exists(path, error) && !error) {
-        throw InputError({path.string()},
-                         "no such file; name a recipe, or make one with haft init DIR");
-    }
-    return path;
-}
-
 void require_work(const Job& job, const Recipe& recipe, const Scope& selected) {
     if (job.fps && !(*job.fps > 0 && *job.fps <= kHighestFps)) {
         throw InputError({.key = "--fps"}, "must be above 0 and at most 10000");
@@ -82,6 +69,19 @@ void add_outputs(std::vector<Output>& outputs, std::vector<Output> more) {
 }
 
 }  // namespace
+
+std::filesystem::path locate_recipe(const Job& job) {
+    std::filesystem::path path = job.recipe;
+    std::error_code error;
+    if (std::filesystem::is_directory(path, error)) {
+        path /= "haft.json";
+    }
+    if (!std::filesystem::exists(path, error) && !error) {
+        throw InputError({path.string()},
+                         "no such file; name a recipe, or make one with haft init DIR");
+    }
+    return path;
+}
 
 ExitCode run_job(const Job& job, const CommonOptions& options) {
     const std::filesystem::path path = locate_recipe(job);

@@ -22,6 +22,9 @@ struct Job {
     GateOptions gate;
 };
 
+/// The job's recipe file, which may be named by its folder. Throws InputError where there is none.
+[[nodiscard]] std::filesystem::path locate_recipe(const Job& job);
+
 /// A command that runs `job`, with the arguments that such a job takes.
 [[nodiscard]] Command job_command(Job job, std::string name, std::string summary,
                                   std::string example);

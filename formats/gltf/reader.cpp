@@ -286,4 +286,23 @@ ImportedModel read_gltf(std::string bytes, const std::filesystem::path& path,
     return imported;
 }
 
+GltfOrigins gltf_origins(std::string bytes, const std::filesystem::path& path) {
+    const GltfDocument document = parse_gltf(std::move(bytes), path);
+    const GltfNodeOrder order = order_gltf_nodes(document.gltf);
+    GltfOrigins origins{order.kept};
+    for (std::size_t node = 0; node < order.in_scene; ++node) {
+        const int mesh = document.gltf.nodes[order.kept[node]].mesh;
+        if (mesh == kNone) {
+            continue;
+        }
+        const auto& parts = gltf_element(document.gltf.meshes, mesh, "mesh").primitives;
+        for (int at = 0; at < std::ssize(parts); ++at) {
+            if (!read_gltf_primitive(document, parts[at], false).mesh.triangles.empty()) {
+                origins.primitives.push_back(at);
+            }
+        }
+    }
+    return origins;
+}
+
 }  // namespace haft

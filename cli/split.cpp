@@ -1,0 +1,136 @@
+#include "cli/split.h"
+
+#include <algorithm>
+#include <cctype>
+#include <memory>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "bake/split.h"
+#include "cli/driver/outputs.h"
+#include "cli/driver/summary.h"
+#include "cli/log.h"
+
+namespace haft {
+namespace {
+
+struct SplitOptions {
+    std::string model;
+    std::vector<std::string> apart;
+    std::string output;
+};
+
+/// Gives names that any file system takes, and that differ even where it ignores case.
+class SplitFileNames {
+public:
+    std::string fresh(std::string wanted) {
+        for (char& letter : wanted) {
+            if (std::iscntrl(static_cast<unsigned char>(letter)) != 0 ||
+                std::string_view(R"(/\:*?"<>|)").find(letter) != std::string_view::npos) {
+                letter = '_';
+            }
+        }
+        std::string name = wanted;
+        for (int copy = 2; !taken_.insert(folded(name)).second; ++copy) {
+            name = fmt::format("{}_{}", wanted, copy);
+        }
+        return name;
+    }
+
+private:
+    static std::string folded(std::string name) {
+        for (char& letter : name) {
+            letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+        }
+        return name;
+    }
+
+    std::set<std::string> taken_;
+};
+
+std::size_t triangles_in_part(const Model& model, const SplitPart& part) {
+    std::size_t count = 0;
+    for (const SplitMesh& mesh : part.meshes) {
+        for (const PrimitiveShare& share : mesh.shares) {
+            count += std::count(share.taken.begin(), share.taken.end(), true);
+        }
+        for (const Primitive& primitive : model.primitives) {
+            if (mesh.shares.empty() && primitive.node == mesh.node) {
+                count += primitive.mesh.triangles.size();
+            }
+        }
+    }
+    return count;
+}
+
+void print_split(const Manifest& manifest, const SplitPlan& plan,
+                 const std::filesystem::path& folder) {
+    const Model& model = manifest.body->model;
+    std::size_t left = 0;
+    for (const Primitive& primitive : model.primitives) {
+        left += primitive.mesh.triangles.size();
+    }
+    for (std::size_t at = 0; at < plan.parts.size(); ++at) {
+        const ManifestPart& part = manifest.parts[at];
+        const std::size_t triangles = triangles_in_part(model, plan.parts[at]);
+        left -= triangles;
+        print_result(fmt::format("{}: {}, on {}", (folder / part.file).string(),
+                                 counted(triangles, "triangle"), part.socket));
+    }
+    const std::string body = (folder / manifest.body->name).string();
+    print_result(fmt::format("{}.glb: the body, with {}; its sockets are in {}.manifest.json", body,
+                             counted(left, "triangle"), body));
+}
+
+ExitCode run_split(const SplitOptions& split, const CommonOptions& options) {
+    const std::filesystem::path path = split.model;
+    const std::filesystem::path folder =
+        split.output.empty() ? path.parent_path() / "out" : std::filesystem::path(split.output);
+    const JoinedModel joined = read_joined_model(path);
+    SplitFileNames names;
+    const auto body = std::make_shared<const Body>(
+        Body{names.fresh(path.stem().string()), joined.imported.model});
+    const SplitPlan plan = plan_split(*body, split.apart, {.file = split.model, .key = "--apart"});
+    SplitGlbs glbs = split_glbs(joined, plan.parts);
+    log_warnings(joined.imported.warnings);
+    log_warnings(glbs.warnings);
+    if (options.strict && warning_count() > 0) {
+        log_error("nothing was written, as --strict allows no warning");
+        return ExitCode::kCheckFailed;
+    }
+
+    Manifest manifest{body, plan.sockets};
+    std::vector<Output> outputs = {{body->name + ".glb", std::move(glbs.body)}};
+    for (std::size_t at = 0; at < plan.parts.size(); ++at) {
+        const std::string name = names.fresh(plan.parts[at].name);
+        manifest.parts.push_back({name, name + ".glb", plan.parts[at].socket});
+        outputs.push_back({name + ".glb", std::move(glbs.parts[at])});
+    }
+    for (const Output& output : outputs) {
+        manifest.assets[output.name] = hash_bytes(output.bytes);
+    }
+    outputs.push_back({body->name + ".manifest.json", manifest_json(manifest)});
+    write_outputs(folder, outputs, joined.imported.files);
+    if (!options.quiet) {
+        print_split(manifest, plan, folder);
+    }
+    return ExitCode::kFine;
+}
+
+}  // namespace
+
+Command split_command() {
+    const auto split = std::make_shared<SplitOptions>();
+    return {
+        "split",
+        "Take parts off a joined model, and write the bare body and each part",
+        "haft split knight.glb --apart hand_r=handslot.r '*_Shield' -o parts",
+        {{"MODEL", "", "A body with parts attached or joined to it", &split->model, true},
+         {"--apart", "SOCKET...", "A bone, a mesh or a glob; NAME=BONE names the socket",
+          &split->apart, true},
+         {"-o,--output", "DIR", "Where to write (default: out, beside the model)", &split->output}},
+        [split](const CommonOptions& options) { return run_split(*split, options); }};
+}
+
+}  // namespace haft

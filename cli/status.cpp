@@ -1,0 +1,153 @@
+#include "cli/status.h"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "cli/driver/driver.h"
+#include "cli/driver/outputs.h"
+#include "cli/driver/summary.h"
+#include "cli/driver/workbench.h"
+#include "cli/log.h"
+#include "formats/clip_report_reader.h"
+
+namespace haft {
+namespace {
+
+enum class Standing { kPassed, kFailed, kChangedSince, kNeverChecked };
+
+struct PairingStanding {
+    Standing standing = Standing::kNeverChecked;
+    std::string detail;
+};
+
+const char* standing_name(Standing standing) {
+    switch (standing) {
+        case Standing::kPassed:
+            return "passed";
+        case Standing::kFailed:
+            return "failed";
+        case Standing::kChangedSince:
+            return "changed since";
+        default:
+            return "never checked";
+    }
+}
+
+std::map<std::string, PairingHashes> current_hashes(const Project& project) {
+    std::vector<Pairing> pairings(project.pairings.size());
+    std::ranges::transform(project.pairings, pairings.begin(), &AssembledPairing::pairing);
+    const std::vector<PairingHashes> hashes = hash_pairings(pairings);
+    std::map<std::string, PairingHashes> named;
+    for (std::size_t at = 0; at < pairings.size(); ++at) {
+        named[pairings[at].name] = hashes[at];
+    }
+    return named;
+}
+
+std::string what_changed(const PairingHashes& then, const PairingHashes& now) {
+    std::vector<std::string> changes;
+    for (const auto& [member, name] :
+         {std::pair(&PairingHashes::items, "item"), std::pair(&PairingHashes::body, "body"),
+          std::pair(&PairingHashes::fit, "fit"), std::pair(&PairingHashes::clips, "clips"),
+          std::pair(&PairingHashes::setup, "limits or grips")}) {
+        if (then.*member != now.*member) {
+            changes.emplace_back(name);
+        }
+    }
+    return fmt::format("{}", fmt::join(changes, ", "));
+}
+
+PairingStanding standing_of(const std::string& name, const PairingHashes& now,
+                            const StoredReport& stored) {
+    const std::vector<PairingResult>& results = stored.report.pairings;
+    const auto result = std::ranges::find(results, name, &PairingResult::name);
+    if (result == results.end()) {
+        return {};
+    }
+    if (const PairingHashes& then = stored.hashes[result - results.begin()]; then != now) {
+        return {Standing::kChangedSince, what_changed(then, now)};
+    }
+    if (!result->passed()) {
+        const auto worst = std::ranges::find(result->findings, false, &Finding::accepted);
+        return {Standing::kFailed, worst == result->findings.end()
+                                       ? describe_undecided(result->undecided.front())
+                                       : describe_contact(*result, *worst)};
+    }
+    const std::size_t accepted = accepted_count(*result);
+    return {Standing::kPassed, accepted > 0 ? counted(accepted, "accepted finding") : ""};
+}
+
+StoredReport read_last_report(const std::filesystem::path& path) {
+    if (std::error_code error; !std::filesystem::exists(path, error) && !error) {
+        log_info("there is no " + path.string() + "; run haft check, or name its folder with -o");
+        return {};
+    }
+    StoredReport stored = read_clip_report(path);
+    if (stored.report.fps) {
+        log_warnings({{Where{path.string()},
+                       fmt::format("this check sampled {} poses a second, so it may have missed a "
+                                   "brief contact; run it without --fps",
+                                   *stored.report.fps)}});
+    }
+    if (stored.shard && stored.shard->count > 1) {
+        log_info(fmt::format("{} is shard {} of {}; join them all with haft merge", path.string(),
+                             stored.shard->index, stored.shard->count));
+    }
+    return stored;
+}
+
+ExitCode run_status(const Job& job, const CommonOptions& options) {
+    const std::filesystem::path path = locate_recipe(job);
+    const std::filesystem::path folder =
+        job.output.empty() ? path.parent_path() / "out" : std::filesystem::path(job.output);
+    const Recipe recipe = read_recipe(path);
+    const Scope selected = select_scope(recipe, whole_recipe(recipe).pairings, options.only);
+    if (selected.pairings.empty()) {
+        throw InputError(recipe.where, "there is no pairing to report on; add one to \"used\"");
+    }
+    const StoredReport stored = read_last_report(folder / kClipReportName);
+    Cache cache(options.no_cache ? "" : cache_folder(job.cache_dir), path.parent_path());
+    const auto hashes = Workbench(recipe, selected, cache).derive("the hashes", current_hashes);
+
+    std::map<Standing, std::size_t> counts;
+    for (const PlannedPairing& plan : selected.pairings) {
+        const auto [standing, detail] = standing_of(plan.name, hashes.at(plan.name), stored);
+        ++counts[standing];
+        if (!options.quiet || standing != Standing::kPassed) {
+            print_result(fmt::format("{}: {}{}", plan.name, standing_name(standing),
+                                     detail.empty() ? "" : " (" + detail + ")"));
+        }
+    }
+    std::vector<std::string> tally;
+    tally.reserve(counts.size());
+    for (const auto& [standing, count] : counts) {
+        tally.push_back(fmt::format("{} {}", count, standing_name(standing)));
+    }
+    if (!options.quiet) {
+        print_result(fmt::format("{}: {}", counted(selected.pairings.size(), "pairing"),
+                                 fmt::join(tally, ", ")));
+    }
+    const bool passed = counts[Standing::kPassed] == selected.pairings.size() &&
+                        !(options.strict && warning_count() > 0);
+    return passed ? ExitCode::kFine : ExitCode::kCheckFailed;
+}
+
+}  // namespace
+
+Command status_command() {
+    const auto job = std::make_shared<Job>();
+    return {"status",
+            "Tell which pairings passed, failed, were never checked or have changed since",
+            "haft status haft.json -o out",
+            {{"RECIPE", "FILE", "The recipe (default: haft.json)", &job->recipe},
+             {"-o,--output", "DIR", "Where the last report is (default: out, beside the recipe)",
+              &job->output},
+             {"--cache-dir", "DIR", "Where to keep the cache (default: ~/.cache/haft)",
+              &job->cache_dir}},
+            [job](const CommonOptions& options) { return run_status(*job, options); }};
+}
+
+}  // namespace haft
