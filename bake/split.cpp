@@ -163,9 +163,10 @@ private:
                    .bone_from_socket = scale_matrix(Vec3(scale > 0 ? 1 / scale : 1))});
     }
 
-    void add_to_part(int owner, const std::string& name, const Socket& socket, SplitMesh mesh) {
+    // By name, as a mesh of several materials may come as several nodes of one name.
+    void add_to_part(const std::string& name, const Socket& socket, SplitMesh mesh) {
         const auto [entry, fresh] =
-            parts_.emplace(std::pair(owner, socket.bone), plan_.parts.size());
+            parts_.emplace(std::pair(name, socket.bone), plan_.parts.size());
         if (fresh) {
             plan_.parts.push_back({name, socket.name});
         }
@@ -200,7 +201,7 @@ private:
             if (nearly_same_matrix(product, to_matrix(decompose(product)))) {
                 steps = {decompose(product)};
             }
-            add_to_part(owner, name_of(owner), socket, {node, std::move(steps)});
+            add_to_part(name_of(owner), socket, {node, std::move(steps)});
         }
     }
 
@@ -231,8 +232,7 @@ private:
                                                  "node can hold; apply the rig's scale and export",
                                                  name_of(node), name_of(bone)));
         }
-        add_to_part(whole ? node : kNone, whole ? name_of(node) : socket.name, socket,
-                    std::move(mesh));
+        add_to_part(whole ? name_of(node) : socket.name, socket, std::move(mesh));
     }
 
     void take_shells(int bone) {
@@ -271,8 +271,8 @@ private:
 
     std::string alias_;
     bool found_ = false;
-    std::set<std::pair<int, int>> claimed_;             ///< By node and bone.
-    std::map<std::pair<int, int>, std::size_t> parts_;  ///< By naming node and bone.
+    std::set<std::pair<int, int>> claimed_;                     ///< By node and bone.
+    std::map<std::pair<std::string, int>, std::size_t> parts_;  ///< By name and bone.
     SplitPlan plan_;
 };
 

@@ -64,6 +64,26 @@ std::size_t triangles_in_part(const Model& model, const SplitPart& part) {
     return count;
 }
 
+bool was_skinned(const Model& model, const SplitPart& part) {
+    const auto first =
+        std::ranges::find(model.primitives, part.meshes.front().node, &Primitive::node);
+    return first->skin != kNone;
+}
+
+// A head that follows its bone alone comes off with its helmet, which may be a surprise.
+void note_skin_taken_with_props(const Model& model, const SplitPlan& plan) {
+    for (const SplitPart& part : plan.parts) {
+        const auto prop = std::ranges::find_if(plan.parts, [&](const SplitPart& other) {
+            return other.socket == part.socket && !was_skinned(model, other);
+        });
+        if (prop != plan.parts.end() && was_skinned(model, part)) {
+            log_info(fmt::format(R"(note: "{}" came out of the skin; to leave it on the body, )"
+                                 R"(name meshes such as "{}" instead of the bone)",
+                                 part.name, prop->name));
+        }
+    }
+}
+
 void print_split(const Manifest& manifest, const SplitPlan& plan,
                  const std::filesystem::path& folder) {
     const Model& model = manifest.body->model;
@@ -112,6 +132,7 @@ ExitCode run_split(const SplitOptions& split, const CommonOptions& options) {
     }
     outputs.push_back({body->name + ".manifest.json", manifest_json(manifest)});
     write_outputs(folder, outputs, joined.imported.files);
+    note_skin_taken_with_props(body->model, plan);
     if (!options.quiet) {
         print_split(manifest, plan, folder);
     }

@@ -49,10 +49,11 @@ Model joined_swordsman() {
 void add_posed_corners(const Model& model, const Pose& pose, const Mat4& outer,
                        std::vector<Vec3>& corners) {
     for (const Primitive& primitive : model.primitives) {
-        const std::vector<Vec3> positions = posed_positions(model, primitive, pose);
+        const std::vector<Vec3> positions =
+            transformed({posed_positions(model, primitive, pose)}, outer).positions;
         for (const Triangle& triangle : primitive.mesh.triangles) {
             for (const std::uint32_t vertex : triangle) {
-                corners.push_back(transform_point(outer, positions[vertex]));
+                corners.push_back(positions[vertex]);
             }
         }
     }
@@ -149,8 +150,12 @@ protected:
                 matches = match_triangles(hung, expected);
             }
             for (std::size_t at = 0; at < hung.size(); ++at) {
-                worst =
-                    std::max(worst, glm::distance(hung[at], expected[matches[at / 3] + at % 3]));
+                const Vec3& was = expected[matches[at / 3] + at % 3];
+                const Vec3& is = hung[at];
+                // Most corners are the body's own, and unoptimised GLM is slow.
+                if (is.x != was.x || is.y != was.y || is.z != was.z) {
+                    worst = std::max(worst, glm::distance(is, was));
+                }
             }
         }
         RecordProperty("worst_nanometres", static_cast<int>(std::min(worst, 1.0) * 1e9));
