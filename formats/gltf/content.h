@@ -26,6 +26,7 @@ inline void gather_extension_names(const GltfJson& value, std::set<std::string>&
 }
 
 /// A glTF whose every buffer view, each image's among them, lies in `binary`.
+// NOLINTNEXTLINE(bugprone-exception-escape): it sees a throw in nlohmann's noexcept constructor.
 struct GltfContent {
     GltfJson json;
     std::string binary;
