@@ -50,6 +50,7 @@ struct FindingKey {
     std::string piece;
     ContactKind kind = ContactKind::kBody;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is in the comparison that the compiler writes.
     auto operator<=>(const FindingKey&) const = default;
 };
 

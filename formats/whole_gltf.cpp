@@ -62,6 +62,7 @@ void keep_textures_on(const GltfJson& uvs, GltfJson& object) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the JSON library's own constructor, making a null.
 struct WholeGltf::Content : GltfContent {
     std::filesystem::path path;
 

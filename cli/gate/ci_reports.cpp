@@ -104,9 +104,9 @@ std::string step_summary(const ClipReport& report, const std::string& scope) {
     for (const PairingResult& result : report.pairings) {
         rows.push_back(&result);
     }
-    const std::size_t passed = std::ranges::stable_partition(rows, [](const PairingResult* row) {
-                                   return !row->passed();
-                               }).size();
+    const auto first_passed = std::stable_partition(
+        rows.begin(), rows.end(), [](const PairingResult* row) { return !row->passed(); });
+    const auto passed = static_cast<std::size_t>(rows.end() - first_passed);
     const std::string all = counted(rows.size(), "pairing");
     std::string text = fmt::format("\n### haft{}: {}\n\n", scope,
                                    passed == rows.size()

@@ -7,12 +7,13 @@ namespace {
 
 constexpr std::optional<double> kEveryInstant;
 
-ClipReport guard_report(std::optional<double> fps, double depth_mm, std::vector<TimeRange> ranges) {
+ClipReport guard_report(std::optional<double> fps, double depth_mm,
+                        const std::vector<TimeRange>& ranges) {
     const Finding finding{.part = "guard",
                           .clip = "swing",
                           .time = ranges.front().from,
                           .depth_mm = depth_mm,
-                          .ranges = std::move(ranges)};
+                          .ranges = ranges};
     return {fps, {{.name = "orc/sword", .findings = {finding}}}};
 }
 

@@ -15,6 +15,7 @@ struct ContactName {
     std::string piece;
     ContactKind kind = ContactKind::kBody;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is in the comparison that the compiler writes.
     auto operator<=>(const ContactName&) const = default;
 };
 

@@ -80,10 +80,14 @@ bool Judge::is_plainly_shallow() {
         return true;
     }
     const int body_label = of_item ? gauge_.label_of(kOtherSide, cell_->hint) : label_;
+    // The floor that a patch of the item needs is dear, so it is tried only where it may settle it.
+    float within = kBoundless;
+    if (of_item) {
+        within = lowest_;
+    }
     for (int grip = 0; grip < std::ssize(duel_.grips) && bounds_.has_room(); ++grip) {
         if (duel_.grips[grip].is_hand[body_label] != 0 &&
-            bounds_.add_grip(grip, of_item ? cell_->hint : FaceId{},
-                             of_item ? lowest_ : kBoundless) <= lowest_) {
+            bounds_.add_grip(grip, of_item ? cell_->hint : FaceId{}, within) <= lowest_) {
             return true;
         }
     }
