@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "bake/guess/figure.h"
 #include "geometry/pose.h"
 #include "geometry/shells.h"
 
@@ -95,6 +96,11 @@ Inspection inspect_model(const Model& model) {
         return shell.bounds.longest_side();
     });
     inspection.bones = inspect_bones(model, pose);
+    for (const GuessedHand& hand : guess_figure(model).hands) {
+        const int clip = hand.closed.clip;
+        inspection.hands.push_back({model.nodes[hand.bones.hand].name, hand.bones.left, hand.span,
+                                    clip == kNone ? "" : model.clips[clip].name, hand.closed.time});
+    }
     inspection.clips.reserve(model.clips.size());
     for (const Clip& clip : model.clips) {
         inspection.clips.push_back({clip.name, clip.duration});

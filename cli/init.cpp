@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "cli/log.h"
+#include "cli/own_models.h"
 #include "fixtures/sample.h"
 #include "formats/error.h"
 #include "formats/files.h"
@@ -49,12 +50,17 @@ void rename_in_recipes(std::vector<fixtures::SampleFile>& files, const std::stri
     }
 }
 
-void write_sample_project(const std::filesystem::path& folder) {
-    const std::filesystem::path recipe = folder / "haft.json";
+std::filesystem::path free_recipe_path(const std::filesystem::path& folder) {
+    std::filesystem::path recipe = folder / "haft.json";
     if (name_is_taken(recipe)) {
         throw InputError({.file = recipe.string()},
                          "a project is already here; name another folder, or move this file away");
     }
+    return recipe;
+}
+
+void write_sample_project(const std::filesystem::path& folder) {
+    const std::filesystem::path recipe = free_recipe_path(folder);
     std::vector<fixtures::SampleFile> files = fixtures::sample_project();
     for (const fixtures::SampleFile& file : files) {
         const std::string path = free_sample_path(folder, file);
@@ -71,15 +77,24 @@ void write_sample_project(const std::filesystem::path& folder) {
 
 Command init_command() {
     const auto folder = std::make_shared<std::string>();
+    const auto models = std::make_shared<std::vector<std::string>>();
     return {.name = "init",
-            .summary = "Write the sample project: items, armour, two orcs and their recipe",
-            .example = "haft init sample",
+            .summary = "Write the sample project, or a recipe for your own models",
+            .example = "haft init game --from knight.glb sword.fbx",
             .arguments = {{.names = "DIR",
                            .help = "Where to write it. Files already there are kept",
                            .target = folder.get(),
-                           .required = true}},
-            .run = [folder](const CommonOptions&) {
-                write_sample_project(*folder);
+                           .required = true},
+                          {.names = "--from",
+                           .value_name = "MODEL...",
+                           .help = "Your own characters and items, to write a recipe for",
+                           .target = models.get()}},
+            .run = [folder, models](const CommonOptions&) {
+                if (models->empty()) {
+                    write_sample_project(*folder);
+                } else {
+                    write_recipe_for_models(free_recipe_path(*folder), *models);
+                }
                 return ExitCode::kFine;
             }};
 }

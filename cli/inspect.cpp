@@ -68,6 +68,16 @@ void print_inspection(const Inspection& inspection, bool all_shells) {
     if (!inspection.bones.empty()) {
         print_inspected_bones(inspection.bones);
     }
+    if (!inspection.hands.empty()) {
+        print_result(fmt::format("\nhands: {}, with each fist's span along a haft",
+                                 inspection.hands.size()));
+    }
+    for (const InspectedHand& hand : inspection.hands) {
+        print_result(fmt::format(
+            "  {:7.3f} m  {} ({}), {}", hand.fist_span, hand.bone, hand.left ? "left" : "right",
+            hand.clip.empty() ? "at rest"
+                              : fmt::format("in \"{}\" at {:.2f} s", hand.clip, hand.time)));
+    }
     if (!inspection.clips.empty()) {
         print_result(fmt::format("\nclips: {}", inspection.clips.size()));
     }
@@ -93,7 +103,7 @@ ExitCode run_inspect(const InspectOptions& options, const CommonOptions& common)
 Command inspect_command() {
     const auto options = std::make_shared<InspectOptions>();
     return {"inspect",
-            "Show a model's size, shells, bones and clips",
+            "Show a model's size, shells, bones, fists and clips",
             "haft inspect models/sword.fbx",
             {{"MODEL", "", "A glTF, GLB, FBX, OBJ, DAE, STL or PLY file", &options->model, true},
              {"--json", "", "Print JSON, for other programs", &options->json}},

@@ -28,7 +28,7 @@ std::string inspection_json(const Inspection& inspection) {
     InspectionJson json = {{"format", "haft-inspect"}, {"version", 1}};
     json.update(inspected_box(inspection.bounds));
     json["triangles"] = inspection.triangles;
-    for (const char* list : {"shells", "bones", "clips"}) {
+    for (const char* list : {"shells", "bones", "hands", "clips"}) {
         json[list] = InspectionJson::array();
     }
     for (const InspectedShell& shell : inspection.shells) {
@@ -46,6 +46,14 @@ std::string inspection_json(const Inspection& inspection) {
              {"parent", bone.parent.empty() ? InspectionJson() : InspectionJson(bone.parent)},
              {"position", inspected_point(bone.position)},
              {"moves_skin", bone.moves_skin}});
+    }
+    for (const InspectedHand& hand : inspection.hands) {
+        json["hands"].push_back(
+            {{"bone", hand.bone},
+             {"side", hand.left ? "left" : "right"},
+             {"fist_span", std::round(hand.fist_span * 1e6) / 1e6},
+             {"clip", hand.clip.empty() ? InspectionJson() : InspectionJson(hand.clip)},
+             {"time", hand.time}});
     }
     for (const InspectedClip& clip : inspection.clips) {
         json["clips"].push_back({{"name", clip.name}, {"duration", clip.duration}});

@@ -23,6 +23,14 @@ struct InspectedBone {
     bool moves_skin = false;
 };
 
+struct InspectedHand {
+    std::string bone;
+    bool left = false;
+    double fist_span = 0;  ///< Along a haft, where the hand is most closed.
+    std::string clip;      ///< Where that is. Empty at rest.
+    double time = 0;
+};
+
 struct InspectedClip {
     std::string name;
     double duration = 0;
@@ -34,6 +42,7 @@ struct Inspection {
     std::size_t triangles = 0;
     std::vector<InspectedShell> shells;
     std::vector<InspectedBone> bones;  ///< Parents first.
+    std::vector<InspectedHand> hands;
     std::vector<InspectedClip> clips;
 };
 

@@ -11,6 +11,7 @@
 #include "cli/driver/summary.h"
 #include "cli/driver/workbench.h"
 #include "cli/log.h"
+#include "cli/own_models.h"
 #include "formats/clip_report_writer.h"
 
 namespace haft {
@@ -85,9 +86,18 @@ std::filesystem::path locate_recipe(const Job& job) {
 
 ExitCode run_job(const Job& job, const CommonOptions& options) {
     const std::filesystem::path path = locate_recipe(job);
+    const bool is_model = names_a_model(path);
+    if (is_model && job.writes_assets) {
+        throw InputError(
+            Where{path.string()},
+            "this is a model, and baking needs a recipe; make one with haft init DIR --from " +
+                path.string());
+    }
+    // A model's folder belongs to its artist or its engine, so reports stay out of it.
+    const std::filesystem::path home = is_model ? "" : path.parent_path();
     const std::filesystem::path folder =
-        job.output.empty() ? path.parent_path() / "out" : std::filesystem::path(job.output);
-    const Recipe recipe = read_recipe(path);
+        job.output.empty() ? home / "out" : std::filesystem::path(job.output);
+    const Recipe recipe = is_model ? recipe_of_character(path) : read_recipe(path);
     const Scope whole = whole_recipe(recipe);
     const Scope selected = select_scope(recipe, whole.pairings, options.only);
     require_work(job, recipe, selected);
@@ -156,7 +166,11 @@ Command job_command(Job job, std::string name, std::string summary, std::string 
     const auto held = std::make_shared<Job>(std::move(job));
     Command command{std::move(name), std::move(summary), std::move(example)};
     command.arguments = {
-        {"RECIPE", "FILE", "The recipe (default: haft.json)", &held->recipe},
+        {"RECIPE", "FILE",
+         held->checks && !held->writes_assets
+             ? "The recipe (default: haft.json), or a character with its props attached"
+             : "The recipe (default: haft.json)",
+         &held->recipe},
         {"-o,--output", "DIR", "Where to write (default: out, beside the recipe)", &held->output},
         {"--depfile", "FILE", "List every file read, for Make or Ninja", &held->step.depfile},
         {"--stamp", "FILE", "Touch this file on success", &held->step.stamp},

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "bake/guess/hand_frame.h"
+
+namespace haft {
+
+/// A mesh that a body carries, and that is no part of it.
+struct Prop {
+    int node = kNone;
+    int bone = kNone;  ///< The nearest node that moves it.
+    Mesh mesh;         ///< In the world at rest, with the meshes below it.
+};
+
+struct Figure {
+    std::vector<GuessedHand> hands;  ///< The right first. None where the model is no figure.
+    std::vector<Prop> props;
+    std::vector<int> prop_meshes;  ///< The node of every mesh in those.
+    double height = 0;
+};
+
+/// Finds a model's hands and props. A prop is a rigid mesh in a hand, or one named as a weapon
+/// anywhere, so a helmet stays body. With `any_limb`, a rig with no arms still gets a hand.
+[[nodiscard]] Figure guess_figure(const Model& model, bool any_limb = false);
+
+}  // namespace haft

@@ -1,0 +1,32 @@
+#include "bake/guess/words.h"
+
+#include <algorithm>
+#include <string>
+
+namespace haft {
+
+bool has_word(std::string_view name, std::initializer_list<std::string_view> words) {
+    const auto is_upper = [&](std::size_t at) {
+        return at < name.size() && name[at] >= 'A' && name[at] <= 'Z';
+    };
+    const auto is_lower = [&](std::size_t at) {
+        return at < name.size() && name[at] >= 'a' && name[at] <= 'z';
+    };
+    std::string word;
+    for (std::size_t at = 0; at < name.size(); ++at) {
+        if (!is_upper(at) && !is_lower(at)) {
+            continue;
+        }
+        word += is_upper(at) ? static_cast<char>(name[at] - 'A' + 'a') : name[at];
+        if (is_lower(at + 1) || (is_upper(at) && is_upper(at + 1) && !is_lower(at + 2))) {
+            continue;
+        }
+        if (std::ranges::find(words, word) != words.end()) {
+            return true;
+        }
+        word.clear();
+    }
+    return false;
+}
+
+}  // namespace haft
