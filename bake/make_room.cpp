@@ -118,8 +118,8 @@ BakedItem with_room_made(BakedItem item, const MakeRoom& room, std::span<const F
         double& front = (forward ? cylinder.to : cylinder.from).x;
         // The fist stays where it was, so its own grip gives up none of what it covered.
         const bool own = &grip == &item.grips.front();
-        back = std::min(stretch.moved(back), own ? back : kInfinity);
-        front = std::max(stretch.moved(front), own ? front : -kInfinity);
+        back = own ? std::min(stretch.moved(back), back) : stretch.moved(back);
+        front = own ? std::max(stretch.moved(front), front) : stretch.moved(front);
     }
     item.changes.lengthened = true;
     return item;
