@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace haft {
+
+enum class SpriteRule { kGripOffHand, kHandUnderItem, kTiltJump, kEndOn };
+
+struct SpriteFinding {
+    SpriteRule rule = SpriteRule::kGripOffHand;
+    int frame = 0;
+    std::string tile;
+    std::string message;  ///< What is wrong and what to change, without the three names.
+};
+
+/// The verdict on one animation's hold.
+struct HoldResult {
+    std::string sprite;
+    std::string animation;
+    std::string item;
+    std::vector<SpriteFinding> findings;
+
+    [[nodiscard]] bool passed() const { return findings.empty(); }
+};
+
+}  // namespace haft
