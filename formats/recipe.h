@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/item_recipe.h"
+#include "formats/sprite/sprite_recipe.h"
 
 namespace haft {
 
@@ -109,6 +110,7 @@ struct Recipe {
     std::vector<UsedRecipe> used;
     CheckOverrides check;
     std::vector<GearRecipe> gear;
+    std::vector<SpriteRecipe> sprites;
 };
 
 /// Settles everything that needs no model, and throws InputError at the first fault.
