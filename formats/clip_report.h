@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/sprite/hold_result.h"
 #include "geometry/math.h"
 
 namespace haft {
@@ -87,6 +88,12 @@ struct PairingResult {
 struct ClipReport {
     std::optional<double> fps;  ///< Absent where the check was continuous.
     std::vector<PairingResult> pairings;
+    std::vector<HoldResult> holds;
+
+    [[nodiscard]] bool passed() const {
+        return std::ranges::all_of(pairings, &PairingResult::passed) &&
+               std::ranges::all_of(holds, &HoldResult::passed);
+    }
 };
 
 }  // namespace haft
