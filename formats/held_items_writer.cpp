@@ -1,6 +1,7 @@
 #include "formats/held_items_writer.h"
 
 #include "formats/json_output.h"
+#include "formats/sprite/holds_json.h"
 #include "geometry/dropped.h"
 
 namespace haft {
@@ -61,7 +62,8 @@ Json held_item_json(const BakedItem& item) {
 }  // namespace
 }  // namespace json_output
 
-std::string held_items_json(std::span<const BakedItem> items, std::span<const BakedGear> gear) {
+std::string held_items_json(std::span<const BakedItem> items, std::span<const BakedGear> gear,
+                            std::span<const BakedSprite> sprites) {
     using namespace json_output;
     Json document = start_document("haft-held-items");
     document["items"] = Json::object();
@@ -74,6 +76,9 @@ std::string held_items_json(std::span<const BakedItem> items, std::span<const Ba
         for (const BakedItem& piece : set.pieces) {
             entry["pieces"][piece.name] = held_item_json(piece);
         }
+    }
+    for (const BakedSprite& sprite : sprites) {
+        document["sprites"][sprite.recipe.name] = sprite_holds_json(sprite);
     }
     return document_text(document);
 }
