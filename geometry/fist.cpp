@@ -156,6 +156,21 @@ std::vector<Primitive> fist_probes(const Model& model, int hand) {
     return probes;
 }
 
+// Bones on the way to the socket are the wrist's, and bending them closes nothing.
+bool can_curl(const Model& model, const HandSocket& socket, const Primitive& probe) {
+    if (!probe.morph_targets.empty()) {
+        return true;
+    }
+    if (probe.skin == kNone) {
+        return !is_under(model, socket.bone, probe.node);
+    }
+    return std::ranges::any_of(probe.influences, [&](const Influence& influence) {
+        const int joint = model.skins[probe.skin].joints[influence.joint];
+        return influence.weight > 0 && is_under(model, joint, socket.hand) &&
+               !is_under(model, socket.bone, joint);
+    });
+}
+
 // Mean squared distances, which are not numbers where a clip scales the socket to nothing.
 struct HandSpread {
     double about_itself = 0;  // Falls as fingers curl.
@@ -207,6 +222,10 @@ std::optional<Fist> measure_fist(const Model& model, const HandSocket& socket, c
 Instant most_closed_instant(const Model& model, const HandSocket& socket) {
     const std::vector<Primitive> probes = fist_probes(model, socket.hand);
     Instant tightest;
+    if (std::ranges::none_of(
+            probes, [&](const Primitive& probe) { return can_curl(model, socket, probe); })) {
+        return tightest;
+    }
     const HandSpread rest = hand_spread(model, socket, probes, rest_pose(model));
     double least = rest.about_socket;
     for (int clip = 0; clip < std::ssize(model.clips); ++clip) {

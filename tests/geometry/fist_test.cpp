@@ -142,6 +142,13 @@ TEST(MostClosedHand, IsAtRestForAMitten) {
     EXPECT_EQ(most_closed_instant(model, haft_socket()).clip, kNone);
 }
 
+TEST(MostClosedHand, IsNotFooledByAWristThatFoldsBetweenTheHandBoneAndTheSocket) {
+    Model model = fingered_arm();
+    model.clips = {turning_clip(kFingerBone, {1, 0, 0}, 150)};
+    const HandSocket beyond_the_fold{kFingerBone, kHandBone, translation_matrix({0, 0.05, 0})};
+    EXPECT_EQ(most_closed_instant(model, beyond_the_fold).clip, kNone);
+}
+
 TEST(MostClosedHand, IsNotFooledByASocketThatSlidesToTheMittensCentre) {
     Model model = mitten_arm();
     const Channel slide{.node = kFingerBone, .times = {0}, .values = {{0.03, 0.075, 0, 0}}};
