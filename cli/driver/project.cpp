@@ -1,11 +1,13 @@
 #include "cli/driver/project.h"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
 #include "bake/item.h"
 #include "bake/pairing/body.h"
 #include "bake/pairing/socket.h"
+#include "bake/shared_rules.h"
 #include "cli/driver/cache.h"
 #include "cli/driver/parallel.h"
 #include "cli/driver/room.h"
@@ -187,6 +189,9 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     // Bodies are quick, so a wrong bone is reported before the slow bake.
     bodies.finish(project);
     items.finish(project);
+    std::vector<const ItemRecipe*> baked(scope.items.size());
+    std::ranges::transform(scope.items, baked.begin(), [&](int at) { return &recipe.items[at]; });
+    forgive_shared_rules(baked, project.warnings);
     make_room_in_items(recipe, scope, project);
     for (const PlannedPairing& plan : scope.pairings) {
         project.pairings.push_back(
