@@ -20,6 +20,7 @@ struct HoldResult {
     std::string animation;
     std::string item;
     std::vector<SpriteFinding> findings;
+    std::string hash;  ///< Of all that the verdict rests on.
 
     [[nodiscard]] bool passed() const { return findings.empty(); }
 };
