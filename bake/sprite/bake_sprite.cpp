@@ -1,0 +1,53 @@
+#include "bake/sprite/bake_sprite.h"
+
+#include <set>
+
+#include "bake/sprite/bodies.h"
+#include "bake/sprite/hands.h"
+#include "bake/sprite/holds.h"
+
+namespace haft {
+namespace {
+
+std::set<int> tiles_that_grip(const BakedSprite& baked) {
+    std::set<int> tiles;
+    for (const BakedHold& hold : baked.holds) {
+        for (const auto* facing : {&hold.front, &hold.back}) {
+            for (const HeldFrame& held : *facing) {
+                const SpriteFrame& frame = baked.sprite.frames[held.frame];
+                const bool both = hold.recipe.two || !hold.recipe.both_hands.empty();
+                for (int place = 0; place < std::ssize(frame); ++place) {
+                    if (both || place == held.arm) {
+                        tiles.insert(frame[place].tile);
+                    }
+                }
+            }
+        }
+    }
+    return tiles;
+}
+
+}  // namespace
+
+BakedSprite bake_sprite(const SpriteRecipe& recipe, Sprite sprite,
+                        const std::map<std::string, Box>& item_boxes, Warnings& warnings) {
+    BakedSprite baked;
+    baked.recipe = recipe;
+    baked.sprite = std::move(sprite);
+    const HandDoubts doubts = find_hands(baked);
+    baked.holds.reserve(recipe.holds.size());
+    for (const SpriteHoldRecipe& hold : recipe.holds) {
+        baked.holds.push_back(bake_hold(baked, hold, item_boxes));
+    }
+    const std::set<int> used = tiles_that_grip(baked);
+    for (const auto& [tile, doubt] : doubts) {
+        if (recipe.holds.empty() || used.contains(tile)) {
+            warnings.push_back(
+                {recipe.where, "tile \"" + baked.sprite.tiles[tile].id + "\": " + doubt});
+        }
+    }
+    bake_bodies(baked);
+    return baked;
+}
+
+}  // namespace haft

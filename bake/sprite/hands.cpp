@@ -1,0 +1,194 @@
+#include "bake/sprite/hands.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/names.h"
+#include "geometry/sprite/fist.h"
+
+namespace haft {
+namespace {
+
+bool has_colour(const Rgba8& pixel, const Rgb8& colour) {
+    return is_opaque(pixel) && std::equal(colour.begin(), colour.end(), pixel.begin());
+}
+
+std::string pixel_text(const Vec2& pixel) {
+    return std::to_string(std::lround(pixel.x)) + ", " + std::to_string(std::lround(pixel.y));
+}
+
+int named_tile(const Sprite& sprite, const std::string& id, const Where& where,
+               const Vec2& pixel = Vec2(0)) {
+    std::vector<std::string> ids;
+    ids.reserve(sprite.tiles.size());
+    for (const Tile& tile : sprite.tiles) {
+        ids.push_back(tile.id);
+    }
+    const auto index = std::find(ids.begin(), ids.end(), id) - ids.begin();
+    if (index == std::ssize(ids)) {
+        throw InputError(where, "the sprite has no tile \"" + id + "\"" + suggest(id, ids));
+    }
+    const Tile& tile = sprite.tiles[index];
+    const Vec2 last(tile.width - 1, tile.height - 1);
+    if (glm::clamp(pixel, Vec2(-0.5), last + 0.5) != pixel) {
+        throw InputError(where, "(" + pixel_text(pixel) + ") is outside tile \"" + id +
+                                    "\", whose pixels run from (0, 0) at its top left to (" +
+                                    pixel_text(last) + ")");
+    }
+    return static_cast<int>(index);
+}
+
+/// By tile, from the first frame that draws it.
+std::map<int, FistSearch> plan_fist_searches(const BakedSprite& baked) {
+    const Sprite& sprite = baked.sprite;
+    const SpriteRecipe& recipe = baked.recipe;
+    const PixelTest is_skin = [&recipe](const Rgba8& pixel) {
+        return (recipe.marker_color && has_colour(pixel, *recipe.marker_color)) ||
+               std::any_of(recipe.hand_colors.begin(), recipe.hand_colors.end(),
+                           [&](const Rgb8& colour) { return has_colour(pixel, colour); });
+    };
+    std::map<int, FistSearch> searches;
+    for (const SpriteFrame& frame : sprite.frames) {
+        Patch figure;
+        for (const PlacedTile& placed : frame) {
+            for (const Vec2& pixel : pixels_where(sprite.tiles[placed.tile], is_opaque)) {
+                figure.push_back(place_in_frame(sprite.tiles[placed.tile], placed, pixel));
+            }
+        }
+        if (figure.empty()) {
+            continue;
+        }
+        for (const PlacedTile& placed : frame) {
+            Vec2 body =
+                patch_centre(figure) - place_in_frame(sprite.tiles[placed.tile], placed, Vec2(0));
+            body.x *= placed.mirrored ? -1 : 1;
+            searches.try_emplace(
+                placed.tile,
+                FistSearch{is_skin, body, recipe.faces_right ? 1. : -1., frame.size() == 1});
+        }
+    }
+    return searches;
+}
+
+/// The pixels around a mark: a slice's box, or a small disc.
+Patch fist_around_mark(const Tile& tile, const Vec2& mark, const PixelTest& is_skin) {
+    for (const Patch& patch : connected_patches(tile, is_skin)) {
+        constexpr std::size_t kLargestMarkedFist = 30;
+        if (patch.size() <= kLargestMarkedFist && glm::distance(patch_centre(patch), mark) < 1.5) {
+            return patch;
+        }
+    }
+    Patch fist = pixels_where(tile, is_opaque);
+    if (fist.empty()) {
+        return fist;
+    }
+    const auto at = std::find(fist.begin(), fist.end(), nearest_in_patch(fist, mark));
+    const double radius = tile.marked_box && std::min(tile.marked_box->z, tile.marked_box->w) > 2
+                              ? std::min(tile.marked_box->z, tile.marked_box->w) / 2.0
+                              : patch_depths(tile, fist)[at - fist.begin()];
+    std::erase_if(fist, [&](const Vec2& pixel) { return glm::distance(pixel, mark) > radius; });
+    return fist;
+}
+
+struct FoundHand {
+    Vec2 pixel{0};
+    Patch fist;
+    std::optional<Vec2> rival;  ///< Another patch that could be the hand.
+    bool marked = false;
+};
+
+std::optional<FoundHand> find_hand(const Tile& tile, const SpriteRecipe& recipe,
+                                   const FistSearch& search) {
+    const auto middle = [](const Patch& patch) {
+        return nearest_in_patch(patch, patch_centre(patch));
+    };
+    if (tile.marked_hand) {
+        return FoundHand{*tile.marked_hand,
+                         fist_around_mark(tile, *tile.marked_hand, search.is_skin), std::nullopt,
+                         true};
+    }
+    std::vector<Patch> patches = connected_patches(tile, [&](const Rgba8& pixel) {
+        return recipe.marker_color && has_colour(pixel, *recipe.marker_color);
+    });
+    const bool marked = !patches.empty();
+    if (!marked) {
+        patches = find_fists(tile, search);
+    }
+    if (patches.empty()) {
+        return std::nullopt;
+    }
+    return FoundHand{
+        middle(patches[0]),
+        marked ? fist_around_mark(tile, patch_centre(patches[0]), search.is_skin) : patches[0],
+        patches.size() > 1 ? std::optional(middle(patches[1])) : std::nullopt, marked};
+}
+
+/// Among tiles that make up figures, skin far larger than the usual fist is a face or a chest.
+void drop_oversized_fists(std::map<int, FoundHand>& found,
+                          const std::map<int, FistSearch>& searches) {
+    const auto is_part = [&](const auto& entry) {
+        return !entry.second.marked && !searches.at(entry.first).whole_figure;
+    };
+    std::vector<std::size_t> sizes;
+    for (const auto& entry : found) {
+        if (is_part(entry)) {
+            sizes.push_back(entry.second.fist.size());
+        }
+    }
+    if (sizes.empty()) {
+        return;
+    }
+    std::sort(sizes.begin(), sizes.end());
+    const std::size_t limit = std::max<std::size_t>(12, sizes[(sizes.size() - 1) / 2] * 5 / 2);
+    std::erase_if(found, [&](const auto& entry) {
+        return is_part(entry) && entry.second.fist.size() > limit;
+    });
+}
+
+}  // namespace
+
+HandDoubts find_hands(BakedSprite& baked) {
+    const Sprite& sprite = baked.sprite;
+    for (const Name& sleeve : baked.recipe.sleeves) {
+        named_tile(sprite, sleeve.value, sleeve.where);
+    }
+    for (const auto& [id, grip] : baked.recipe.grips) {
+        baked.hands[named_tile(sprite, id, grip.where, grip.value.pixel)] = grip.value;
+    }
+    for (const auto& [id, rest] : baked.recipe.rests) {
+        baked.rests[named_tile(sprite, id, rest.where, rest.value)] = rest.value;
+    }
+    const std::map<int, FistSearch> searches = plan_fist_searches(baked);
+    std::map<int, FoundHand> found;
+    for (const auto& [tile, search] : searches) {
+        if (auto hand = find_hand(sprite.tiles[tile], baked.recipe, search)) {
+            found.emplace(tile, std::move(*hand));
+        }
+    }
+    drop_oversized_fists(found, searches);
+    HandDoubts doubts;
+    for (const auto& [tile, hand] : found) {
+        if (baked.hands.contains(tile)) {
+            continue;
+        }
+        const FistSearch& search = searches.at(tile);
+        const std::optional<Vec2> forearm =
+            hand.fist.empty() ? std::nullopt
+                              : forearm_direction(sprite.tiles[tile], hand.fist, search.is_skin);
+        const double angle =
+            forearm ? degrees(std::atan2(-forearm->y, forearm->x * search.forward)) : 0;
+        baked.hands[tile] = {hand.pixel, std::round(angle)};
+        const std::string written =
+            "; to settle it, write \"" + sprite.tiles[tile].id + "\": [" + pixel_text(hand.pixel) +
+            ", " + std::to_string(std::lround(angle)) + "], or the right figures, under \"grips\"";
+        if (hand.rival) {
+            doubts[tile] = "the hand is ambiguous: took (" + pixel_text(hand.pixel) + "), but (" +
+                           pixel_text(*hand.rival) + ") could be it too" + written;
+        } else if (!forearm) {
+            doubts[tile] = "no forearm leads from the hand, so its angle is taken as 0" + written;
+        }
+    }
+    return doubts;
+}
+
+}  // namespace haft

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "geometry/sprite/patch.h"
+
+namespace haft {
+
+/// What a tile shows around a hand, to tell its fist from other skin.
+struct FistSearch {
+    PixelTest is_skin;
+    Vec2 body{0};               ///< The middle of the figure, in the tile's pixels.
+    double forward = -1;        ///< The way that the art faces along x.
+    bool whole_figure = false;  ///< The tile is a frame by itself.
+};
+
+/// What could be a fist, likeliest first. More than one means that the art leaves it open.
+[[nodiscard]] std::vector<Patch> find_fists(const Tile& tile, const FistSearch& search);
+
+/// The unit vector along the forearm toward the fist, in the tile's x and y. Absent where nothing
+/// narrow leads from the fist.
+[[nodiscard]] std::optional<Vec2> forearm_direction(const Tile& tile, const Patch& fist,
+                                                    const PixelTest& is_skin);
+
+}  // namespace haft
