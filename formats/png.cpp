@@ -77,6 +77,22 @@ std::string encode_png(const Image& image, std::string_view note) {
     return file + png_chunk("IEND");
 }
 
+std::string encode_rgba_png(std::span<const std::array<std::uint8_t, 4>> pixels, int width) {
+    constexpr std::string_view kEightBitRgba = "\x08\x06\0\0\0"sv;
+    std::vector<Bytef> rows;
+    for (std::size_t at = 0; at < pixels.size(); ++at) {
+        if (at % width == 0) {
+            rows.push_back(0);  // No filter.
+        }
+        rows.insert(rows.end(), pixels[at].begin(), pixels[at].end());
+    }
+    std::string file(kPngSignature);
+    file += png_chunk(
+        ("IHDR" + png_number(width) + png_number(pixels.size() / width)).append(kEightBitRgba));
+    file += png_chunk("IDAT" + png_deflated(std::move(rows)));
+    return file + png_chunk("IEND");
+}
+
 std::string png_note(std::string_view bytes) {
     if (bytes.size() < kPngHeaderEnd + 4 || !bytes.starts_with(kPngSignature)) {
         return {};

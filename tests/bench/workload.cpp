@@ -39,6 +39,7 @@ Workload sample_workload(const fs::path& scratch, int runs) {
     recipe["used"] = json::parse(R"([{"body": "orc", "hold": {"hand_r": "sword"}}])");
     recipe.erase("check");
     recipe.erase("gear");
+    recipe.erase("sprites");
     recipe.at("bodies").erase("runt");
     const fs::path prop = scratch / "dense-sword.glb";
     write_file(prop,
