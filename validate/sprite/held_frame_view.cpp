@@ -1,0 +1,151 @@
+#include "validate/sprite/held_frame_view.h"
+
+#include <algorithm>
+
+#include "validate/sprite/flat_item.h"
+#include "validate/sprite/hand_pixels.h"
+
+namespace haft {
+namespace {
+
+constexpr Rgb kGripMarkColor{60, 255, 140};
+constexpr Rgb kGripMarkEdge{10, 30, 20};
+
+Vec2 as_viewed(const HeldFrameView& view, const Vec2& point) {
+    return {view.mirrored ? -point.x : point.x, point.y};
+}
+
+Vec2 marble_radii(const HeldFrameView& view) {
+    const SpriteView& pixels = view.baked.recipe.view;
+    return view.hold.recipe.radius.value_or(2.4) / Vec2(pixels.pixel_across, pixels.pixel_up);
+}
+
+bool draws_item_mesh(const HeldFrameView& view) {
+    return view.item != nullptr && !holds_marble(view.hold);
+}
+
+bool layer_is_under_item(const HeldFrameView& view, int layer) {
+    const ShownFrame& shown = view.shown;
+    const SpriteFrame& frame = view.baked.sprite.frames[shown.frame];
+    if (shown.between_hands) {
+        // The arms go over the ball, and so does the head: whatever is centred above it.
+        return frame.size() == 1 ? layer == 0
+                                 : !view.baked.hands.contains(frame[layer].tile) &&
+                                       frame[layer].centre.y > shown.hand.y - marble_radii(view).y;
+    }
+    if (!holds_marble(view.hold)) {
+        const int end = end_on(shown_turn(view.hold, shown), camera_step(shown.back, view.mirrored),
+                               view.baked.recipe.view);
+        if (end != 0) {
+            return end > 0;
+        }
+    }
+    return layer < shown.under;
+}
+
+std::vector<glm::ivec2> every_tile_pixel(const Tile& tile) {
+    std::vector<glm::ivec2> pixels;
+    pixels.reserve(tile.pixels.size());
+    for (int at = 0; at < std::ssize(tile.pixels); ++at) {
+        pixels.emplace_back(at % tile.width, at / tile.width);
+    }
+    return pixels;
+}
+
+std::vector<glm::ivec2> lone_tile_hands(const HeldFrameView& view, int index) {
+    const BakedSprite& baked = view.baked;
+    const Tile& tile = baked.sprite.tiles[index];
+    std::vector<glm::ivec2> pixels;
+    if (const auto grip = baked.hands.find(index); grip != baked.hands.end()) {
+        pixels = fist_pixels(baked.recipe, tile, grip->second.pixel);
+    }
+    const auto rest = baked.rests.find(index);
+    if (rest != baked.rests.end() && (view.hold.recipe.two || view.shown.between_hands)) {
+        const std::vector<glm::ivec2> other = fist_pixels(baked.recipe, tile, rest->second);
+        pixels.insert(pixels.end(), other.begin(), other.end());
+    }
+    return pixels;
+}
+
+void fill_sprite_pixel(Image& image, const Vec2& centre, double zoom, const Rgba8& color) {
+    const glm::ivec2 from = glm::max(nearest_tile_pixel(centre - zoom / 2), 0);
+    const glm::ivec2 to =
+        glm::min(nearest_tile_pixel(centre + zoom / 2), glm::ivec2(image.width, image.height));
+    for (int y = from.y; y < to.y; ++y) {
+        for (int x = from.x; x < to.x; ++x) {
+            Rgb& pixel = image.at(x, y);
+            for (std::size_t channel = 0; channel < pixel.size(); ++channel) {
+                pixel[channel] = static_cast<std::uint8_t>(
+                    (color[channel] * color[3] + pixel[channel] * (255 - color[3])) / 255);
+            }
+        }
+    }
+}
+
+void draw_frame_layer(Image& image, const HeldFrameView& view, int layer, const Vec2& stance,
+                      double zoom) {
+    const SpriteFrame& frame = view.baked.sprite.frames[view.shown.frame];
+    const bool only_hands = layer == std::ssize(frame);
+    const PlacedTile& placed = frame[only_hands ? 0 : layer];
+    const Tile& tile = view.baked.sprite.tiles[placed.tile];
+    for (const glm::ivec2& pixel :
+         only_hands ? lone_tile_hands(view, placed.tile) : every_tile_pixel(tile)) {
+        if (const Rgba8& color = tile.at(pixel.x, pixel.y); color[3] > 0) {
+            const Vec2 place = as_viewed(view, place_in_frame(tile, placed, Vec2(pixel)));
+            fill_sprite_pixel(image, stance + place * zoom, zoom, color);
+        }
+    }
+}
+
+}  // namespace
+
+Box held_frame_bounds(const HeldFrameView& view) {
+    Box box;
+    const auto add = [&](const Vec2& point, const Vec2& half) {
+        box.add(Vec3(as_viewed(view, point) - half, 0));
+        box.add(Vec3(as_viewed(view, point) + half, 0));
+    };
+    for (const PlacedTile& placed : view.baked.sprite.frames[view.shown.frame]) {
+        const Tile& tile = view.baked.sprite.tiles[placed.tile];
+        for (const glm::ivec2& pixel : every_tile_pixel(tile)) {
+            if (is_opaque(tile.at(pixel.x, pixel.y))) {
+                add(place_in_frame(tile, placed, Vec2(pixel)), Vec2(0.5));
+            }
+        }
+    }
+    add(view.shown.hand, holds_marble(view.hold) ? marble_radii(view) : Vec2(0.5));
+    if (draws_item_mesh(view)) {
+        const Mat4 matrix = frame_from_item(view.baked, view.hold, view.shown, view.mirrored);
+        for (const Vec3& position : view.item->positions) {
+            box.add(transform_point(matrix, position));
+        }
+    }
+    return box;
+}
+
+void draw_held_frame(Image& image, const HeldFrameView& view, const Vec2& stance, double zoom) {
+    const auto draw_layers = [&](bool under) {
+        for (int layer = 0; layer < view.shown.layers; ++layer) {
+            if (layer_is_under_item(view, layer) == under) {
+                draw_frame_layer(image, view, layer, stance, zoom);
+            }
+        }
+    };
+    const Vec2 hand = stance + as_viewed(view, view.shown.hand) * zoom;
+    draw_layers(true);
+    if (draws_item_mesh(view)) {
+        Mat4 image_from_frame(zoom);
+        image_from_frame[3] = Vec4(stance, 0, 1);
+        draw_flat_item(
+            image, *view.item,
+            image_from_frame * frame_from_item(view.baked, view.hold, view.shown, view.mirrored));
+    } else if (holds_marble(view.hold)) {
+        draw_marble(image, hand, marble_radii(view) * zoom);
+    }
+    draw_layers(false);
+    // Small enough to leave the fist around it in sight.
+    draw_stroke(image, {hand, hand + 0.01}, 5.5, kGripMarkEdge);
+    draw_stroke(image, {hand, hand + 0.01}, 3.5, kGripMarkColor);
+}
+
+}  // namespace haft

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "geometry/mesh.h"
+#include "geometry/raster/image.h"
+#include "validate/sprite/shown_frames.h"
+
+namespace haft {
+
+/// One picture of a contact sheet.
+struct HeldFrameView {
+    const BakedSprite& baked;
+    const BakedHold& hold;
+    const Mesh* item = nullptr;  ///< Null for a marble.
+    ShownFrame shown;
+    bool mirrored = false;
+};
+
+/// Around the opaque pixels and the item, in the sprite's pixels from its stance point.
+[[nodiscard]] Box held_frame_bounds(const HeldFrameView& view);
+
+/// Draws the tiles, the item among them, and a mark on the grip. The stance point goes at `stance`,
+/// and each of the sprite's pixels is `zoom` wide.
+void draw_held_frame(Image& image, const HeldFrameView& view, const Vec2& stance, double zoom);
+
+}  // namespace haft

@@ -1,0 +1,102 @@
+#include "validate/sprite/shown_frames.h"
+
+#include <algorithm>
+
+namespace haft {
+namespace {
+
+bool frame_draws_something(const Sprite& sprite, int frame) {
+    return frame >= 0 && frame < std::ssize(sprite.frames) &&
+           std::ranges::any_of(sprite.frames[frame], [&](const PlacedTile& placed) {
+               return std::ranges::any_of(sprite.tiles[placed.tile].pixels, is_opaque);
+           });
+}
+
+// Water adds and swaps tiles, so the arm's place in the stack does not carry over from dry land.
+int arm_in_water(const BakedSprite& baked, const SpriteFrame& frame, int dry_tile, Arm which) {
+    int same = kNone;
+    int any = frame.size() == 1 ? 0 : kNone;
+    for (int at = 0; at < std::ssize(frame); ++at) {
+        if (frame[at].tile == dry_tile && (same == kNone || which == Arm::kLast)) {
+            same = at;
+        }
+        if (baked.hands.contains(frame[at].tile) && (any == kNone || which == Arm::kLast)) {
+            any = at;
+        }
+    }
+    return same != kNone ? same : any;
+}
+
+void move_into_water(ShownFrame& shown, const BakedSprite& baked, const BakedHold& hold) {
+    const Sprite& sprite = baked.sprite;
+    const int dry_tile = shown.arm == kNone ? kNone : sprite.frames[shown.frame][shown.arm].tile;
+    shown.frame += sprite.water_offset.value_or(0);
+    const SpriteFrame& frame = sprite.frames[shown.frame];
+    shown.arm =
+        arm_in_water(baked, frame, dry_tile, shown.back ? hold.recipe.back : hold.recipe.front);
+    if (shown.arm == kNone || hold.recipe.steady || holds_marble(hold)) {
+        return;
+    }
+    const PlacedTile& arm = frame[shown.arm];
+    if (const auto grip = baked.hands.find(arm.tile); grip != baked.hands.end()) {
+        shown.hand = place_in_frame(sprite.tiles[arm.tile], arm, grip->second.pixel);
+    }
+}
+
+// A baked "all" is a count of tiles, which leaves out the layer that a lone tile's hand makes.
+bool asks_for_every_tile(const SpriteHoldRecipe& recipe, int frame, bool back) {
+    if (const auto own = recipe.over_frames.find(frame); own != recipe.over_frames.end()) {
+        return own->second.value == kEveryTileOver;
+    }
+    return (back ? recipe.over_back : recipe.over_front) == kEveryTileOver;
+}
+
+void stack_layers(ShownFrame& shown, const Sprite& sprite, int over) {
+    const int tiles = static_cast<int>(sprite.frames[shown.frame].size());
+    shown.layers = tiles == 1 ? 2 : tiles;
+    shown.arm_layer = tiles == 1 ? 1 : shown.arm;
+    shown.under = std::clamp(over < 0 ? -over : shown.layers - over, 0, shown.layers);
+    shown.between_hands = over == kBetweenHands;
+}
+
+}  // namespace
+
+std::vector<ShownFrame> shown_frames(const BakedSprite& baked, const BakedHold& hold) {
+    const Sprite& sprite = baked.sprite;
+    std::vector<ShownFrame> frames;
+    const auto add_facing = [&](bool back, bool water) {
+        const std::vector<HeldFrame>& facing = back ? hold.back : hold.front;
+        for (std::size_t step = 0; step < facing.size(); ++step) {
+            const HeldFrame& held = facing[step];
+            if (!frame_draws_something(
+                    sprite, held.frame + (water ? sprite.water_offset.value_or(0) : 0))) {
+                continue;
+            }
+            ShownFrame shown{step, back, water, held.frame, held.arm, held.hand};
+            if (water) {
+                move_into_water(shown, baked, hold);
+            }
+            const bool all = asks_for_every_tile(hold.recipe, held.frame, back);
+            stack_layers(shown, sprite, all ? kEveryTileOver : held.over);
+            frames.push_back(shown);
+        }
+    };
+    add_facing(false, false);
+    add_facing(true, false);
+    if (sprite.water_offset) {
+        add_facing(false, true);
+        add_facing(true, true);
+    }
+    return frames;
+}
+
+const HoldStep& hold_step_of(const BakedHold& hold, const ShownFrame& shown) {
+    return hold.steps[std::min(shown.step, hold.steps.size() - 1)];
+}
+
+ItemTurn shown_turn(const BakedHold& hold, const ShownFrame& shown) {
+    return {hold_step_of(hold, shown).tilt, radians(hold.recipe.roll.value_or(0)),
+            hold.recipe.across};
+}
+
+}  // namespace haft
