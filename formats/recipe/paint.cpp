@@ -5,14 +5,6 @@
 namespace haft::recipe_json {
 namespace {
 
-Rgb8 read_hex_color(const JsonValue& value) {
-    const std::optional<Rgb8> tone = tone_from_hex(value.text);
-    if (!tone) {
-        value.fail_expecting("a colour of six hex digits, such as \"#b5893a\"");
-    }
-    return *tone;
-}
-
 Range read_range(const JsonValue& value) {
     if (value.is(JsonValue::Type::kNumber)) {
         return {value.as_number(), value.as_number()};
@@ -59,6 +51,14 @@ PaintRule read_rule(const JsonValue& value, const Palette& palette) {
 
 }  // namespace
 
+Rgb8 read_hex_color(const JsonValue& value) {
+    const std::optional<Rgb8> tone = tone_from_hex(value.text);
+    if (!tone) {
+        value.fail_expecting("a colour of six hex digits, such as \"#b5893a\"");
+    }
+    return *tone;
+}
+
 Palette read_palette(const JsonFields& top) {
     Palette palette;
     if (const JsonValue* tones = top.find("palette")) {
@@ -78,7 +78,7 @@ Palette read_palette(const JsonFields& top) {
 Name read_tone(const JsonValue& value, const Palette& palette) {
     Name tone = value.as_name();
     if (tone.value.starts_with('#')) {
-        read_hex_color(value);
+        (void)read_hex_color(value);
     } else if (!palette.tones.contains(tone.value)) {
         std::vector<std::string> known;
         known.reserve(palette.tones.size());

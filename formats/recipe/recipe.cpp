@@ -15,8 +15,9 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     if (const JsonValue* version = root.find("version"); version && version->as_number() != 1) {
         version->fail_expecting("1, the only version that this haft reads");
     }
-    const JsonFields fields(root, {"version", "license", "palette", "colors", "defaults", "items",
-                                   "gear", "bodies", "fits", "used", "check", "$schema"});
+    const JsonFields fields(
+        root, {"version", "license", "palette", "colors", "defaults", "items", "gear", "bodies",
+               "fits", "used", "check", "sprites", "$schema"});
 
     Recipe recipe;
     recipe.where.file = path.string();
@@ -41,6 +42,9 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     }
     if (const JsonValue* fits = fields.find("fits")) {
         recipe.fits = read_fits(*fits, recipe);
+    }
+    if (const JsonValue* sprites = fields.find("sprites")) {
+        recipe.sprites = read_sprites(*sprites, context.folder, recipe);
     }
     fields.read("check", recipe.check, read_check);
     return recipe;

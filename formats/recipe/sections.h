@@ -44,6 +44,7 @@ template <typename Reader>
 [[nodiscard]] std::vector<TouchRecipe> read_touches(const JsonValue& value);
 
 // paint.cpp
+[[nodiscard]] Rgb8 read_hex_color(const JsonValue& value);
 [[nodiscard]] Palette read_palette(const JsonFields& top);
 [[nodiscard]] Name read_tone(const JsonValue& value, const Palette& palette);
 [[nodiscard]] Paint read_paint(const JsonValue& value, const Palette& palette);
@@ -65,6 +66,15 @@ void read_gear(const JsonValue& gear, const ItemContext& context, Recipe& recipe
 // bodies.cpp
 [[nodiscard]] std::vector<BodyRecipe> read_bodies(const JsonValue& bodies,
                                                   const std::filesystem::path& folder);
+
+// sprites.cpp
+[[nodiscard]] std::vector<SpriteRecipe> read_sprites(const JsonValue& sprites,
+                                                     const std::filesystem::path& folder,
+                                                     const Recipe& recipe);
+
+// sprite_holds.cpp
+/// Checks the item's name against the recipe's. Frames and animations wait for the sheet.
+[[nodiscard]] SpriteHoldRecipe read_sprite_hold(const JsonValue& value, const Recipe& recipe);
 
 // pairings.cpp
 /// One name or more, each once.

@@ -1,0 +1,162 @@
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "formats/names.h"
+#include "formats/recipe/sections.h"
+#include "formats/sprite/json_values.h"
+
+namespace haft::recipe_json {
+namespace {
+
+constexpr const char* kMarbleItemName = "marble";
+constexpr int kMostTilesCounted = 9999;
+
+Name read_sprite_item(const JsonValue& value, const Recipe& recipe) {
+    Name item = value.as_name();
+    std::vector<std::string> known = names_in(recipe.items);
+    std::erase_if(known,
+                  [](const std::string& name) { return name.find('/') != std::string::npos; });
+    known.emplace_back(kMarbleItemName);
+    if (std::find(known.begin(), known.end(), item.value) == known.end()) {
+        value.fail(
+            fmt::format("there is no item \"{}\"{}", item.value, suggest(item.value, known)));
+    }
+    return item;
+}
+
+Arm read_gripping_arm(const JsonValue& value) {
+    if (value.text != "first" && value.text != "last") {
+        value.fail_expecting(R"("first" or "last")");
+    }
+    return value.text == "first" ? Arm::kFirst : Arm::kLast;
+}
+
+/// Adds a member whose key is a frame number. `others` names the keys that are allowed besides.
+template <typename Value>
+void add_frame_member(std::map<int, Located<Value>>& frames, const JsonValue& member,
+                      const Value& value, const char* others) {
+    int frame = -1;
+    const char* end = member.key.data() + member.key.size();
+    if (std::from_chars(member.key.data(), end, frame).ptr != end || frame < 0) {
+        member.fail(fmt::format(R"(a key here is {} or a frame number such as "12", not "{}")",
+                                others, member.key));
+    }
+    if (!frames.emplace(frame, Located<Value>{value, member.where}).second) {
+        member.fail(fmt::format("frame {} is given twice; keep one of the two", frame));
+    }
+}
+
+template <typename Value>
+ByFrame<Value> read_by_frame(const JsonValue* value, Value (JsonValue::*reader)() const) {
+    ByFrame<Value> values;
+    if (value == nullptr) {
+        return values;
+    }
+    if (!value->is(JsonValue::Type::kObject)) {
+        values.all = (value->*reader)();
+        return values;
+    }
+    for (const JsonValue& member : value->children) {
+        if (member.key == "all") {
+            values.all = (member.*reader)();
+        } else {
+            add_frame_member(values.frames, member, (member.*reader)(), R"("all")");
+        }
+    }
+    return values;
+}
+
+int read_tiles_over(const JsonValue& value) {
+    if (value.text == "all") {
+        return kEveryTileOver;
+    }
+    if (!value.is(JsonValue::Type::kNumber)) {
+        value.fail_expecting(R"(a count of tiles, or "all")");
+    }
+    return sprite_json::read_whole(value, -kMostTilesCounted, kMostTilesCounted);
+}
+
+void read_hold_layers(const JsonValue& value, SpriteHoldRecipe& hold) {
+    if (!value.is(JsonValue::Type::kObject)) {
+        hold.over_front = hold.over_back = read_tiles_over(value);
+        return;
+    }
+    for (const JsonValue& member : value.children) {
+        if (member.key == "front") {
+            hold.over_front = read_tiles_over(member);
+        } else if (member.key == "back") {
+            hold.over_back = read_tiles_over(member);
+        } else {
+            add_frame_member(hold.over_frames, member, read_tiles_over(member),
+                             R"("front", "back")");
+        }
+    }
+}
+
+std::optional<ThrownRecipe> read_thrown(const JsonValue& value) {
+    if (value.is(JsonValue::Type::kBool)) {
+        return value.as_bool() ? std::optional(ThrownRecipe{}) : std::nullopt;
+    }
+    if (!value.is(JsonValue::Type::kObject)) {
+        value.fail_expecting(R"(true, or like {"turns": 2})");
+    }
+    const JsonFields fields(value, {"middle", "length", "turns"});
+    ThrownRecipe thrown;
+    fields.read("middle", thrown.middle, &JsonValue::as_number);
+    fields.read("length", thrown.length, &JsonValue::as_positive);
+    fields.read("turns", thrown.turns, &JsonValue::as_number);
+    return thrown;
+}
+
+Located<int> read_located_frame(const JsonValue& value) {
+    return {sprite_json::read_frame_number(value), value.where};
+}
+
+void read_marble_keys(const JsonFields& fields, SpriteHoldRecipe& hold) {
+    for (const char* key : {"radius", "both_hands"}) {
+        const JsonValue* value = fields.find(key);
+        if (value != nullptr && hold.item.value != kMarbleItemName) {
+            value->fail(R"(this is only for "item": "marble"; remove it)");
+        }
+    }
+    fields.read("radius", hold.radius, &JsonValue::as_positive);
+    if (const JsonValue* frames = fields.find("both_hands")) {
+        hold.both_hands = read_each(*frames, read_located_frame);
+    }
+}
+
+}  // namespace
+
+SpriteHoldRecipe read_sprite_hold(const JsonValue& value, const Recipe& recipe) {
+    SpriteHoldRecipe hold;
+    hold.animation = {value.key, value.where};
+    if (value.is(JsonValue::Type::kString)) {
+        hold.item = read_sprite_item(value, recipe);
+        return hold;
+    }
+    const JsonFields fields(value, {"item", "front", "back", "two", "tilt", "slide", "offset",
+                                    "over", "across", "roll", "steady", "thrown", "aims",
+                                    "max_tilt_step", "hand_hidden", "radius", "both_hands"});
+    hold.item = read_sprite_item(fields.required("item"), recipe);
+    fields.read("front", hold.front, read_gripping_arm);
+    fields.read("back", hold.back, read_gripping_arm);
+    fields.read("two", hold.two, &JsonValue::as_bool);
+    hold.tilt = read_by_frame(fields.find("tilt"), &JsonValue::as_number);
+    hold.slide = read_by_frame(fields.find("slide"), &JsonValue::as_number);
+    hold.offset = read_by_frame(fields.find("offset"), &JsonValue::as_vec3);
+    if (const JsonValue* over = fields.find("over")) {
+        read_hold_layers(*over, hold);
+    }
+    fields.read("across", hold.across, &JsonValue::as_bool);
+    fields.read("roll", hold.roll, &JsonValue::as_number);
+    fields.read("steady", hold.steady, read_located_frame);
+    fields.read("thrown", hold.thrown, read_thrown);
+    fields.read("aims", hold.aims, &JsonValue::as_bool);
+    fields.read("max_tilt_step", hold.max_tilt_step, &JsonValue::as_not_negative);
+    fields.read("hand_hidden", hold.hand_hidden, &JsonValue::as_bool);
+    read_marble_keys(fields, hold);
+    return hold;
+}
+
+}  // namespace haft::recipe_json

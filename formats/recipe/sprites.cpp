@@ -1,0 +1,220 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "formats/recipe/sections.h"
+#include "formats/sprite/json_values.h"
+
+namespace haft::recipe_json {
+namespace {
+
+// A tilt is divided by the elevation's cosine, so straight down has no answer.
+constexpr double kSteepestElevationDegrees = 89;
+
+bool is_list_of(const JsonValue& value, std::size_t count) {
+    return value.is(JsonValue::Type::kList) && value.children.size() == count;
+}
+
+Vec2 read_sprite_point(const JsonValue& value) {
+    if (!is_list_of(value, 2)) {
+        value.fail_expecting("[x, y] in pixels");
+    }
+    return {sprite_json::read_pixels(value.children[0]),
+            sprite_json::read_pixels(value.children[1])};
+}
+
+TileGrip read_tile_grip(const JsonValue& value) {
+    if (!is_list_of(value, 3)) {
+        value.fail_expecting("[x, y, degrees]: a pixel of the tile, and the forearm's angle");
+    }
+    return {Vec2(sprite_json::read_pixels(value.children[0]),
+                 sprite_json::read_pixels(value.children[1])),
+            value.children[2].as_number()};
+}
+
+Located<SheetGrid> read_sheet_grid(const JsonValue& value) {
+    using sprite_json::read_tile_side;
+    if (is_list_of(value, 2)) {
+        return {{read_tile_side(value.children[0]), read_tile_side(value.children[1])},
+                value.where};
+    }
+    if (value.is(JsonValue::Type::kNumber)) {
+        return {{read_tile_side(value), read_tile_side(value)}, value.where};
+    }
+    if (!value.is(JsonValue::Type::kObject)) {
+        value.fail_expecting("one cell's [width, height] in pixels");
+    }
+    const JsonFields fields(value, {"width", "height"});
+    return {{read_tile_side(fields.required("width")), read_tile_side(fields.required("height"))},
+            value.where};
+}
+
+bool read_faces_right(const JsonValue& value) {
+    if (value.text != "left" && value.text != "right") {
+        value.fail_expecting(R"("left" or "right")");
+    }
+    return value.text == "right";
+}
+
+double read_elevation(const JsonValue& value) {
+    if (std::abs(value.as_number()) > kSteepestElevationDegrees) {
+        value.fail_expecting(
+            fmt::format("between -{0} and {0} degrees", kSteepestElevationDegrees));
+    }
+    return glm::radians(value.number);
+}
+
+std::vector<int> read_frame_run(const JsonFields& fields) {
+    const int from = sprite_json::read_frame_number(fields.required("from"));
+    const int to = sprite_json::read_frame_number(fields.required("to"));
+    std::vector<int> frames = {from};
+    while (frames.back() != to) {
+        frames.push_back(frames.back() + (to > from ? 1 : -1));
+    }
+    return frames;
+}
+
+std::vector<int> read_frame_list(const JsonValue& value) {
+    if (value.is(JsonValue::Type::kObject)) {
+        return read_frame_run(JsonFields(value, {"from", "to"}));
+    }
+    if (is_list_of(value, 0)) {
+        value.fail("an animation needs at least one frame");
+    }
+    return read_each(value, sprite_json::read_frame_number);
+}
+
+AnimationRecipe read_sprite_animation(const JsonValue& value) {
+    AnimationRecipe animation;
+    animation.name = {value.key, value.where};
+    if (!value.is(JsonValue::Type::kObject)) {
+        animation.frames = read_frame_list(value);
+        return animation;
+    }
+    const JsonFields fields(value, {"frames", "from", "to", "back", "ticks", "loop"});
+    const bool is_run = fields.find("from") != nullptr || fields.find("to") != nullptr;
+    if (is_run && fields.find("frames") != nullptr) {
+        value.fail(R"(give "frames", or "from" and "to", but not both)");
+    }
+    animation.frames = is_run ? read_frame_run(fields) : read_frame_list(fields.required("frames"));
+    const std::size_t steps = animation.frames.size();
+    if (const JsonValue* back = fields.find("back")) {
+        animation.back_frames = read_frame_list(*back);
+        if (animation.back_frames.size() != steps) {
+            back->fail_expecting(fmt::format("{} frames, as many as the front has", steps));
+        }
+    }
+    if (const JsonValue* ticks = fields.find("ticks")) {
+        animation.ticks =
+            read_each(*ticks, [](const JsonValue& one) { return one.as_not_negative(); });
+        if (animation.ticks.size() != 1 && animation.ticks.size() != steps) {
+            ticks->fail_expecting(fmt::format("one number, or one for each of {} frames", steps));
+        }
+    }
+    fields.read("loop", animation.loop, &JsonValue::as_bool);
+    return animation;
+}
+
+Platform read_sprite_platform(const JsonValue& value) {
+    const JsonFields fields(value, {"x", "z", "halfX", "halfZ", "half_x", "half_z", "top"});
+    const auto half = [&](const char* key, const char* other_spelling) {
+        const JsonValue* other = fields.find(other_spelling);
+        if (other != nullptr && fields.find(key) != nullptr) {
+            other->fail(fmt::format("this means the same as \"{}\"; keep one of the two", key));
+        }
+        return (other != nullptr ? *other : fields.required(key)).as_positive();
+    };
+    Platform platform{.half_x = half("halfX", "half_x"),
+                      .half_z = half("halfZ", "half_z"),
+                      .top = fields.required("top").as_number()};
+    fields.read("x", platform.x, &JsonValue::as_number);
+    fields.read("z", platform.z, &JsonValue::as_number);
+    return platform;
+}
+
+std::span<const JsonValue> members_under(const JsonFields& fields, std::string_view key) {
+    const JsonValue* value = fields.find(key);
+    return value != nullptr ? value->as_members() : std::span<const JsonValue>();
+}
+
+void read_sprite_source(const JsonFields& fields, const std::filesystem::path& folder,
+                        SpriteRecipe& sprite) {
+    const auto path = [&](const JsonValue& value) { return read_path(value, folder); };
+    fields.read("data", sprite.data, path);
+    fields.read("sheet", sprite.sheet, path);
+    fields.read("grid", sprite.grid, read_sheet_grid);
+    if (sprite.data && sprite.grid) {
+        throw InputError(sprite.grid->where,
+                         R"("data" already says where the frames are; keep one of the two)");
+    }
+    if (!sprite.data && !(sprite.sheet && sprite.grid)) {
+        throw InputError(
+            sprite.where,
+            R"(give "data", the sheet's JSON, or a "sheet" with "grid": [width, height])");
+    }
+    fields.read("stance", sprite.stance, read_sprite_point);
+    fields.read("faces", sprite.faces_right, read_faces_right);
+    for (const JsonValue& animation : members_under(fields, "animations")) {
+        sprite.animations.push_back(read_sprite_animation(animation));
+    }
+}
+
+void read_sprite_hands(const JsonFields& fields, SpriteRecipe& sprite) {
+    if (const JsonValue* colors = fields.find("hand_colors")) {
+        sprite.hand_colors = read_each(*colors, read_hex_color);
+    }
+    fields.read("marker_color", sprite.marker_color, read_hex_color);
+    fields.read("hand_slice", sprite.hand_slice, &JsonValue::as_name);
+    for (const JsonValue& grip : members_under(fields, "grips")) {
+        sprite.grips[grip.key] = {read_tile_grip(grip), grip.where};
+    }
+    for (const JsonValue& rest : members_under(fields, "rests")) {
+        sprite.rests[rest.key] = {read_sprite_point(rest), rest.where};
+    }
+    if (const JsonValue* sleeves = fields.find("sleeves")) {
+        sprite.sleeves = read_each(*sleeves, sprite_json::read_tile_id);
+    }
+}
+
+SpriteRecipe read_sprite_entry(const JsonValue& value, const std::filesystem::path& folder,
+                               const Recipe& recipe) {
+    const JsonFields fields(
+        value, {"data",       "sheet",       "grid",         "stance",       "faces",
+                "animations", "hand_colors", "marker_color", "hand_slice",   "grips",
+                "rests",      "sleeves",     "item_scale",   "pixel_across", "pixel_up",
+                "elevation",  "holds",       "rise",         "placeholders", "platforms"});
+    SpriteRecipe sprite;
+    sprite.name = read_entry_name(value);
+    sprite.where = value.where;
+    read_sprite_source(fields, folder, sprite);
+    read_sprite_hands(fields, sprite);
+    fields.read("item_scale", sprite.item_scale, &JsonValue::as_positive);
+    fields.read("pixel_across", sprite.view.pixel_across, &JsonValue::as_positive);
+    fields.read("pixel_up", sprite.view.pixel_up, &JsonValue::as_positive);
+    fields.read("elevation", sprite.view.elevation, read_elevation);
+    for (const JsonValue& hold : members_under(fields, "holds")) {
+        sprite.holds.push_back(read_sprite_hold(hold, recipe));
+    }
+    for (const JsonValue& rise : members_under(fields, "rise")) {
+        sprite.rise[rise.key] = {rise.as_number(), rise.where};
+    }
+    fields.read("placeholders", sprite.placeholders, read_names);
+    if (const JsonValue* platforms = fields.find("platforms")) {
+        sprite.platforms = read_each(*platforms, read_sprite_platform);
+    }
+    return sprite;
+}
+
+}  // namespace
+
+std::vector<SpriteRecipe> read_sprites(const JsonValue& sprites,
+                                       const std::filesystem::path& folder, const Recipe& recipe) {
+    std::vector<SpriteRecipe> list;
+    list.reserve(sprites.as_members().size());
+    for (const JsonValue& sprite : sprites.as_members()) {
+        list.push_back(read_sprite_entry(sprite, folder, recipe));
+    }
+    return list;
+}
+
+}  // namespace haft::recipe_json

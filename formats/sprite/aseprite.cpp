@@ -1,0 +1,218 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+#include <set>
+
+#include "formats/names.h"
+#include "formats/recipe.h"
+#include "formats/sprite/json_values.h"
+#include "formats/sprite/layouts.h"
+
+namespace haft::sprite_json {
+namespace {
+
+struct AsepriteFrameName {
+    std::string title;
+    int number = kNone;
+};
+
+/// Takes apart Aseprite's default, "TITLE (LAYER) #TAG NUMBER.aseprite". Empty for other names.
+AsepriteFrameName split_frame_name(const std::string& id) {
+    if (!id.ends_with(".aseprite") && !id.ends_with(".ase")) {
+        return {};
+    }
+    std::string stem = id.substr(0, id.rfind('.'));
+    AsepriteFrameName name;
+    const std::size_t digits = stem.find_last_not_of("0123456789") + 1;
+    if (digits > 0 && stem[digits - 1] == ' ') {
+        std::from_chars(stem.data() + digits, stem.data() + stem.size(), name.number);
+    }
+    stem.resize(std::min({digits, stem.find(" ("), stem.find(" #")}));
+    name.title = stem.substr(0, stem.find_last_not_of(' ') + 1);
+    return name;
+}
+
+std::vector<int> tagged_frames(const JsonValue& tag, const AtlasOrigin& origin,
+                               Warnings& warnings) {
+    const std::vector<int>& numbers = origin.numbers;
+    const JsonValue& last = required_member(tag, "to");
+    const int from = read_frame_number(required_member(tag, "from"));
+    const int to = read_whole(last, from, kLastFrameNumber);
+    if (numbers.empty() || numbers.back() == std::ssize(numbers) - 1) {
+        require_index(to, numbers.size(), "frame", last.where);
+    }
+    std::vector<int> frames;
+    for (std::size_t at = 0; at < numbers.size(); ++at) {
+        if (numbers[at] >= from && numbers[at] <= to) {
+            frames.push_back(static_cast<int>(at));
+        }
+    }
+    if (std::ssize(frames) != to - from + 1) {
+        warnings.push_back(
+            {tag.where,
+             fmt::format(
+                 "only {} of frames {} to {} of tag \"{}\" were exported; export every frame",
+                 frames.size(), from, to, required_member(tag, "name").text)});
+    }
+    return frames;
+}
+
+std::vector<int> in_direction(std::vector<int> frames, const JsonValue& direction) {
+    const std::string& name = direction.as_string();
+    if (name != "forward" && name != "reverse" && name != "pingpong" &&
+        name != "pingpong_reverse") {
+        direction.fail_expecting(R"("forward", "reverse", "pingpong" or "pingpong_reverse")");
+    }
+    if (name.ends_with("reverse")) {
+        std::reverse(frames.begin(), frames.end());
+    }
+    if (name.starts_with("pingpong") && frames.size() > 2) {
+        const std::vector<int> way_back(frames.rbegin() + 1, frames.rend() - 1);
+        frames.insert(frames.end(), way_back.begin(), way_back.end());
+    }
+    return frames;
+}
+
+/// The slice that the recipe names, or else one called "hand" where the sprite needs hands.
+const JsonValue* find_hand_slice(std::span<const JsonValue> slices, const AtlasOrigin& origin,
+                                 const SpriteRecipe& recipe) {
+    std::vector<std::string> names;
+    std::vector<const JsonValue*> found;
+    for (const JsonValue& slice : slices) {
+        const std::string& name = names.emplace_back(required_member(slice, "name").as_string());
+        if (recipe.hand_slice ? name == recipe.hand_slice->value
+                              : glob_matches("[Hh][Aa][Nn][Dd]", name)) {
+            found.push_back(&slice);
+        }
+    }
+    if (found.empty() && recipe.hand_slice) {
+        const Name& wanted = *recipe.hand_slice;
+        throw InputError(wanted.where,
+                         fmt::format("there is no slice \"{}\"{}", wanted.value,
+                                     names.empty() ? "; export with Slices ticked, or --list-slices"
+                                                   : suggest(wanted.value, names)));
+    }
+    if (found.size() > 1 || (!found.empty() && origin.many_files)) {
+        if (!recipe.hand_slice && recipe.holds.empty()) {
+            return nullptr;
+        }
+        found.back()->fail(
+            fmt::format("slice \"{}\" is ambiguous: {}, and nothing says which frames it belongs "
+                        "to; export each file to a sheet of its own, with one slice of this name",
+                        required_member(*found.back(), "name").text,
+                        found.size() > 1 ? "several have this name"
+                                         : "the sheet is packed from several files"));
+    }
+    return found.empty() ? nullptr : found.front();
+}
+
+/// Bounds are on the untrimmed canvas, and a pivot counts from their corner.
+void mark_hand(const JsonValue& key, Tile& tile) {
+    const JsonValue& bounds = required_member(key, "bounds");
+    const auto side = [&](const char* name, int least) {
+        return read_whole(required_member(bounds, name), least, kLongestTileSide);
+    };
+    const glm::ivec4 box{side("x", -kLongestTileSide), side("y", -kLongestTileSide), side("w", 0),
+                         side("h", 0)};
+    if (box.z == 0 || box.w == 0) {
+        return;  // Aseprite's way to hide a slice from this frame on.
+    }
+    Vec2 within = Vec2(box.z - 1, box.w - 1) / 2.0;
+    if (const JsonValue* pivot = optional_member(key, "pivot")) {
+        within = {read_pixels(required_member(*pivot, "x")),
+                  read_pixels(required_member(*pivot, "y"))};
+    }
+    tile.marked_hand = Vec2(box.x, box.y) + within;
+    const glm::ivec2 size(tile.width, tile.height);
+    const glm::ivec2 low = glm::clamp(glm::ivec2(box.x, box.y), glm::ivec2(0), size);
+    const glm::ivec2 high = glm::clamp(glm::ivec2(box.x + box.z, box.y + box.w), low, size);
+    tile.marked_box = glm::ivec4(low, high - low);
+}
+
+bool is_marked_outside(const Tile& tile) {
+    const Vec2 hand = tile.marked_hand.value_or(Vec2(0));
+    return hand.x < 0 || hand.y < 0 || hand.x >= tile.width || hand.y >= tile.height;
+}
+
+}  // namespace
+
+AtlasOrigin atlas_origin(const std::vector<Tile>& tiles) {
+    AtlasOrigin origin;
+    std::set<std::string> titles;
+    bool rising = true;
+    for (const Tile& tile : tiles) {
+        const AsepriteFrameName name = split_frame_name(tile.id);
+        rising = rising && name.number > (origin.numbers.empty() ? kNone : origin.numbers.back());
+        origin.numbers.push_back(name.number);
+        titles.insert(name.title);
+    }
+    origin.many_files = titles.size() > 1;
+    if (!rising || origin.many_files) {
+        std::iota(origin.numbers.begin(), origin.numbers.end(), 0);
+    }
+    return origin;
+}
+
+void read_tags(const JsonValue& meta, const AtlasOrigin& origin, TimedSprite& timed,
+               Warnings& warnings) {
+    const std::span<const JsonValue> tags = optional_list(meta, "frameTags");
+    if (origin.many_files && !tags.empty()) {
+        warnings.push_back({tags.front().where,
+                            "the sheet is packed from several files, and its tags may count frames "
+                            "from the start of their own; export each file to a sheet of its own"});
+    }
+    for (const JsonValue& tag : tags) {
+        AnimationRecipe animation{.name = required_member(tag, "name").as_name(),
+                                  .frames = tagged_frames(tag, origin, warnings),
+                                  .loop = optional_member(tag, "repeat") == nullptr};
+        if (const JsonValue* direction = optional_member(tag, "direction")) {
+            animation.frames = in_direction(animation.frames, *direction);
+        }
+        if (index_named(timed.sprite.animations, animation.name.value) != kNone) {
+            warnings.push_back(
+                {tag.where,
+                 fmt::format("two tags are called \"{}\", and only the first is read; rename one",
+                             animation.name.value)});
+        } else if (!animation.frames.empty()) {
+            add_animation(animation, timed);
+        }
+    }
+}
+
+void mark_hands(std::span<const JsonValue> slices, const AtlasOrigin& origin,
+                const SpriteRecipe& recipe, std::vector<Tile>& tiles, Warnings& warnings) {
+    const JsonValue* slice = find_hand_slice(slices, origin, recipe);
+    if (slice == nullptr) {
+        return;
+    }
+    const std::string& name = required_member(*slice, "name").text;
+    std::map<int, const JsonValue*> keys;
+    for (const JsonValue& key : optional_list(*slice, "keys")) {
+        const int frame = read_frame_number(required_member(key, "frame"));
+        keys[frame] = &key;
+        if (!std::ranges::binary_search(origin.numbers, frame)) {
+            warnings.push_back(
+                {key.where,
+                 fmt::format("slice \"{}\" has a key for frame {}, which was not exported, so its "
+                             "other keys may be on the wrong frames; export every frame",
+                             name, frame)});
+        }
+    }
+    for (std::size_t at = 0; at < tiles.size(); ++at) {
+        // A key lasts until the next one.
+        if (const auto next = keys.upper_bound(origin.numbers[at]); next != keys.begin()) {
+            mark_hand(*std::prev(next)->second, tiles[at]);
+        }
+    }
+    if (const auto stray = std::ranges::find_if(tiles, is_marked_outside); stray != tiles.end()) {
+        warnings.push_back(
+            {slice->where,
+             fmt::format(
+                 R"(slice "{}" puts the hand outside frame "{}"; a pivot counts from the slice's own corner)",
+                 name, stray->id)});
+    }
+}
+
+}  // namespace haft::sprite_json

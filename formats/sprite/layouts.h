@@ -1,0 +1,46 @@
+#pragma once
+
+#include "formats/json_value.h"
+#include "formats/sprite/sheet_image.h"
+#include "formats/sprite/sprite_recipe.h"
+
+/// The ways in which a sheet is laid out. Each reader throws InputError at the value that is wrong.
+namespace haft::sprite_json {
+
+/// A tenth of a second, which is also Aseprite's default.
+constexpr double kDefaultFrameTicks = 6;
+
+/// A sprite, and how long its data shows each frame. `ticks` is empty where frames have no time.
+struct TimedSprite {
+    Sprite sprite;
+    std::vector<double> ticks;
+};
+
+/// Which frame of which Aseprite file each of an atlas's frames was.
+struct AtlasOrigin {
+    std::vector<int> numbers;  ///< Rising.
+    bool many_files = false;
+};
+
+// tile_data.cpp
+/// From the keys x, y, w and h.
+[[nodiscard]] SheetCell read_cell(const JsonValue& box, const Name& id);
+[[nodiscard]] Sprite read_tile_data(const JsonValue& root, const Tile& sheet);
+
+// atlas.cpp
+/// Gives tiles and animations, and leaves it to the caller to stand each tile in a frame.
+[[nodiscard]] TimedSprite read_atlas(const JsonValue& root, const Tile& sheet,
+                                     const SpriteRecipe& recipe, Warnings& warnings);
+
+// aseprite.cpp
+[[nodiscard]] AtlasOrigin atlas_origin(const std::vector<Tile>& tiles);
+void read_tags(const JsonValue& meta, const AtlasOrigin& origin, TimedSprite& timed,
+               Warnings& warnings);
+void mark_hands(std::span<const JsonValue> slices, const AtlasOrigin& origin,
+                const SpriteRecipe& recipe, std::vector<Tile>& tiles, Warnings& warnings);
+
+// sprite_reader.cpp
+/// Adds an animation, in place of any of its name. Its frames must exist.
+void add_animation(const AnimationRecipe& animation, TimedSprite& timed);
+
+}  // namespace haft::sprite_json
