@@ -196,7 +196,9 @@ Workpiece apply_coats(Workpiece piece, const std::vector<Coat>& coats,
 Workpiece painted(Workpiece piece, const Paint& paint, const Palette& palette,
                   std::size_t max_triangles, const Where& where, Warnings& warnings) {
     ShellSurvey survey = survey_shells(piece, where);
-    const PaintPlan plan = paint.rules.empty() && !paint.keep_source_colors
+    // A source that is all one piece has no names of its own to tell a guard from a blade.
+    const bool names_only = paint.keep_source_colors && piece.regions.size() == 1;
+    const PaintPlan plan = paint.rules.empty() && (!paint.keep_source_colors || names_only)
                                ? mythril_plan(piece.mesh, survey.shells)
                                : plan_from_rules(paint.rules, survey.shells);
     if (piece.mesh.triangles.size() > max_triangles) {
@@ -214,7 +216,11 @@ Workpiece painted(Workpiece piece, const Paint& paint, const Palette& palette,
         tones.push_back(tone);
     };
     for (const PaintRule& rule : plan.rules) {
-        add_coat(rule.name, rule.tone);
+        if (names_only) {
+            coats.push_back({rule.name, std::nullopt});
+        } else {
+            add_coat(rule.name, rule.tone);
+        }
     }
     // What no rule takes has a coat for its region.
     for (const Region& region : piece.regions) {

@@ -83,6 +83,24 @@ TEST(MeantContact, CountsAPointForNoMoreThanHowMuchNearerTheArmIsThanTheHand) {
     EXPECT_NEAR(result.findings[0].depth_mm, 200, kSampledMm);
 }
 
+TEST(MeantContact, SettlesAHaftAtRestInAFistWhoseForearmSwings) {
+    Fisted scene;
+    const int elbow = scene.add_node("elbow");
+    const Mesh arm = subdivided(box_mesh({-0.2, -0.2, -0.2}, {1.4, 0.2, 0.2}), 2);
+    std::vector<std::vector<double>> weights;
+    weights.reserve(arm.positions.size());
+    for (const Vec3& position : arm.positions) {
+        weights.push_back(position.x > 0.3 ? std::vector{1.0, 0.0} : std::vector{0.0, 1.0});
+    }
+    scene.add_skin("arm", arm, {elbow, scene.hand}, weights);
+    scene.grip({{"haft", haft_mesh(0.05)}}, -0.1, 0.1);
+    scene.add_clip(
+        {keyed(elbow, Property::kRotation, Interpolation::kLinear, {0, 1, 2},
+               {turn_key({0, 0, 1}, -30), turn_key({0, 0, 1}, 30), turn_key({0, 1, 0}, 30)})});
+    EXPECT_TRUE(scene.check({.fps = 30, .max_steps = 50'000}).passed());
+    EXPECT_TRUE(scene.check({.max_steps = 50'000}).passed());
+}
+
 TEST(MeantContact, GivesASecondGripToAnotherHand) {
     Fisted scene;
     scene.add_fist();

@@ -87,7 +87,8 @@ const Floats& CellBounds::floor_under(const std::vector<std::uint8_t>& watched, 
 
 // max(z, w), where w is at most the distance to one hand face less a floor under all the others.
 float CellBounds::add_grip(int grip, FaceId hand_face, float within) {
-    if (find(hand_face, grip) != kNone) {
+    if (const int index = find(hand_face, grip); index != kNone) {
+        note(sources_[index].unrest);
         return kNoNewBound;
     }
     Floats values;
@@ -107,7 +108,7 @@ float CellBounds::add_grip(int grip, FaceId hand_face, float within) {
         }
     }
     values_[count_] = values;
-    sources_[count_++] = {hand_face, grip};
+    sources_[count_++] = {hand_face, grip, unrest_};
     return peak_of(values);
 }
 

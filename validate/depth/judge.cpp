@@ -17,6 +17,7 @@ constexpr float kStrayShareOfRoom = 0.8F;
 constexpr float kCutShare = 0.3F;  // Of the threshold: how far outside a cell is cut.
 constexpr float kShiftWeight = 3;
 constexpr float kStrayWeight = 10;
+constexpr float kFinestUsefulSide = 2e-5F;  // Any finer, and only time can be what is loose.
 
 }  // namespace
 
@@ -265,7 +266,8 @@ Ruling Judge::choose_split() {
     const float stray = unrest.stray + prism.stray;
     const bool time_is_looser =
         stray >= kStrayShareOfRoom * room_ ||
-        kShiftWeight * unrest.shift + kStrayWeight * stray >= std::sqrt(longest);
+        kShiftWeight * unrest.shift + kStrayWeight * stray + kFinestUsefulSide >=
+            std::sqrt(longest);
     return time_is_looser ? Ruling::kSplitTime : Ruling::kSplitPatch;
 }
 
