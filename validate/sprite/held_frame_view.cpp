@@ -21,7 +21,8 @@ Vec2 marble_radii(const HeldFrameView& view) {
 }
 
 bool draws_item_mesh(const HeldFrameView& view) {
-    return view.item != nullptr && !holds_marble(view.hold);
+    const bool gone = view.hold.thrown && !view.shown.gripped;
+    return view.item != nullptr && !holds_marble(view.hold) && !gone;
 }
 
 bool layer_is_under_item(const HeldFrameView& view, int layer) {

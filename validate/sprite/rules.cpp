@@ -101,7 +101,7 @@ private:
     }
 
     void check_hand_over_item(const ShownFrame& shown) {
-        if (hold_.recipe.hand_hidden || shown.arm_layer >= shown.under) {
+        if (hold_.recipe.hand_hidden || !shown.gripped || shown.arm_layer >= shown.under) {
             return;
         }
         const std::string fix = shown.arm_layer == kNone
@@ -159,9 +159,8 @@ private:
 
     /// The key of "over" that governs a frame.
     [[nodiscard]] std::string over_key(const ShownFrame& shown) const {
-        const int dry = (shown.back ? hold_.back : hold_.front)[shown.step].frame;
-        if (hold_.recipe.over_frames.contains(dry)) {
-            return fmt::format(R"("{}")", dry);
+        if (hold_.recipe.over_frames.contains(shown.dry_frame)) {
+            return fmt::format(R"("{}")", shown.dry_frame);
         }
         return shown.back ? R"("back")" : R"("front")";
     }

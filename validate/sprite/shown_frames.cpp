@@ -13,27 +13,20 @@ bool frame_draws_something(const Sprite& sprite, int frame) {
 }
 
 // Water adds and swaps tiles, so the arm's place in the stack does not carry over from dry land.
-int arm_in_water(const BakedSprite& baked, const SpriteFrame& frame, int dry_tile, Arm which) {
-    int same = kNone;
-    int any = frame.size() == 1 ? 0 : kNone;
+int arm_in_water(const BakedSprite& baked, const SpriteFrame& frame, Arm which) {
+    int arm = frame.size() == 1 ? 0 : kNone;
     for (int at = 0; at < std::ssize(frame); ++at) {
-        if (frame[at].tile == dry_tile && (same == kNone || which == Arm::kLast)) {
-            same = at;
-        }
-        if (baked.hands.contains(frame[at].tile) && (any == kNone || which == Arm::kLast)) {
-            any = at;
+        if (baked.hands.contains(frame[at].tile) && (arm == kNone || which == Arm::kLast)) {
+            arm = at;
         }
     }
-    return same != kNone ? same : any;
+    return arm;
 }
 
 void move_into_water(ShownFrame& shown, const BakedSprite& baked, const BakedHold& hold) {
     const Sprite& sprite = baked.sprite;
-    const int dry_tile = shown.arm == kNone ? kNone : sprite.frames[shown.frame][shown.arm].tile;
-    shown.frame += sprite.water_offset.value_or(0);
     const SpriteFrame& frame = sprite.frames[shown.frame];
-    shown.arm =
-        arm_in_water(baked, frame, dry_tile, shown.back ? hold.recipe.back : hold.recipe.front);
+    shown.arm = arm_in_water(baked, frame, shown.back ? hold.recipe.back : hold.recipe.front);
     if (shown.arm == kNone || hold.recipe.steady || holds_marble(hold)) {
         return;
     }
@@ -66,17 +59,21 @@ std::vector<ShownFrame> shown_frames(const BakedSprite& baked, const BakedHold& 
     std::vector<ShownFrame> frames;
     const auto add_facing = [&](bool back, bool water) {
         const std::vector<HeldFrame>& facing = back ? hold.back : hold.front;
+        const SpriteAnimation& animation = sprite.animations[hold.animation];
+        const Sequence& sequence = sprite.sequences[back ? animation.back : animation.front];
         for (std::size_t step = 0; step < facing.size(); ++step) {
             const HeldFrame& held = facing[step];
-            if (!frame_draws_something(
-                    sprite, held.frame + (water ? sprite.water_offset.value_or(0) : 0))) {
+            const int dry = sequence.steps[step].frame;
+            const int frame = dry + (water ? sprite.water_offset.value_or(0) : 0);
+            if (!frame_draws_something(sprite, frame)) {
                 continue;
             }
-            ShownFrame shown{step, back, water, held.frame, held.arm, held.hand};
-            if (water) {
+            ShownFrame shown{step, back, water, frame, dry, held.arm, held.hand};
+            shown.gripped = held.arm != kNone;
+            if (water && shown.gripped) {
                 move_into_water(shown, baked, hold);
             }
-            const bool all = asks_for_every_tile(hold.recipe, held.frame, back);
+            const bool all = asks_for_every_tile(hold.recipe, dry, back);
             stack_layers(shown, sprite, all ? kEveryTileOver : held.over);
             frames.push_back(shown);
         }

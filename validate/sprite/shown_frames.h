@@ -12,7 +12,8 @@ struct ShownFrame {
     std::size_t step = 0;
     bool back = false;
     bool water = false;
-    int frame = 0;    ///< With the water offset.
+    int frame = 0;  ///< With the water offset.
+    int dry_frame = 0;
     int arm = kNone;  ///< Which of the frame's tiles grips.
     Vec2 hand{0};
     /// The frame's tiles, or 2 in a frame of one tile, where the hand's pixels lie on top.
@@ -20,6 +21,7 @@ struct ShownFrame {
     int arm_layer = kNone;
     int under = 0;  ///< Layers under the item.
     bool between_hands = false;
+    bool gripped = true;  ///< False once it is thrown, or where a steady item has no hand on it.
 };
 
 /// Front then back, and dry then in water. Frames that draw nothing are left out.
