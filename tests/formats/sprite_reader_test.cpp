@@ -1,0 +1,225 @@
+#include "formats/sprite/sprite_reader.h"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "formats/files.h"
+#include "formats/png.h"
+#include "formats/recipe.h"
+#include "tests/support/workspace.h"
+
+namespace haft {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// An 8 by 8 sheet in which pixel (x, y) has x for its red and y for its green.
+class SpriteReader : public testing::Test {
+protected:
+    void SetUp() override {
+        Image image{8, 8, std::vector<Rgb>(64)};
+        for (std::uint8_t y = 0; y < 8; ++y) {
+            for (std::uint8_t x = 0; x < 8; ++x) {
+                image.at(x, y) = {x, y, 0};
+            }
+        }
+        write_file(folder / "s.png", encode_png(image));
+    }
+
+    Sprite read_keys(const std::string& keys) {
+        const Recipe recipe =
+            parse_recipe(R"({"sprites": {"s": {)" + keys + "}}}", folder / "haft.json");
+        return read_sprite(recipe.sprites.at(0), warnings, files);
+    }
+
+    Sprite read_data(const std::string& data) {
+        write_file(folder / "s.json", data);
+        return read_keys(R"("data": "s.json", "holds": {"a": "marble"})");
+    }
+
+    std::string fault(const std::string& data) {
+        try {
+            (void)read_data(data);
+        } catch (const InputError& error) {
+            return error.what();
+        }
+        return "no error";
+    }
+
+    test::TempDir folder;
+    Warnings warnings;
+    std::vector<std::filesystem::path> files;
+};
+
+std::string atlas_text(const std::string& frames, const std::string& meta = "") {
+    return R"({"frames": {)" + frames + R"(}, "meta": {"image": "C:\\art\\s.png", )" + meta + "}}";
+}
+
+std::string whole_atlas_frames(const std::vector<std::string>& names) {
+    std::string frames;
+    for (const std::string& name : names) {
+        frames += fmt::format(
+            R"("{}.aseprite": {{"frame": {{"x": 0, "y": 0, "w": 8, "h": 8}}, "duration": 50}},)",
+            name);
+    }
+    return frames;
+}
+
+std::string hand_slice_text(const std::vector<int>& frames) {
+    std::string keys;
+    for (const int frame : frames) {
+        keys += fmt::format(
+            R"({{"frame": {0}, "bounds": {{"x": {0}, "y": 2, "w": 3, "h": 3}}, "pivot": {{"x": 2, "y": 1}}}},)",
+            frame);
+    }
+    return R"({"name": "hand", "keys": [)" + keys + "]},";
+}
+
+std::string tile_data_text(const std::string& frames, const std::string& rest = "") {
+    return R"({"sheet": {"file": "s.png", "width": 8, "height": 8}, "frames": )" + frames +
+           R"(, "cells": [{"id": "arm", "x": 1, "y": 2, "w": 3, "h": 4}], )" + rest + "}";
+}
+
+std::vector<int> front_frame_numbers(const Sprite& sprite, const std::string& name) {
+    std::vector<int> frames;
+    const SpriteAnimation& animation = sprite.animations.at(index_named(sprite.animations, name));
+    frames.reserve(sprite.sequences.at(animation.front).steps.size());
+    for (const SequenceStep& step : sprite.sequences.at(animation.front).steps) {
+        frames.push_back(step.frame);
+    }
+    return frames;
+}
+
+TEST_F(SpriteReader, ReadsTileDataWithAByteOrderMark) {
+    const Sprite sprite =
+        read_data("\xef\xbb\xbf" + tile_data_text(R"([[["arm", 1.5, -2, 1]], []])", R"(
+        "waterOffset": 1, "animations": [{"name": "a", "front": 0, "back": 0}],
+        "sequences": [{"name": "s", "frames": [0, 0], "ticks": [2, 3], "du": [0, 4], "loop": true,
+                       "events": [[2, "hit"]]}])"));
+    EXPECT_EQ(sprite.tiles.at(0).at(2, 3), (Rgba8{3, 5, 0, 255}));
+    EXPECT_EQ(sprite.frames.at(0).at(0).centre, Vec2(1.5, -2));
+    EXPECT_TRUE(sprite.frames.at(0).at(0).mirrored);
+    EXPECT_EQ(sprite.water_offset, 1);
+    EXPECT_EQ(sprite.sequences.at(0).steps.at(1).ticks, 3);
+    EXPECT_EQ(sprite.sequences.at(0).steps.at(1).du, 4);
+    EXPECT_EQ(sprite.sequences.at(0).events.at(0).label, "hit");
+    EXPECT_THAT(files, ElementsAre(folder / "s.json", folder / "s.png"));
+}
+
+TEST_F(SpriteReader, RefusesWhatIsOutOfRange) {
+    EXPECT_THAT(fault(tile_data_text(R"([[["arn", 0, 0]]])")), HasSubstr(R"(did you mean "arm")"));
+    EXPECT_THAT(fault(tile_data_text(R"([[["arm", 1e8, 0]]])")), HasSubstr("4096 pixels"));
+    EXPECT_THAT(fault(tile_data_text("[[]]", R"("sequences": [{"frames": [1], "ticks": 1}])")),
+                HasSubstr("sequences[0].frames[0]: there is no frame 1"));
+    EXPECT_THAT(fault(tile_data_text("[[]]", R"("animations": [{"name": "a", "front": 0}])")),
+                HasSubstr("there is no sequence 0"));
+    EXPECT_THAT(fault(atlas_text(R"("a": {"frame": {"x": 6, "y": 0, "w": 3, "h": 1}})")),
+                HasSubstr("outside s.png"));
+    EXPECT_THAT(
+        fault(atlas_text(
+            R"("a": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}, "sourceSize": {"w": 1e6, "h": 1e6}})")),
+        HasSubstr("from 1 to 4096"));
+    EXPECT_THAT(fault(atlas_text(whole_atlas_frames({"a"}), R"("size": {"w": 16, "h": 16})")),
+                HasSubstr("s.png is 8 by 8"));
+    write_file(folder / "s.png", "not a picture");
+    EXPECT_THAT(fault(tile_data_text("[[]]")), HasSubstr("export it again as PNG"));
+}
+
+TEST_F(SpriteReader, CutsAGridRowByRowAndMirrorsItAboutTheStance) {
+    const Sprite sprite =
+        read_keys(R"("sheet": "s.png", "grid": [4, 2], "stance": [1, 2], "faces": "right")");
+    ASSERT_EQ(sprite.frames.size(), 8);
+    EXPECT_EQ(sprite.tiles[3].id, "3");
+    EXPECT_EQ(sprite.tiles[3].at(0, 0), (Rgba8{4, 2, 0, 255}));
+    // The middle of pixel (3, 0) is drawn 2.5 to the right of the stance, and 1.5 above it.
+    EXPECT_EQ(place_in_frame(sprite.tiles[3], sprite.frames[3][0], {3, 0}), Vec2(-2.5, -1.5));
+    EXPECT_THROW((void)read_keys(R"("sheet": "s.png", "grid": 4, "animations": {"a": [4]})"),
+                 InputError);
+}
+
+TEST_F(SpriteReader, TurnsARotatedFrameUpright) {
+    const Tile tile =
+        read_data(
+            atlas_text(R"("a": {"frame": {"x": 6, "y": 1, "w": 3, "h": 2}, "rotated": true})"))
+            .tiles.at(0);
+    // A clockwise turn takes the top left corner to the top right.
+    EXPECT_EQ(tile.at(0, 0), (Rgba8{7, 1, 0, 255}));
+    EXPECT_EQ(tile.at(2, 1), (Rgba8{6, 3, 0, 255}));
+}
+
+TEST_F(SpriteReader, PlaysTagsInTheirDirections) {
+    const Sprite sprite =
+        read_data(atlas_text(whole_atlas_frames({"a 0", "a 1", "a 2", "a 3"}), R"("frameTags": [
+        {"name": "r", "from": 1, "to": 3, "direction": "reverse"},
+        {"name": "p", "from": 0, "to": 3, "direction": "pingpong"},
+        {"name": "q", "from": 0, "to": 2, "direction": "pingpong_reverse"}])"));
+    EXPECT_THAT(front_frame_numbers(sprite, "r"), ElementsAre(3, 2, 1));
+    EXPECT_THAT(front_frame_numbers(sprite, "p"), ElementsAre(0, 1, 2, 3, 2, 1));
+    EXPECT_THAT(front_frame_numbers(sprite, "q"), ElementsAre(2, 1, 0, 1));
+    EXPECT_EQ(sprite.sequences.at(0).steps.at(0).ticks, 3);
+}
+
+TEST_F(SpriteReader, FindsTheSameHandInTwoDifferentlyTrimmedFrames) {
+    const Sprite sprite = read_data(atlas_text(R"(
+        "a": {"frame": {"x": 1, "y": 1, "w": 4, "h": 4}, "sourceSize": {"w": 8, "h": 8},
+              "spriteSourceSize": {"x": 1, "y": 1, "w": 4, "h": 4}},
+        "b": {"frame": {"x": 2, "y": 3, "w": 2, "h": 1}, "sourceSize": {"w": 8, "h": 8},
+              "spriteSourceSize": {"x": 2, "y": 3, "w": 2, "h": 1}})",
+                                               R"("slices": [)" + hand_slice_text({0}) + "]"));
+    for (const int frame : {0, 1}) {
+        const Tile& tile = sprite.tiles.at(frame);
+        EXPECT_EQ(tile.at(2, 3), (Rgba8{2, 3, 0, 255}));
+        EXPECT_FALSE(is_opaque(tile.at(0, 0)));
+        EXPECT_EQ(place_in_frame(tile, sprite.frames.at(frame).at(0), tile.marked_hand.value()),
+                  Vec2(-1.5, -4.5));
+    }
+}
+
+TEST_F(SpriteReader, NamesTheAmbiguousSliceOfAnAtlasOfTwoFiles) {
+    const std::string frames = whole_atlas_frames({"a 0", "b 0"});
+    const std::string slice = hand_slice_text({0});
+    EXPECT_THAT(fault(atlas_text(frames, R"("slices": [)" + slice + slice + "]")),
+                HasSubstr(R"(slice "hand" is ambiguous)"));
+    EXPECT_THAT(fault(atlas_text(frames, R"("slices": [)" + slice + "]")),
+                HasSubstr(R"(slice "hand" is ambiguous)"));
+}
+
+TEST_F(SpriteReader, ReportsSliceKeysForFramesThatWereNotExported) {
+    const Sprite sprite = read_data(atlas_text(
+        whole_atlas_frames({"a 0", "a 2"}), R"("slices": [)" + hand_slice_text({0, 2, 5}) + "]"));
+    EXPECT_EQ(sprite.tiles.at(1).marked_hand, Vec2(4, 3));
+    ASSERT_EQ(warnings.size(), 1);
+    EXPECT_THAT(warnings[0].message, HasSubstr("frame 5, which was not exported"));
+}
+
+TEST_F(SpriteReader, NamesAFrameWhoseSizeAndTrimmedSizeDisagree) {
+    EXPECT_THAT(
+        fault(atlas_text(
+            R"("walk": {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}, "spriteSourceSize": {"x": 0, "y": 0, "w": 3, "h": 4}})")),
+        HasSubstr(R"(frame "walk" is 4 by 4)"));
+}
+
+TEST_F(SpriteReader, LoadsRealExports) {
+    SKIP_WITHOUT_TEST_DATA();
+    const std::string root = (test::test_data().value() / "data/sprites").string();
+    const auto exported = [&](const char* kind) {
+        return read_keys(
+            fmt::format(R"("data": "{}/aseprite/{}/complex.aseprite.json")", root, kind));
+    };
+    EXPECT_EQ(exported("basic").frames.size(), 9);
+    for (const char* kind : {"array", "hash"}) {
+        const Sprite sprite = exported(kind);
+        EXPECT_EQ(sprite.animations.size(), 6);
+        EXPECT_THAT(front_frame_numbers(sprite, "reverse"), ElementsAre(5, 4));
+        EXPECT_EQ(sprite.sequences.at(0).steps.at(1).ticks, 12);
+        EXPECT_THAT(sprite.tiles.at(0).pixels, testing::Contains(testing::Truly(is_opaque)));
+    }
+    const Sprite caveman =
+        read_keys(fmt::format(R"("sheet": "{}/caveman/caverman.png", "grid": [97, 71])", root));
+    EXPECT_EQ(caveman.frames.size(), 42);
+    EXPECT_THAT(warnings, testing::IsEmpty());
+}
+
+}  // namespace
+}  // namespace haft
