@@ -66,6 +66,8 @@ std::map<int, FistSearch> plan_fist_searches(const BakedSprite& baked) {
                 placed.tile,
                 FistSearch{is_skin, body, recipe.faces_right ? 1. : -1., frame.size() == 1});
         }
+        searches.at(frame.front().tile).outermost = true;
+        searches.at(frame.back().tile).outermost = true;
     }
     return searches;
 }

@@ -52,7 +52,8 @@ Patch fist_of_patch(const Tile& tile, const Patch& patch, const FistSearch& sear
     const bool compact = std::all_of(patch.begin(), patch.end(), [&](const Vec2& pixel) {
         return glm::distance(pixel, centre) <= kCompactReach * *deepest + 0.5;
     });
-    if (compact && !face) {
+    // A large fist encloses its knuckles, but no face has so long a neck.
+    if (compact && (!face || forearm_length(tile, patch) > *deepest + 1)) {
         return patch;
     }
     const Vec2 tip = *std::max_element(
@@ -87,7 +88,11 @@ struct ForearmTrace {
 };
 
 // Walks out from the fist in rings a pixel wide, and stops at an elbow or at the body.
-ForearmTrace trace_forearm(const Patch& arm, const Vec2& centre, double radius, int most_rings) {
+ForearmTrace trace_forearm(const Tile& tile, const Patch& fist, const PixelTest& test) {
+    const Vec2 centre = patch_centre(fist);
+    const double radius = disc_radius(fist);
+    const int most_rings = static_cast<int>(3 * radius) + 5;
+    const Patch arm = spread_outward(tile, test, fist, centre);
     ForearmTrace trace;
     double narrowest = kInfinity;
     for (int ring = 0; ring < most_rings; ++ring) {
@@ -133,6 +138,13 @@ std::vector<Patch> find_fists(const Tile& tile, const FistSearch& search) {
             return {};  // A head.
         }
     }
+    if (!search.outermost) {
+        // Skin on the bulk of an inner tile is a neck, a cheek or a knee.
+        const std::size_t bulk = pixels_where(tile, is_opaque).size();
+        std::erase_if(fists, [&](const Patch& fist) {
+            return bulk > 4 * fist.size() && forearm_length(tile, fist) < 3;
+        });
+    }
     if (fists.empty()) {
         return fists;
     }
@@ -150,17 +162,17 @@ std::vector<Patch> find_fists(const Tile& tile, const FistSearch& search) {
     return fists;
 }
 
+int forearm_length(const Tile& tile, const Patch& fist) {
+    return trace_forearm(tile, fist, is_opaque).rings;
+}
+
 std::optional<Vec2> forearm_direction(const Tile& tile, const Patch& fist,
                                       const PixelTest& is_skin) {
     const Vec2 centre = patch_centre(fist);
     const double radius = disc_radius(fist);
-    const int most_rings = static_cast<int>(3 * radius) + 5;
-    const auto trace = [&](const PixelTest& test) {
-        return trace_forearm(spread_outward(tile, test, fist, centre), centre, radius, most_rings);
-    };
-    ForearmTrace best = trace(is_opaque);
+    ForearmTrace best = trace_forearm(tile, fist, is_opaque);
     const auto consider = [&](const PixelTest& test) {
-        const ForearmTrace other = trace(test);
+        const ForearmTrace other = trace_forearm(tile, fist, test);
         // A stripe of shading runs off centre, so a colour must do much better than the outline.
         if (other.rings > 2 * best.rings) {
             best = other;

@@ -10,10 +10,14 @@ struct FistSearch {
     Vec2 body{0};               ///< The middle of the figure, in the tile's pixels.
     double forward = -1;        ///< The way that the art faces along x.
     bool whole_figure = false;  ///< The tile is a frame by itself.
+    bool outermost = false;     ///< Some frame draws the tile first or last.
 };
 
 /// What could be a fist, likeliest first. More than one means that the art leaves it open.
 [[nodiscard]] std::vector<Patch> find_fists(const Tile& tile, const FistSearch& search);
+
+/// How many pixels of something narrow lead from the fist in the tile's silhouette.
+[[nodiscard]] int forearm_length(const Tile& tile, const Patch& fist);
 
 /// The unit vector along the forearm toward the fist, in the tile's x and y. Absent where nothing
 /// narrow leads from the fist.

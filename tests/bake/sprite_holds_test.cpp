@@ -157,6 +157,25 @@ TEST(SpriteHands, WarnsOfTwoFistsUntilOneIsMarkedOrWritten) {
     EXPECT_EQ(bench.warnings.size(), 1U);
 }
 
+TEST(SpriteHands, TakesAFistWithKnucklesButNeitherAFaceNorANeck) {
+    HoldBench bench;
+    for (const char* id : {"arm", "torso", "head"}) {
+        bench.tiles.push_back(blank_sprite_tile(id, 24));
+    }
+    stroke_tile(bench.tiles[0], {6, 12}, {22, 12}, 2, kSpriteSleeve);
+    stroke_tile(bench.tiles[0], {6, 12}, {6, 12}, 4, kSpriteSkin);
+    stroke_tile(bench.tiles[0], {4, 12}, {4, 12}, 0.5, kSpriteInk);
+    stroke_tile(bench.tiles[1], {12, 8}, {12, 16}, 6, kSpriteSleeve);
+    stroke_tile(bench.tiles[1], {12, 4}, {12, 4}, 1.5, kSpriteSkin);
+    stroke_tile(bench.tiles[2], {12, 12}, {12, 12}, 4, kSpriteSkin);
+    stroke_tile(bench.tiles[2], {10, 12}, {10, 12}, 0.5, kSpriteInk);
+    bench.frames = {{{0, {-10, -14}}, {1, {0, -10}}, {2, {0, -22}}}};
+
+    const BakedSprite baked = bench.bake();
+    EXPECT_EQ(baked.hands.size(), 1U);
+    EXPECT_EQ(baked.hands.at(0).pixel, Vec2(6, 12));
+}
+
 TEST(SpriteHolds, TiltComesFromItsNumberThenTwoHandsThenTheForearm) {
     HoldBench bench = bench_with_two_arms();
     EXPECT_NEAR(degrees(bench.bake().holds[0].steps[0].tilt), 1.17, 0.005);
