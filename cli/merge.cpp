@@ -92,9 +92,7 @@ ExitCode run_merge(const MergeOptions& merge, const CommonOptions& options) {
         print_result("a shard gave a warning, which fails under --strict; see that shard's log");
     }
     summarise_on_github(whole.report, ", " + counted(files.size(), "shard") + " merged");
-    return std::ranges::all_of(whole.report.pairings, &PairingResult::passed) && !fails_strictly
-               ? ExitCode::kFine
-               : ExitCode::kCheckFailed;
+    return whole.report.passed() && !fails_strictly ? ExitCode::kFine : ExitCode::kCheckFailed;
 }
 
 }  // namespace

@@ -8,10 +8,12 @@
 
 #include "cli/driver/driver.h"
 #include "cli/driver/outputs.h"
+#include "cli/driver/sprites.h"
 #include "cli/driver/summary.h"
 #include "cli/driver/workbench.h"
 #include "cli/log.h"
 #include "formats/clip_report_reader.h"
+#include "formats/sprite/hold_report.h"
 
 namespace haft {
 namespace {
@@ -80,6 +82,19 @@ PairingStanding standing_of(const std::string& name, const PairingHashes& now,
     return {Standing::kPassed, accepted > 0 ? counted(accepted, "accepted finding") : ""};
 }
 
+PairingStanding standing_of(const HoldResult& now, const ClipReport& stored) {
+    const auto then = std::ranges::find(stored.holds, hold_name(now), hold_name);
+    if (then == stored.holds.end()) {
+        return {};
+    }
+    if (then->hash != now.hash) {
+        return {Standing::kChangedSince, "sheet, hold or item"};
+    }
+    return then->passed() ? PairingStanding{Standing::kPassed}
+                          : PairingStanding{Standing::kFailed,
+                                            describe_sprite_finding(then->findings.front())};
+}
+
 StoredReport read_last_report(const std::filesystem::path& path) {
     if (std::error_code error; !std::filesystem::exists(path, error) && !error) {
         log_info("there is no " + path.string() + "; run haft check, or name its folder with -o");
@@ -104,22 +119,29 @@ ExitCode run_status(const Job& job, const CommonOptions& options) {
     const std::filesystem::path folder =
         job.output.empty() ? path.parent_path() / "out" : std::filesystem::path(job.output);
     const Recipe recipe = read_recipe(path);
-    const Scope selected = select_scope(recipe, whole_recipe(recipe).pairings, options.only);
-    if (selected.pairings.empty()) {
+    const Scope selected = select_among(recipe, whole_recipe(recipe), options.only);
+    if (!selected.has_checks()) {
         throw InputError(recipe.where, "there is no pairing to report on; add one to \"used\"");
     }
     const StoredReport stored = read_last_report(folder / kClipReportName);
     Cache cache(options.no_cache ? "" : cache_folder(job.cache_dir), path.parent_path());
-    const auto hashes = Workbench(recipe, selected, cache).derive("the hashes", current_hashes);
+    Workbench bench(recipe, selected, cache);
+    const auto hashes = bench.derive("the hashes", current_hashes);
+    const auto holds = bench.derive("the sprite rules", check_sprites, selected.holds);
 
     std::map<Standing, std::size_t> counts;
-    for (const PlannedPairing& plan : selected.pairings) {
-        const auto [standing, detail] = standing_of(plan.name, hashes.at(plan.name), stored);
-        ++counts[standing];
-        if (!options.quiet || standing != Standing::kPassed) {
-            print_result(fmt::format("{}: {}{}", plan.name, standing_name(standing),
-                                     detail.empty() ? "" : " (" + detail + ")"));
+    const auto tell = [&](const std::string& name, const PairingStanding& now) {
+        ++counts[now.standing];
+        if (!options.quiet || now.standing != Standing::kPassed) {
+            print_result(fmt::format("{}: {}{}", name, standing_name(now.standing),
+                                     now.detail.empty() ? "" : " (" + now.detail + ")"));
         }
+    };
+    for (const PlannedPairing& plan : selected.pairings) {
+        tell(plan.name, standing_of(plan.name, hashes.at(plan.name), stored));
+    }
+    for (const HoldResult& hold : holds) {
+        tell(hold_name(hold), standing_of(hold, stored.report));
     }
     std::vector<std::string> tally;
     tally.reserve(counts.size());
@@ -127,10 +149,11 @@ ExitCode run_status(const Job& job, const CommonOptions& options) {
         tally.push_back(fmt::format("{} {}", count, standing_name(standing)));
     }
     if (!options.quiet) {
-        print_result(fmt::format("{}: {}", counted(selected.pairings.size(), "pairing"),
+        print_result(fmt::format("{}: {}",
+                                 pairings_and_holds(selected.pairings.size(), holds.size()),
                                  fmt::join(tally, ", ")));
     }
-    const bool passed = counts[Standing::kPassed] == selected.pairings.size() &&
+    const bool passed = counts[Standing::kPassed] == selected.pairings.size() + holds.size() &&
                         !(options.strict && warning_count() > 0);
     return passed ? ExitCode::kFine : ExitCode::kCheckFailed;
 }

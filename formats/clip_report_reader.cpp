@@ -1,9 +1,11 @@
 #include "formats/clip_report_reader.h"
 
+#include <limits>
 #include <utility>
 
 #include "formats/finding_json.h"
 #include "formats/json_reader.h"
+#include "formats/sprite/hold_report.h"
 
 namespace haft {
 namespace finding_json {
@@ -86,6 +88,39 @@ void read_pairing_result(const JsonValue& value, StoredReport& stored) {
     stored.report.pairings.push_back(std::move(result));
 }
 
+SpriteRule read_sprite_rule(const JsonValue& value) {
+    for (const SpriteRule rule : {SpriteRule::kGripOffHand, SpriteRule::kHandUnderItem,
+                                  SpriteRule::kTiltJump, SpriteRule::kEndOn}) {
+        if (value.as_string() == sprite_rule_name(rule)) {
+            return rule;
+        }
+    }
+    value.fail_expecting("the name of a sprite rule");
+}
+
+SpriteFinding read_sprite_finding(const JsonValue& value) {
+    const JsonFields fields(value, {"rule", "frame", "tile", "message"});
+    const double frame = fields.required("frame").as_not_negative();
+    if (frame > std::numeric_limits<int>::max()) {
+        fields.required("frame").fail_expecting("a frame's number");
+    }
+    return {read_sprite_rule(fields.required("rule")), static_cast<int>(frame),
+            fields.required("tile").as_string(), fields.required("message").as_string()};
+}
+
+HoldResult read_hold_result(const JsonValue& value) {
+    const JsonFields fields(value, {"sprite", "animation", "item", "passed", "hash", "findings"});
+    HoldResult hold{.sprite = fields.required("sprite").as_string(),
+                    .animation = fields.required("animation").as_string(),
+                    .item = fields.required("item").as_string(),
+                    .findings = read_each(fields.required("findings"), read_sprite_finding),
+                    .hash = fields.required("hash").as_string()};
+    if (const JsonValue& passed = fields.required("passed"); passed.as_bool() != hold.passed()) {
+        passed.fail("this does not agree with the findings; run the check again");
+    }
+    return hold;
+}
+
 Shard read_shard(const JsonValue& value) {
     const JsonFields fields(value, {"index", "count", "strict", "warned", "haft", "pairings",
                                     "models", "setup", "baseline"});
@@ -109,13 +144,16 @@ StoredReport read_clip_report(const std::filesystem::path& path) {
     using namespace finding_json;
     const JsonValue root = read_json(path).root;
     require_format(root, "haft-clip-report", "name a clip-report.json that haft check wrote");
-    const JsonFields fields(root,
-                            {"format", "version", "passed", "mode", "fps", "shard", "pairings"});
+    const JsonFields fields(
+        root, {"format", "version", "passed", "mode", "fps", "shard", "pairings", "sprites"});
     StoredReport stored;
     fields.read("fps", stored.report.fps, &JsonValue::as_positive);
     fields.read("shard", stored.shard, read_shard);
     for (const JsonValue& pairing : read_list(fields.required("pairings"))) {
         read_pairing_result(pairing, stored);
+    }
+    if (const JsonValue* holds = fields.find("sprites")) {
+        stored.report.holds = read_each(*holds, read_hold_result);
     }
     return stored;
 }

@@ -4,6 +4,7 @@
 
 #include "formats/finding_json.h"
 #include "formats/json_output.h"
+#include "formats/sprite/hold_report.h"
 
 namespace haft {
 namespace json_output {
@@ -66,6 +67,19 @@ Json pairing_result_json(const PairingResult& result, const PairingHashes& hashe
             {"mended", std::move(mended)}};
 }
 
+Json hold_result_json(const HoldResult& hold) {
+    Json findings = Json::array();
+    for (const SpriteFinding& finding : hold.findings) {
+        findings.push_back({{"rule", sprite_rule_name(finding.rule)},
+                            {"frame", finding.frame},
+                            {"tile", finding.tile},
+                            {"message", finding.message}});
+    }
+    return {{"sprite", hold.sprite}, {"animation", hold.animation},
+            {"item", hold.item},     {"passed", hold.passed()},
+            {"hash", hold.hash},     {"findings", std::move(findings)}};
+}
+
 Json shard_json(const Shard& shard) {
     return {
         {"index", shard.index},       {"count", shard.count},     {"strict", shard.strict},
@@ -80,7 +94,7 @@ std::string clip_report_json(const ClipReport& report, std::span<const PairingHa
                              const Shard* shard) {
     using namespace json_output;
     Json document = start_document("haft-clip-report");
-    document["passed"] = std::ranges::all_of(report.pairings, &PairingResult::passed);
+    document["passed"] = report.passed();
     document["mode"] = report.fps ? "sampled" : "continuous";
     document["fps"] = or_null(report.fps);
     if (shard != nullptr) {
@@ -89,6 +103,9 @@ std::string clip_report_json(const ClipReport& report, std::span<const PairingHa
     document["pairings"] = Json::array();
     for (std::size_t at = 0; at < report.pairings.size(); ++at) {
         document["pairings"].push_back(pairing_result_json(report.pairings[at], hashes[at]));
+    }
+    for (const HoldResult& hold : report.holds) {
+        document["sprites"].push_back(hold_result_json(hold));
     }
     return document_text(document);
 }

@@ -21,6 +21,7 @@ struct Picture {
 
 constexpr const char* kGripsFolder = "grips";
 constexpr const char* kFindingsFolder = "findings";
+constexpr const char* kSpritesFolder = "sprites";
 
 /// Such as grips/orc.sword.hand_r.png. Names that cannot stand in it as they are add a hash, so no
 /// two paths are the same, even where a file system ignores case.

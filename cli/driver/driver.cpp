@@ -8,11 +8,13 @@
 #include "cli/driver/outputs.h"
 #include "cli/driver/picturing.h"
 #include "cli/driver/report_page.h"
+#include "cli/driver/sprites.h"
 #include "cli/driver/summary.h"
 #include "cli/driver/workbench.h"
 #include "cli/log.h"
 #include "cli/own_models.h"
 #include "formats/clip_report_writer.h"
+#include "formats/sprite/hold_report.h"
 
 namespace haft {
 namespace {
@@ -20,28 +22,38 @@ namespace {
 // Finer sampling than this takes longer than the continuous check, and proves less.
 constexpr double kHighestFps = 10000;
 
+bool has_nothing_to_check(const Recipe& recipe) {
+    return recipe.used.empty() && std::ranges::all_of(recipe.sprites, [](const SpriteRecipe& one) {
+               return one.holds.empty();
+           });
+}
+
 void require_work(const Job& job, const Recipe& recipe, const Scope& selected) {
     if (job.fps && !(*job.fps > 0 && *job.fps <= kHighestFps)) {
         throw InputError({.key = "--fps"}, "must be above 0 and at most 10000");
     }
     if (job.writes_assets) {
-        if (recipe.items.empty()) {
-            throw InputError(recipe.where, "there is nothing to bake; add an entry to \"items\"");
+        if (recipe.items.empty() && recipe.sprites.empty()) {
+            throw InputError(recipe.where,
+                             "there is nothing to bake; add an entry to \"items\" or \"sprites\"");
         }
         require_licenses(recipe);
     }
-    const bool assets_only = job.writes_assets && (!job.checks || recipe.used.empty());
-    if (selected.pairings.empty() && !assets_only) {
-        throw InputError(recipe.where,
-                         recipe.used.empty()
-                             ? R"(there is no pairing to check; add one to "used", like )"
-                               R"({"body": "orc", "hold": {"hand_r": "sword"}})"
-                             : "no pairing holds what --only selects; add one to \"used\"");
+    const bool assets_only = job.writes_assets && (!job.checks || has_nothing_to_check(recipe));
+    if (selected.has_checks() || assets_only) {
+        return;
     }
+    const std::string or_hold = recipe.sprites.empty() ? "" : R"(, or give a sprite "holds")";
+    throw InputError(recipe.where,
+                     (has_nothing_to_check(recipe)
+                          ? R"(there is no pairing to check; add one to "used", like )"
+                            R"({"body": "orc", "hold": {"hand_r": "sword"}})"
+                          : "no pairing holds what --only selects; add one to \"used\"") +
+                         or_hold);
 }
 
 Warnings scope_warnings(const Job& job, const Recipe& recipe) {
-    if (job.checks && recipe.used.empty()) {
+    if (job.checks && has_nothing_to_check(recipe)) {
         return {{recipe.where, "nothing was checked; add a pairing to \"used\", or run haft bake"}};
     }
     return {};
@@ -59,14 +71,55 @@ void print_check(const ClipReport& report, const std::filesystem::path& folder,
 
 std::string assets_summary(const Scope& whole, const ClipReport& report,
                            const std::filesystem::path& folder) {
-    const std::size_t unchecked = whole.pairings.size() - report.pairings.size();
-    return "baked " + counted(whole.items.size(), "item") + " and " +
+    const std::size_t pairings = whole.pairings.size() - report.pairings.size();
+    const std::size_t holds = whole.holds.size() - report.holds.size();
+    return "baked " + counted(whole.items.size(), "item") +
+           (whole.sprites.empty() ? "" : ", " + counted(whole.sprites.size(), "sprite")) + " and " +
            counted(whole.bodies.size(), "manifest") + " into " + folder.string() +
-           (unchecked > 0 ? ", with " + counted(unchecked, "pairing") + " unchecked" : "");
+           (pairings + holds > 0 ? ", with " + pairings_and_holds(pairings, holds) + " unchecked"
+                                 : "");
 }
 
 void add_outputs(std::vector<Output>& outputs, std::vector<Output> more) {
     std::ranges::move(more, std::back_inserter(outputs));
+}
+
+CheckedPairings check_selection(const Job& job, const Scope& selected, Workbench& bench,
+                                Gate& gate) {
+    CheckedPairings checked =
+        bench.derive("the check", check_project, gate.take_share(bench, selected.pairings),
+                     CheckSettings{job.fps});
+    if (!selected.holds.empty()) {
+        checked.report.holds =
+            gate.take_holds(bench.derive("the sprite rules", check_sprites, selected.holds));
+    }
+    log_warnings(checked.warnings);
+    return checked;
+}
+
+// Adds the page and every picture to `outputs`, and returns the pictures.
+std::vector<Picture> add_page_and_pictures(const ClipReport& report, const Scope& whole,
+                                           Workbench& bench, std::vector<Output>& outputs) {
+    std::vector<Picture> pictures = bench.derive("the pictures", draw_report, report);
+    std::vector<Picture> sheets;
+    if (!whole.sprites.empty()) {
+        sheets = bench.derive("the sprites' pictures", draw_sprites, report.holds);
+    }
+    outputs.push_back(
+        page_output(report, pictures, sheets, bench.derive("the page's items", page_items), whole));
+    std::ranges::move(sheets, std::back_inserter(pictures));
+    for (const Picture& picture : pictures) {
+        outputs.push_back({picture.path, picture.png});
+    }
+    return pictures;
+}
+
+// What a depfile names where there is no stamp.
+const char* main_output_name(const Job& job, const Recipe& recipe) {
+    if (!job.writes_assets) {
+        return kClipReportName;
+    }
+    return recipe.items.empty() ? kHeldItemsName : kSetItemsName;
 }
 
 }  // namespace
@@ -99,9 +152,9 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
         job.output.empty() ? home / "out" : std::filesystem::path(job.output);
     const Recipe recipe = is_model ? recipe_of_character(path) : read_recipe(path);
     const Scope whole = whole_recipe(recipe);
-    const Scope selected = select_scope(recipe, whole.pairings, options.only);
+    const Scope selected = select_among(recipe, whole, options.only);
     require_work(job, recipe, selected);
-    Gate gate(job.gate, options, job.writes_assets, recipe, whole.pairings);
+    Gate gate(job.gate, options, job.writes_assets, recipe, whole);
 
     Cache cache(options.no_cache ? "" : cache_folder(job.cache_dir), path.parent_path());
     // Assets are always whole: --only must not drop items from a file that a game loads.
@@ -115,25 +168,16 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
     CheckedPairings checked;
     std::vector<Output> outputs;
     if (job.checks) {
-        checked = bench.derive("the check", check_project,
-                               gate.take_share(bench, selected.pairings), CheckSettings{job.fps});
-        log_warnings(checked.warnings);
+        checked = check_selection(job, selected, bench, gate);
         gate.judge(checked.report, baked.inputs);
         outputs.push_back(
             {kClipReportName, clip_report_json(checked.report, checked.hashes, gate.shard())});
     }
     std::vector<Picture> pictures;
     if (job.pictures) {
-        pictures = bench.derive("the pictures", draw_report, checked.report);
-        outputs.push_back(page_output(checked.report, pictures,
-                                      bench.derive("the page's items", page_items),
-                                      whole.pairings));
+        pictures = add_page_and_pictures(checked.report, whole, bench, outputs);
     }
-    for (const Picture& picture : pictures) {
-        outputs.push_back({picture.path, picture.png});
-    }
-    const bool passed = std::ranges::all_of(checked.report.pairings, &PairingResult::passed) &&
-                        !(options.strict && warning_count() > 0);
+    const bool passed = checked.report.passed() && !(options.strict && warning_count() > 0);
     const bool ships = job.writes_assets && passed;
     if (ships) {
         // Manifests go last, so their hashes show a set that was cut short.
@@ -143,13 +187,13 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
     }
     write_outputs(folder, outputs, baked.inputs);
     if (job.pictures) {
-        remove_stale_pictures(folder, pictures, checked.report, whole.pairings);
+        remove_stale_pictures(folder, pictures, checked.report, recipe, whole);
     }
 
     if (ships && !options.quiet) {
         std::ranges::for_each(baked.item_summaries, print_result);
     }
-    if (!checked.report.pairings.empty()) {
+    if (!checked.report.pairings.empty() || !checked.report.holds.empty()) {
         print_check(checked.report, folder, options);
     }
     gate.announce(checked.report);
@@ -157,8 +201,7 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
         print_result(ships ? assets_summary(whole, checked.report, folder)
                            : "no asset or manifest in " + folder.string() + " was changed");
     }
-    finish_build_step(job.step, folder / (job.writes_assets ? kSetItemsName : kClipReportName),
-                      baked.inputs, passed);
+    finish_build_step(job.step, folder / main_output_name(job, recipe), baked.inputs, passed);
     return passed ? ExitCode::kFine : ExitCode::kCheckFailed;
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cli/driver/gear_outputs.h"
+#include "cli/driver/sprites.h"
 #include "cli/driver/summary.h"
 #include "cli/log.h"
 #include "formats/credits.h"
@@ -50,9 +51,12 @@ BakeResults bake_results(const Project& project, bool with_assets) {
     }
     const Warnings own = set_items_warnings(items);
     results.warnings.insert(results.warnings.end(), own.begin(), own.end());
-    results.assets = {{kSetItemsName, set_items_glb(items)},
-                      {"held-items.json", held_items_json(items, gear)},
-                      {"CREDITS.md", credits_markdown(items, gear)}};
+    if (!project.items.empty()) {
+        results.assets = {{kSetItemsName, set_items_glb(items)},
+                          {"CREDITS.md", credits_markdown(items, gear)}};
+    }
+    results.assets.push_back({kHeldItemsName, held_items_json(items, gear, project.sprites)});
+    std::ranges::move(sprite_outputs(project), std::back_inserter(results.assets));
     std::ranges::move(gear_outputs(project, gear), std::back_inserter(results.assets));
     return results;
 }

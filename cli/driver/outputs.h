@@ -16,6 +16,7 @@ struct Output {
 };
 
 constexpr const char* kClipReportName = "clip-report.json";
+constexpr const char* kHeldItemsName = "held-items.json";
 constexpr const char* kSetItemsName = "set-items.glb";
 
 /// Throws InputError on an item that could not be shipped with its credit.

@@ -7,6 +7,7 @@
 #include "cli/driver/cache.h"
 #include "cli/driver/parallel.h"
 #include "cli/log.h"
+#include "formats/sprite/hold_report.h"
 #include "validate/pictures/pictures.h"
 
 namespace haft {
@@ -19,6 +20,33 @@ std::string head_of_picture(const std::filesystem::path& path) {
     file.read(head.data(), std::ssize(head));
     head.resize(file.gcount());
     return head;
+}
+
+std::set<std::string> pairings_left_out(const ClipReport& report, const Scope& whole) {
+    std::set<std::string> names;
+    for (const PlannedPairing& plan : whole.pairings) {
+        names.insert(plan.name);
+    }
+    for (const PairingResult& result : report.pairings) {
+        names.erase(result.name);
+    }
+    return names;
+}
+
+// A sprite's own picture keeps its path, so it is stale only once the sprite has gone.
+std::set<std::string> sprites_left_out(const ClipReport& report, const Recipe& recipe,
+                                       const Scope& whole) {
+    std::set<std::string> names;
+    for (const SpriteRecipe& sprite : recipe.sprites) {
+        names.insert(sprite.name);
+    }
+    for (const PlannedSpriteHold& plan : whole.holds) {
+        names.insert(plan.name);
+    }
+    for (const HoldResult& result : report.holds) {
+        names.erase(hold_name(result));
+    }
+    return names;
 }
 
 }  // namespace
@@ -42,19 +70,15 @@ std::vector<Picture> draw_report(const Project& project, Cache& cache, const Cli
 }
 
 void remove_stale_pictures(const std::filesystem::path& folder, std::span<const Picture> drawn,
-                           const ClipReport& report, std::span<const PlannedPairing> in_recipe) {
-    std::set<std::string> left_alone;
-    for (const PlannedPairing& plan : in_recipe) {
-        left_alone.insert(plan.name);
-    }
-    for (const PairingResult& result : report.pairings) {
-        left_alone.erase(result.name);
-    }
+                           const ClipReport& report, const Recipe& recipe, const Scope& whole) {
+    const std::set<std::string> pairings = pairings_left_out(report, whole);
+    const std::set<std::string> sprites = sprites_left_out(report, recipe, whole);
     std::set<std::string> current;
     for (const Picture& picture : drawn) {
         current.insert(picture.path);
     }
-    for (const std::string kind : {kGripsFolder, kFindingsFolder}) {
+    for (const std::string kind : {kGripsFolder, kFindingsFolder, kSpritesFolder}) {
+        const std::set<std::string>& left_alone = kind == kSpritesFolder ? sprites : pairings;
         std::error_code error;
         for (const auto& entry : std::filesystem::directory_iterator(folder / kind, error)) {
             const std::string path = kind + "/" + entry.path().filename().string();

@@ -15,8 +15,8 @@ namespace haft {
                                                const ClipReport& report);
 
 /// Removes the pictures that haft drew earlier and `drawn` replaces with nothing. Those of a
-/// pairing that is `in_recipe` and not in `report` stay, and so does every other file.
+/// pairing or hold that is in `whole` and not in `report` stay, and so does every other file.
 void remove_stale_pictures(const std::filesystem::path& folder, std::span<const Picture> drawn,
-                           const ClipReport& report, std::span<const PlannedPairing> in_recipe);
+                           const ClipReport& report, const Recipe& recipe, const Scope& whole);
 
 }  // namespace haft

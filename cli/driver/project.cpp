@@ -12,6 +12,7 @@
 #include "cli/driver/parallel.h"
 #include "cli/driver/room.h"
 #include "cli/driver/sources.h"
+#include "cli/driver/sprites.h"
 #include "formats/files.h"
 
 namespace haft {
@@ -198,6 +199,7 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
             assemble_pairing(recipe, plan, project.holders[plan.body], project.items));
         add_warnings(project.warnings, project.pairings.back().warnings);
     }
+    bake_sprites(recipe, scope, project);
     project.warnings = without_repeats(std::move(project.warnings));
     return project;
 }

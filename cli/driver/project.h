@@ -7,6 +7,7 @@
 #include "bake/pairing/assemble.h"
 #include "cli/driver/scope.h"
 #include "formats/cache/project_files.h"
+#include "formats/sprite/baked_sprite.h"
 
 namespace haft {
 
@@ -21,6 +22,7 @@ struct Project {
     FileTrail files;
     Warnings warnings;  ///< In the recipe's order, each once.
     std::vector<GearRecipe> gear;
+    std::vector<BakedSprite> sprites;  ///< By the scope's sprites.
 };
 
 /// Bakes the scope's items and puts them on its bodies, reading only the models of those that the

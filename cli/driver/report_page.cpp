@@ -13,9 +13,14 @@ std::vector<PageItem> page_items(const Project& project) {
 }
 
 Output page_output(const ClipReport& report, std::span<const Picture> pictures,
-                   std::vector<PageItem> items, std::span<const PlannedPairing> in_recipe) {
-    Page page{.report = report, .items = std::move(items), .pictures = pictures};
-    for (const PlannedPairing& plan : in_recipe) {
+                   std::span<const Picture> sprite_pictures, std::vector<PageItem> items,
+                   const Scope& whole) {
+    Page page{.report = report,
+              .items = std::move(items),
+              .pictures = pictures,
+              .sprite_pictures = sprite_pictures,
+              .unchecked_holds = whole.holds.size() - report.holds.size()};
+    for (const PlannedPairing& plan : whole.pairings) {
         if (index_named(report.pairings, plan.name) == kNone) {
             page.unchecked.push_back(plan.name);
         }

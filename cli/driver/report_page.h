@@ -8,9 +8,9 @@ namespace haft {
 /// The project's baked items, as the page lists them.
 [[nodiscard]] std::vector<PageItem> page_items(const Project& project);
 
-/// report.html. Pairings that are `in_recipe` and not in the report show as not checked.
+/// report.html. What is in `whole` and not in the report shows as not checked.
 [[nodiscard]] Output page_output(const ClipReport& report, std::span<const Picture> pictures,
-                                 std::vector<PageItem> items,
-                                 std::span<const PlannedPairing> in_recipe);
+                                 std::span<const Picture> sprite_pictures,
+                                 std::vector<PageItem> items, const Scope& whole);
 
 }  // namespace haft

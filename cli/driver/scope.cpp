@@ -25,23 +25,42 @@ bool selects_pairing(const std::string& glob, const Recipe& recipe, const Planne
            });
 }
 
-void require_selection(const std::string& glob, const Recipe& recipe,
-                       std::span<const PlannedPairing> pairings) {
-    std::vector<std::string> known;
-    for (const PlannedPairing& pairing : pairings) {
-        if (selects_pairing(glob, recipe, pairing)) {
-            return;
-        }
-        known.push_back(pairing.name);
+bool selects_sprite_hold(const std::string& glob, const Recipe& recipe,
+                         const PlannedSpriteHold& hold) {
+    const SpriteRecipe& sprite = recipe.sprites[hold.sprite];
+    return glob_matches(glob, hold.name) || glob_matches(glob, sprite.name) ||
+           glob_matches(glob, sprite.holds[hold.hold].item.value);
+}
+
+void require_selection(const std::string& glob, const Recipe& recipe, const Scope& among) {
+    std::vector<std::string> known = names_in(among.pairings);
+    for (const std::vector<std::string>& more : {names_in(recipe.items), names_in(among.holds)}) {
+        known.insert(known.end(), more.begin(), more.end());
     }
-    for (const ItemRecipe& item : recipe.items) {
-        if (glob_matches(glob, item.name)) {
-            return;
-        }
-        known.push_back(item.name);
+    for (const int sprite : among.sprites) {
+        known.push_back(recipe.sprites[sprite].name);
     }
+    if (std::ranges::any_of(known, [&](const auto& name) { return glob_matches(glob, name); }) ||
+        std::ranges::any_of(among.pairings,
+                            [&](const auto& one) { return selects_pairing(glob, recipe, one); }) ||
+        std::ranges::any_of(
+            among.holds, [&](const auto& one) { return selects_sprite_hold(glob, recipe, one); })) {
+        return;
+    }
+    const std::string kinds = among.sprites.empty() ? "pairing" : "pairing, sprite, hold";
     throw InputError({.key = "--only"},
-                     "no pairing or item matches \"" + glob + "\"" + suggest(glob, known));
+                     "no " + kinds + " or item matches \"" + glob + "\"" + suggest(glob, known));
+}
+
+std::vector<PlannedSpriteHold> plan_sprite_holds(const Recipe& recipe) {
+    std::vector<PlannedSpriteHold> holds;
+    for (int at = 0; at < std::ssize(recipe.sprites); ++at) {
+        const SpriteRecipe& sprite = recipe.sprites[at];
+        for (int hold = 0; hold < std::ssize(sprite.holds); ++hold) {
+            holds.push_back({sprite.name + "/" + sprite.holds[hold].animation.value, at, hold});
+        }
+    }
+    return holds;
 }
 
 std::vector<int> indices_below(std::size_t count) {
@@ -52,23 +71,18 @@ std::vector<int> indices_below(std::size_t count) {
 
 }  // namespace
 
-Scope whole_recipe(const Recipe& recipe) {
-    return {indices_below(recipe.items.size()), indices_below(recipe.bodies.size()),
-            plan_pairings(recipe)};
-}
-
-Scope select_scope(const Recipe& recipe, std::span<const PlannedPairing> pairings,
-                   std::span<const std::string> only) {
+Scope select_among(const Recipe& recipe, const Scope& among, std::span<const std::string> only) {
+    for (const std::string& glob : only) {
+        require_selection(glob, recipe, among);
+    }
+    const auto chosen = [&](const auto& selects) {
+        return only.empty() || std::ranges::any_of(only, selects);
+    };
     std::set<int> items;
     std::set<int> bodies;
-    for (const std::string& glob : only) {
-        require_selection(glob, recipe, pairings);
-    }
     Scope scope;
-    for (const PlannedPairing& pairing : pairings) {
-        if (only.empty() || std::ranges::any_of(only, [&](const std::string& glob) {
-                return selects_pairing(glob, recipe, pairing);
-            })) {
+    for (const PlannedPairing& pairing : among.pairings) {
+        if (chosen([&](const auto& glob) { return selects_pairing(glob, recipe, pairing); })) {
             scope.pairings.push_back(pairing);
             bodies.insert(pairing.body);
             const std::vector<int> worn = worn_items(recipe, pairing);
@@ -78,9 +92,34 @@ Scope select_scope(const Recipe& recipe, std::span<const PlannedPairing> pairing
             }
         }
     }
+    std::ranges::copy_if(among.holds, std::back_inserter(scope.holds), [&](const auto& hold) {
+        return chosen([&](const auto& glob) { return selects_sprite_hold(glob, recipe, hold); });
+    });
+    for (const int at : among.sprites) {
+        const SpriteRecipe& sprite = recipe.sprites[at];
+        if (std::ranges::count(scope.holds, at, &PlannedSpriteHold::sprite) > 0 ||
+            chosen([&](const auto& glob) { return glob_matches(glob, sprite.name); })) {
+            scope.sprites.push_back(at);
+            // A sprite is baked whole, whichever of its holds are checked.
+            for (const SpriteHoldRecipe& hold : sprite.holds) {
+                items.insert(index_named(recipe.items, hold.item.value));
+            }
+        }
+    }
+    items.erase(kNone);  // A marble is no item.
     scope.items.assign(items.begin(), items.end());
     scope.bodies.assign(bodies.begin(), bodies.end());
     return scope;
+}
+
+Scope whole_recipe(const Recipe& recipe) {
+    return {indices_below(recipe.items.size()), indices_below(recipe.bodies.size()),
+            plan_pairings(recipe), indices_below(recipe.sprites.size()), plan_sprite_holds(recipe)};
+}
+
+Scope select_scope(const Recipe& recipe, std::span<const PlannedPairing> pairings,
+                   std::span<const std::string> only) {
+    return select_among(recipe, {.pairings = {pairings.begin(), pairings.end()}}, only);
 }
 
 }  // namespace haft

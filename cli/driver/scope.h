@@ -8,11 +8,25 @@
 
 namespace haft {
 
+struct PlannedSpriteHold {
+    std::string name;  ///< SPRITE/ANIMATION.
+    int sprite = kNone;
+    int hold = kNone;
+};
+
+[[nodiscard]] inline bool holds_marble(const SpriteHoldRecipe& hold) {
+    return hold.item.value == "marble";
+}
+
 /// The part of a recipe that a run works on. Indices are in the recipe's order.
 struct Scope {
     std::vector<int> items;
     std::vector<int> bodies;
     std::vector<PlannedPairing> pairings;
+    std::vector<int> sprites;
+    std::vector<PlannedSpriteHold> holds;
+
+    [[nodiscard]] bool has_checks() const { return !pairings.empty() || !holds.empty(); }
 };
 
 [[nodiscard]] Scope whole_recipe(const Recipe& recipe);
@@ -21,6 +35,10 @@ struct Scope {
 /// items and bodies that they need. With no globs, every pairing.
 /// Throws InputError on a glob that matches nothing.
 [[nodiscard]] Scope select_scope(const Recipe& recipe, std::span<const PlannedPairing> pairings,
+                                 std::span<const std::string> only);
+
+/// As select_scope, and also the sprites and holds that `--only` names, with their items.
+[[nodiscard]] Scope select_among(const Recipe& recipe, const Scope& among,
                                  std::span<const std::string> only);
 
 }  // namespace haft

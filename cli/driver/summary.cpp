@@ -7,6 +7,8 @@
 #include <set>
 #include <tuple>
 
+#include "formats/sprite/hold_report.h"
+
 namespace haft {
 namespace {
 
@@ -126,6 +128,31 @@ public:
             (result.deepest ? "; at worst, " + describe_contact(result, *result.deepest) : ""));
     }
 
+    void add_failure(const HoldResult& hold) {
+        std::set<SpriteRule> rules_shown;
+        for (std::size_t at = 0; at < hold.findings.size(); ++at) {
+            if (rules_shown.insert(hold.findings[at].rule).second || at < kContactsShown ||
+                detail_ == Detail::kFull) {
+                add(hold_name(hold) + ": " + describe_sprite_finding(hold.findings[at]));
+                ++findings_shown_;
+            }
+        }
+    }
+
+    void add_holds(const ClipReport& report) {
+        const bool full = detail_ == Detail::kFull;
+        const bool lists_passes = full || (detail_ == Detail::kShort && report.passed() &&
+                                           report.holds.size() <= kPairingsShown);
+        std::size_t failures = 0;
+        for (const HoldResult& hold : report.holds) {
+            if (hold.passed() && lists_passes) {
+                add(hold_name(hold) + ": passed, holding " + hold.item);
+            } else if (!hold.passed() && (++failures <= kPairingsShown || full)) {
+                add_failure(hold);
+            }
+        }
+    }
+
     void add_mended(const ClipReport& report) {
         const bool full = detail_ == Detail::kFull;
         std::size_t total = 0;
@@ -165,20 +192,21 @@ public:
         }
     }
 
-    void add_verdict(const ClipReport& report, std::size_t failures, const std::string& path) {
-        const std::string all = counted(report.pairings.size(), "pairing");
-        const std::string mode =
-            report.fps ? fmt::format("sampled at {:g} fps", *report.fps) : "continuous";
-        if (failures == 0) {
-            add(fmt::format("{} passed ({}); see {}", all, mode, path));
-            return;
+    void add_verdict(const ClipReport& report, const std::string& path) {
+        std::string verdict = report_verdict(report);
+        if (!report.pairings.empty()) {
+            verdict +=
+                report.fps ? fmt::format(" (sampled at {:g} fps)", *report.fps) : " (continuous)";
         }
         std::size_t findings = 0;
         for (const PairingResult& result : report.pairings) {
             findings += result.findings.size() - accepted_count(result);
         }
+        for (const HoldResult& hold : report.holds) {
+            findings += hold.findings.size();
+        }
         const std::size_t hidden = findings - findings_shown_;
-        add(fmt::format("{} of {} failed ({}); {} {}", failures, all, mode,
+        add(fmt::format("{}; {} {}", verdict,
                         hidden == 0 ? "see" : counted(hidden, "more finding") + " in", path));
     }
 
@@ -255,17 +283,18 @@ std::vector<std::string> check_summary(const ClipReport& report, const std::stri
     for (std::size_t at = 0; at < failed.size() && (full || at < kPairingsShown); ++at) {
         summary.add_failure(*failed[at]);
     }
-    if (full || (detail == Detail::kShort && failed.empty() && passed.size() <= kPairingsShown)) {
+    if (full || (detail == Detail::kShort && report.passed() && passed.size() <= kPairingsShown)) {
         for (const PairingResult* result : passed) {
             summary.add_pass(*result);
         }
     }
+    summary.add_holds(report);
     if (detail != Detail::kFailuresOnly) {
         summary.add_mended(report);
         summary.add_remedies();
     }
-    if (detail != Detail::kFailuresOnly || !failed.empty()) {
-        summary.add_verdict(report, failed.size(), report_path);
+    if (detail != Detail::kFailuresOnly || !report.passed()) {
+        summary.add_verdict(report, report_path);
     }
     return summary.take_lines();
 }

@@ -11,6 +11,7 @@
 #include "formats/ci/github.h"
 #include "formats/ci/junit.h"
 #include "formats/files.h"
+#include "formats/sprite/hold_report.h"
 
 namespace haft {
 namespace {
@@ -67,6 +68,21 @@ std::vector<std::string> failure_lines(const PairingResult& result) {
     return lines;
 }
 
+std::vector<std::string> failure_lines(const HoldResult& hold) {
+    std::vector<std::string> lines(hold.findings.size());
+    std::ranges::transform(hold.findings, lines.begin(), describe_sprite_finding);
+    return lines;
+}
+
+void add_sprite_suites(std::span<const HoldResult> holds, std::vector<JunitSuite>& suites) {
+    for (std::size_t at = 0; at < holds.size(); ++at) {
+        if (at == 0 || holds[at].sprite != holds[at - 1].sprite) {
+            suites.push_back({.name = holds[at].sprite});
+        }
+        suites.back().cases.push_back({holds[at].animation, failure_lines(holds[at])});
+    }
+}
+
 std::string annotation_message(std::span<const std::string> lines) {
     const std::size_t shown = std::min(lines.size(), kLinesInAnnotation);
     std::string message;
@@ -98,24 +114,31 @@ std::string step_summary_row(const PairingResult& result) {
                        failures.empty() ? "" : markdown_text(failures.front()));
 }
 
-std::string step_summary(const ClipReport& report, const std::string& scope) {
+std::string failed_holds_table(std::span<const HoldResult> holds) {
+    std::string rows;
+    std::size_t failures = 0;
+    for (const HoldResult& hold : holds) {
+        if (!hold.passed() && ++failures <= kRowsInStepSummary) {
+            rows += fmt::format("| {} | {} | {} |\n", markdown_text(hold_name(hold)),
+                                hold.findings.size(),
+                                markdown_text(describe_sprite_finding(hold.findings.front())));
+        }
+    }
+    return rows.empty() ? rows : "\n| Failed hold | Findings | The first |\n|---|--:|---|\n" + rows;
+}
+
+std::string pairings_table(const ClipReport& report) {
+    if (report.pairings.empty()) {
+        return "";
+    }
     std::vector<const PairingResult*> rows;
     rows.reserve(report.pairings.size());
     for (const PairingResult& result : report.pairings) {
         rows.push_back(&result);
     }
-    const auto first_passed = std::stable_partition(
-        rows.begin(), rows.end(), [](const PairingResult* row) { return !row->passed(); });
-    const auto passed = static_cast<std::size_t>(rows.end() - first_passed);
-    const std::string all = counted(rows.size(), "pairing");
-    std::string text = fmt::format("\n### haft{}: {}\n\n", scope,
-                                   passed == rows.size()
-                                       ? all + " passed"
-                                       : fmt::format("{} of {} failed", rows.size() - passed, all));
-    if (rows.empty()) {
-        return text;
-    }
-    text += report.fps ? fmt::format("Sampled at {:g} fps.", *report.fps) : "Continuous check.";
+    std::ranges::stable_sort(rows, {}, &PairingResult::passed);
+    std::string text =
+        report.fps ? fmt::format("Sampled at {:g} fps.", *report.fps) : "Continuous check.";
     text +=
         "\n\n| Pairing | Result | Failing | Accepted | Mended | Worst failure |\n"
         "|---|---|--:|--:|--:|---|\n";
@@ -129,6 +152,11 @@ std::string step_summary(const ClipReport& report, const std::string& scope) {
     return text;
 }
 
+std::string step_summary(const ClipReport& report, const std::string& scope) {
+    return fmt::format("\n### haft{}: {}\n\n{}{}", scope, report_verdict(report),
+                       pairings_table(report), failed_holds_table(report.holds));
+}
+
 }  // namespace
 
 void write_junit(const fs::path& path, const ClipReport& report, std::span<const fs::path> inputs) {
@@ -140,6 +168,7 @@ void write_junit(const fs::path& path, const ClipReport& report, std::span<const
     }
     std::vector<JunitSuite> suites(report.pairings.size());
     std::ranges::transform(report.pairings, suites.begin(), pairing_suite);
+    add_sprite_suites(report.holds, suites);
     write_file(path, junit_xml(suites));
 }
 
@@ -159,6 +188,18 @@ void annotate_on_github(const ClipReport& report, const std::map<std::string, Wh
             print_workflow_command(github_annotation("notice", where,
                                                      result.name + " can shrink its baseline",
                                                      annotation_message(lines)));
+        }
+    }
+}
+
+void annotate_holds_on_github(std::span<const HoldResult> holds,
+                              const std::map<std::string, Where>& places) {
+    for (const HoldResult& hold : holds) {
+        if (under_github_actions() && !hold.passed()) {
+            const std::string name = hold_name(hold);
+            print_workflow_command(github_annotation("error", in_workspace(places.at(name)),
+                                                     name + " breaks a sprite rule",
+                                                     annotation_message(failure_lines(hold))));
         }
     }
 }

@@ -11,6 +11,7 @@
 #include "cli/gate/shards.h"
 #include "cli/log.h"
 #include "formats/files.h"
+#include "formats/sprite/hold_report.h"
 #include "validate/acceptance.h"
 
 namespace haft {
@@ -73,7 +74,7 @@ std::vector<Argument> gate_arguments(GateOptions& options) {
 }
 
 Gate::Gate(GateOptions options, const CommonOptions& common, bool writes_assets,
-           const Recipe& recipe, std::span<const PlannedPairing> all)
+           const Recipe& recipe, const Scope& whole)
     : options_(std::move(options)),
       quiet_(common.quiet),
       checks_everything_(common.only.empty() && options_.shard.empty()) {
@@ -92,8 +93,11 @@ Gate::Gate(GateOptions options, const CommonOptions& common, bool writes_assets,
     if (!options_.baseline.empty()) {
         baseline_ = load_baseline(options_);
     }
-    for (const PlannedPairing& plan : all) {
+    for (const PlannedPairing& plan : whole.pairings) {
         places_[plan.name] = recipe.used[plan.used].where;
+    }
+    for (const PlannedSpriteHold& plan : whole.holds) {
+        hold_places_[plan.name] = recipe.sprites[plan.sprite].holds[plan.hold].animation.where;
     }
 }
 
@@ -124,12 +128,28 @@ std::vector<PlannedPairing> Gate::take_share(Workbench& bench,
     return share;
 }
 
+std::vector<HoldResult> Gate::take_holds(std::vector<HoldResult> selected) {
+    if (!shard_) {
+        return selected;
+    }
+    for (const HoldResult& hold : selected) {
+        shard_->run.setup = shard_digest(shard_->run.setup + hold_name(hold) + hold.hash);
+    }
+    if (shard_->index != kShardWithHolds) {
+        selected.clear();
+    }
+    return selected;
+}
+
 void Gate::judge(ClipReport& report, std::span<const std::filesystem::path> inputs) {
     if (options_.update_baseline) {
         update_baseline(report);
     } else if (!options_.baseline.empty()) {
         apply_baseline(baseline_, report);
         note_baseline_use(report);
+    }
+    if (!options_.baseline.empty() && !std::ranges::all_of(report.holds, &HoldResult::passed)) {
+        notes_.emplace_back("hint: a baseline never accepts a sprite's findings; mend the hold");
     }
     if (!options_.junit.empty()) {
         write_junit(options_.junit, report, inputs);
@@ -187,9 +207,10 @@ void Gate::announce(const ClipReport& report) const {
         std::ranges::for_each(notes_, print_result);
     }
     annotate_on_github(report, places_);
+    annotate_holds_on_github(report.holds, hold_places_);
     if (shard_) {
         summarise_on_github(report, fmt::format(", shard {}/{}", shard_->index, shard_->count));
-    } else if (!report.pairings.empty()) {
+    } else if (!report.pairings.empty() || !report.holds.empty()) {
         summarise_on_github(report, "");
     }
 }

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "bake/pairing/plan.h"
 #include "cli/command.h"
+#include "cli/driver/scope.h"
 #include "formats/baseline.h"
 #include "formats/shard.h"
 
@@ -31,7 +31,7 @@ class Gate {
 public:
     /// Reads the baseline, so that a fault in it or in the flags comes before the slow work.
     Gate(GateOptions options, const CommonOptions& common, bool writes_assets, const Recipe& recipe,
-         std::span<const PlannedPairing> all);
+         const Scope& whole);
 
     /// The files that the verdict depends on, besides the project's.
     void add_inputs(std::vector<std::filesystem::path>& inputs) const;
@@ -40,6 +40,9 @@ public:
     /// records what the whole check rests on.
     [[nodiscard]] std::vector<PlannedPairing> take_share(Workbench& bench,
                                                          std::span<const PlannedPairing> selected);
+
+    /// Those of the `selected` holds that this run reports.
+    [[nodiscard]] std::vector<HoldResult> take_holds(std::vector<HoldResult> selected);
 
     /// Applies the baseline to `report`, and writes the new baseline and the JUnit file.
     void judge(ClipReport& report, std::span<const std::filesystem::path> inputs);
@@ -58,6 +61,7 @@ private:
     bool quiet_ = false;
     bool checks_everything_ = false;
     std::map<std::string, Where> places_;  ///< Each pairing's `used` entry.
+    std::map<std::string, Where> hold_places_;
     Baseline baseline_;
     std::optional<Shard> shard_;
     std::vector<std::string> notes_;

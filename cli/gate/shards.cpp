@@ -52,7 +52,7 @@ std::string shard_mismatch(const ShardFile& one, const ShardFile& other) {
         return "other models, or a recipe that bakes them differently";
     }
     if (run.setup != theirs.setup) {
-        return "a recipe with other fits, grips, limits or clips";
+        return "a recipe with other fits, grips, limits or clips, or other sprites' holds";
     }
     return run.baseline != theirs.baseline ? "another --baseline" : "";
 }
@@ -120,13 +120,16 @@ std::vector<std::size_t> deal_pairings(std::span<const Pairing> pairings, std::s
 
 StoredReport join_shards(std::span<const ShardFile> files) {
     require_one_whole_run(files);
+    StoredReport whole{{files.front().report.fps}};
     std::multimap<std::string, std::pair<const ShardFile*, std::size_t>> places;
     for (const ShardFile& file : files) {
+        if (file.shard.index == kShardWithHolds) {
+            whole.report.holds = file.report.holds;
+        }
         for (std::size_t at = 0; at < file.report.pairings.size(); ++at) {
             places.insert({file.report.pairings[at].name, {&file, at}});
         }
     }
-    StoredReport whole{{files.front().report.fps}};
     for (const std::string& name : files.front().shard.run.pairings) {
         if (places.count(name) != 1) {
             throw InputError({}, fmt::format("the shards hold {} results for {}; run every shard "

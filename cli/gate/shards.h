@@ -9,6 +9,9 @@
 
 namespace haft {
 
+/// Sprites' rules take too little time to be worth dealing out.
+constexpr std::size_t kShardWithHolds = 1;
+
 /// Reads "I/N". Throws InputError on anything else.
 [[nodiscard]] Shard parse_shard(const std::string& text);
 

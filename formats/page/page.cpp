@@ -7,6 +7,7 @@
 #include "formats/credits.h"
 #include "formats/page/html.h"
 #include "formats/page/sections.h"
+#include "formats/sprite/hold_report.h"
 
 namespace haft {
 namespace page {
@@ -26,33 +27,32 @@ struct PageSection {
     std::string content;
 };
 
-std::pair<Status, std::string> page_verdict(std::span<const PairingOutcome> pairings) {
-    if (pairings.empty()) {
+std::pair<Status, std::string> page_verdict(const ClipReport& report,
+                                            std::span<const PairingOutcome> pairings) {
+    if (pairings.empty() && report.holds.empty()) {
         return {Status::kUnchecked, "Nothing was checked"};
     }
-    const Status worst = std::ranges::max(pairings, {}, &PairingOutcome::status).status;
-    const auto failed = std::ranges::count_if(
-        pairings, [](const PairingOutcome& pairing) { return !pairing.result->passed(); });
-    const std::string all = amount(pairings.size(), "pairing");
-    if (failed > 0) {
-        return {worst, fmt::format("{} of {} failed", failed, all)};
+    Status worst =
+        std::ranges::all_of(report.holds, &HoldResult::passed) ? Status::kPassed : Status::kFailed;
+    for (const PairingOutcome& pairing : pairings) {
+        worst = std::max(worst, pairing.status);
     }
-    return {worst,
-            all + (worst == Status::kAccepted ? " passed, with accepted findings" : " passed")};
+    return {worst, report_verdict(report) +
+                       (worst == Status::kAccepted ? ", with accepted findings" : "")};
 }
 
 std::string page_method(const Page& page) {
-    if (page.report.pairings.empty()) {
-        return "";
+    std::string text;
+    if (!page.report.pairings.empty()) {
+        text = page.report.fps ? fmt::format(
+                                     "Tested at {:g} poses a second, so a brief contact may "
+                                     "have been missed.",
+                                     *page.report.fps)
+                               : "Tested at every instant.";
     }
-    std::string text = page.report.fps
-                           ? fmt::format(
-                                 "Tested at {:g} poses a second, so a brief contact may "
-                                 "have been missed.",
-                                 *page.report.fps)
-                           : "Tested at every instant.";
-    if (!page.unchecked.empty()) {
-        text += fmt::format(" This run left out {}.", amount(page.unchecked.size(), "pairing"));
+    if (!page.unchecked.empty() || page.unchecked_holds > 0) {
+        text += fmt::format(" This run left out {}.",
+                            pairings_and_holds(page.unchecked.size(), page.unchecked_holds));
     }
     return text;
 }
@@ -134,6 +134,7 @@ std::string whole_page(const Page& page) {
     const std::vector<PageSection> sections = {
         {"grid", "Pairings and clips", grid_section(pairings, page.unchecked)},
         {"findings", "Findings", findings_section(pairings)},
+        {"sprites", "Sprites", sprites_section(page)},
         {"grips", "Grips", grips_section(pairings)},
         {"notes", "Notes", notes_section(pairings)},
         {"items", "Items", items_section(page.items)}};
@@ -146,7 +147,7 @@ std::string whole_page(const Page& page) {
                                 content);
         }
     }
-    const auto [status, verdict] = page_verdict(pairings);
+    const auto [status, verdict] = page_verdict(page.report, pairings);
     return fmt::format(
         "{0}<title>haft: {1}</title><style>{2}</style></head>\n"
         "<body><header><p class=\"soft\">haft clip report</p><h1>{3} {1}</h1>"

@@ -26,6 +26,8 @@ struct Page {
     std::vector<std::string> unchecked;  ///< The recipe's pairings that the report lacks.
     std::vector<PageItem> items;
     std::span<const Picture> pictures;
+    std::span<const Picture> sprite_pictures;  ///< They have a budget of their own.
+    std::size_t unchecked_holds = 0;
     /// Bytes of PNG to embed, beyond which a browser labours. Further pictures are links to their
     /// files, and every pairing's first pictures are embedded before any pairing's later ones.
     std::size_t picture_budget = std::size_t{48} << 20;

@@ -57,5 +57,6 @@ struct PairingOutcome {
 [[nodiscard]] std::string grid_section(std::span<const PairingOutcome> pairings,
                                        std::span<const std::string> unchecked);
 [[nodiscard]] std::string findings_section(std::span<const PairingOutcome> pairings);
+[[nodiscard]] std::string sprites_section(const Page& page);
 
 }  // namespace haft::page
