@@ -49,7 +49,7 @@ std::map<std::string, Box> boxes_held_by(const Project& project, const SpriteRec
     std::map<std::string, Box> boxes;
     for (const SpriteHoldRecipe& hold : sprite.holds) {
         if (const Mesh* mesh = mesh_held_by(project, hold)) {
-            boxes[hold.item.value] = bounds(*mesh);
+            boxes[hold.item.value] = bounds(mesh->positions);
         }
     }
     return boxes;
