@@ -157,7 +157,7 @@ TEST_F(SpriteRuns, TheCavemanHoldsASwordThroughHisPunch) {
     write_file(dir / "haft.json", std::string("{") + kSpriteRodItem + R"(
   "sprites": {"caveman": {
     "sheet": "caveman.png", "grid": [97, 71], "faces": "right", "item_scale": 25,
-    "hand_colors": ["#ffa339"],
+    "hand_colors": ["#ffa43a", "#f07731"],
     "grips": {"25": [22, 33, 80], "26": [82, 39, 0], "27": [85, 47, 0], "28": [85, 47, 0]},
     "animations": {"punch": {"frames": {"from": 25, "to": 28}}},
     "holds": {"punch": {"item": "rod"}}}}})");
