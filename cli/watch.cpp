@@ -88,7 +88,7 @@ FileVersions run_noting_inputs(const CommandBody& run, const CommonOptions& opti
 }
 
 // Returns the first file to change, once all have stood still: an export writes for a while.
-std::filesystem::path wait_for_change(FileVersions versions) {
+std::filesystem::path wait_for_change(FileVersions& versions) {
     std::filesystem::path first;
     for (bool changing = false; changing || first.empty();) {
         std::this_thread::sleep_for(kWatchInterval);
@@ -111,7 +111,7 @@ ExitCode run_on_every_change(const CommandBody& run, const CommonOptions& option
             return ExitCode::kBadInput;
         }
         log_info("watching " + counted(inputs.size(), "file") + "; Ctrl-C stops");
-        log_info("\n" + wait_for_change(std::move(inputs)).string() + " changed");
+        log_info("\n" + wait_for_change(inputs).string() + " changed");
     }
 }
 
