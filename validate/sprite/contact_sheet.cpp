@@ -11,16 +11,16 @@
 namespace haft {
 namespace {
 
-constexpr Rgb kHoldBackdrop{84, 92, 106};
-constexpr Rgb kHoldWaterBackdrop{58, 92, 124};
-constexpr Rgb kHoldGroundColor{62, 68, 80};
+constexpr Rgb kHoldBackdrop{62, 67, 80};
+constexpr Rgb kHoldWaterBackdrop{42, 74, 108};
+constexpr Rgb kHoldGroundColor{88, 98, 116};
 constexpr Rgb kHoldFailColor{255, 96, 84};
 constexpr int kHoldLabelHeight = 30;
 constexpr int kHoldFooterHeight = 24;
 constexpr int kHoldCellMargin = 8;
 constexpr int kHoldCellMinWidth = 168;
 constexpr double kHoldCellSide = 280;
-constexpr double kHoldSheetPixels = 2.5e6;
+constexpr double kHoldSheetPixels = 1.2e6;
 
 /// What all the pictures of a sheet share, so that the stance point stays still.
 struct HoldCellLayout {
@@ -39,12 +39,12 @@ HoldCellLayout lay_out_hold_cells(const std::vector<HeldFrameView>& views) {
         layout.box.add(box.max * flip);
     }
     const Vec2 size(layout.box.size());
-    const double side =
-        std::min(kHoldCellSide, std::sqrt(kHoldSheetPixels / static_cast<double>(views.size())));
+    const double side = std::clamp(std::sqrt(kHoldSheetPixels / static_cast<double>(views.size())),
+                                   kHoldCellSide / 2, kHoldCellSide);
     // A whole zoom keeps pixels square and crisp. Only what is far too large is shrunk.
     const double fit = side / std::sqrt(size.x * size.y);
     const double most = 1.5 * kHoldCellSide / std::max(size.x, size.y);
-    layout.zoom = most < 1 ? most : std::clamp(std::floor(std::min(fit, most)), 1.0, 8.0);
+    layout.zoom = most < 1 ? most : std::clamp(std::floor(std::min(fit + 0.5, most)), 1.0, 8.0);
     const glm::ivec2 drawn(glm::ceil(size * layout.zoom));
     layout.width = std::max(kHoldCellMinWidth, drawn.x + 2 * kHoldCellMargin);
     layout.height = drawn.y + kHoldLabelHeight + kHoldFooterHeight;
@@ -94,7 +94,10 @@ SheetTile draw_hold_cell(const HeldFrameView& view, const HoldCellLayout& layout
     const double middle = layout.box.centre().x * (view.mirrored ? -1 : 1);
     const Vec2 stance = glm::round(Vec2(layout.width / 2.0 - middle * layout.zoom,
                                         kHoldLabelHeight - layout.box.min.y * layout.zoom));
-    draw_stroke(image, {{0, stance.y + 0.5}, {layout.width, stance.y + 0.5}}, 1, kHoldGroundColor);
+    if (stance.y <= layout.height - kHoldFooterHeight + 1) {
+        draw_stroke(image, {{0, stance.y + 0.5}, {layout.width, stance.y + 0.5}}, 1,
+                    kHoldGroundColor);
+    }
     draw_held_frame(image, view, stance, layout.zoom);
     write_hold_footer(image, view, result);
     return {std::move(image), fmt::format("{} {}{}", shown.frame, shown.back ? "back" : "front",

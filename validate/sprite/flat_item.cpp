@@ -81,13 +81,13 @@ void draw_flat_item(Image& image, const Mesh& item, const Mat4& image_from_item)
     }
 }
 
-void draw_marble(Image& image, const Vec2& centre, const Vec2& radii) {
+void draw_marble(Image& image, const Vec2& centre, double radius) {
     const glm::ivec4 area =
-        pixels_touched(image, {Vec3(centre - radii - 1.0, 0), Vec3(centre + radii + 1.0, 0)});
+        pixels_touched(image, {Vec3(centre - radius - 1.0, 0), Vec3(centre + radius + 1.0, 0)});
     for (int y = area.y; y < area.w; ++y) {
         for (int x = area.x; x < area.z; ++x) {
-            const Vec2 at = (Vec2(x, y) + 0.5 - centre) / radii;
-            const double cover = std::clamp((1 - glm::length(at)) * radii.y + 0.5, 0.0, 1.0);
+            const Vec2 at = (Vec2(x, y) + 0.5 - centre) / radius;
+            const double cover = std::clamp((1 - glm::length(at)) * radius + 0.5, 0.0, 1.0);
             const double from_light = glm::distance(at, Vec2(-0.35, -0.42));
             const double shade = 8 + 30 * std::exp(-2 * from_light * from_light) +
                                  170 * std::exp(-45 * from_light * from_light);

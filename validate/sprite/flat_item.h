@@ -14,6 +14,6 @@ namespace haft {
 void draw_flat_item(Image& image, const Mesh& item, const Mat4& image_from_item);
 
 /// A black ball with a highlight. Lengths are pixels.
-void draw_marble(Image& image, const Vec2& centre, const Vec2& radii);
+void draw_marble(Image& image, const Vec2& centre, double radius);
 
 }  // namespace haft

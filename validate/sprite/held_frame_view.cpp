@@ -1,6 +1,7 @@
 #include "validate/sprite/held_frame_view.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "validate/sprite/flat_item.h"
 #include "validate/sprite/hand_pixels.h"
@@ -15,9 +16,10 @@ Vec2 as_viewed(const HeldFrameView& view, const Vec2& point) {
     return {view.mirrored ? -point.x : point.x, point.y};
 }
 
-Vec2 marble_radii(const HeldFrameView& view) {
+// The sheet draws pixels square, which would make an oval of a ball.
+double marble_radius_in_pixels(const HeldFrameView& view) {
     const SpriteView& pixels = view.baked.recipe.view;
-    return view.hold.recipe.radius.value_or(2.4) / Vec2(pixels.pixel_across, pixels.pixel_up);
+    return view.hold.recipe.radius.value_or(2.4) / std::sqrt(pixels.pixel_across * pixels.pixel_up);
 }
 
 bool draws_item_mesh(const HeldFrameView& view) {
@@ -30,9 +32,10 @@ bool layer_is_under_item(const HeldFrameView& view, int layer) {
     const SpriteFrame& frame = view.baked.sprite.frames[shown.frame];
     if (shown.between_hands) {
         // The arms go over the ball, and so does the head: whatever is centred above it.
-        return frame.size() == 1 ? layer == 0
-                                 : !view.baked.hands.contains(frame[layer].tile) &&
-                                       frame[layer].centre.y > shown.hand.y - marble_radii(view).y;
+        return frame.size() == 1
+                   ? layer == 0
+                   : !view.baked.hands.contains(frame[layer].tile) &&
+                         frame[layer].centre.y > shown.hand.y - marble_radius_in_pixels(view);
     }
     if (!holds_marble(view.hold)) {
         const int end = end_on(shown_turn(view.hold, shown), camera_step(shown.back, view.mirrored),
@@ -114,7 +117,7 @@ Box held_frame_bounds(const HeldFrameView& view) {
             }
         }
     }
-    add(view.shown.hand, holds_marble(view.hold) ? marble_radii(view) : Vec2(0.5));
+    add(view.shown.hand, Vec2(holds_marble(view.hold) ? marble_radius_in_pixels(view) : 0.5));
     if (draws_item_mesh(view)) {
         const Mat4 matrix = frame_from_item(view.baked, view.hold, view.shown, view.mirrored);
         for (const Vec3& position : view.item->positions) {
@@ -141,7 +144,7 @@ void draw_held_frame(Image& image, const HeldFrameView& view, const Vec2& stance
             image, *view.item,
             image_from_frame * frame_from_item(view.baked, view.hold, view.shown, view.mirrored));
     } else if (holds_marble(view.hold)) {
-        draw_marble(image, hand, marble_radii(view) * zoom);
+        draw_marble(image, hand, marble_radius_in_pixels(view) * zoom);
     }
     draw_layers(false);
     // Small enough to leave the fist around it in sight.
