@@ -69,13 +69,24 @@ void print_check(const ClipReport& report, const std::filesystem::path& folder,
     }
 }
 
+std::string assets_counted(const Scope& whole) {
+    const std::string items = counted(whole.items.size(), "item");
+    const std::string manifests = counted(whole.bodies.size(), "manifest");
+    if (whole.sprites.empty()) {
+        return items + " and " + manifests;
+    }
+    const std::string sprites = counted(whole.sprites.size(), "sprite");
+    if (whole.bodies.empty()) {
+        return (whole.items.empty() ? "" : items + " and ") + sprites;
+    }
+    return items + ", " + sprites + " and " + manifests;
+}
+
 std::string assets_summary(const Scope& whole, const ClipReport& report,
                            const std::filesystem::path& folder) {
     const std::size_t pairings = whole.pairings.size() - report.pairings.size();
     const std::size_t holds = whole.holds.size() - report.holds.size();
-    return "baked " + counted(whole.items.size(), "item") +
-           (whole.sprites.empty() ? "" : ", " + counted(whole.sprites.size(), "sprite")) + " and " +
-           counted(whole.bodies.size(), "manifest") + " into " + folder.string() +
+    return "baked " + assets_counted(whole) + " into " + folder.string() +
            (pairings + holds > 0 ? ", with " + pairings_and_holds(pairings, holds) + " unchecked"
                                  : "");
 }

@@ -51,15 +51,10 @@ protected:
                                           last + R"(": {"item": "rod"}}}}})");
     }
 
-    [[nodiscard]] Outcome expect_exit(int code, const std::vector<std::string>& arguments) const {
-        Outcome outcome = run_haft(arguments, dir.path());
-        EXPECT_EQ(outcome.exit_code, code) << outcome.out << outcome.err;
-        return outcome;
-    }
-
     void expect_run(int code, const std::vector<std::string>& arguments,
                     const std::string& says = "") const {
-        const Outcome outcome = expect_exit(code, arguments);
+        const Outcome outcome = run_haft(arguments, dir.path());
+        EXPECT_EQ(outcome.exit_code, code) << outcome.out << outcome.err;
         EXPECT_THAT(outcome.out + outcome.err, HasSubstr(says));
     }
 
@@ -143,7 +138,7 @@ TEST_F(SpriteRuns, ASheetGoesWithItsHold) {
 
 TEST_F(SpriteRuns, SpritesAloneBakeButLeaveNothingToCheck) {
     write_file(dir / "haft.json", R"({"sprites": {"imp": {"sheet": "imp.png", "grid": [8, 8]}}})");
-    expect_run(0, {"bake", "--depfile", "out.d"}, "1 sprite");
+    expect_run(0, {"bake", "--depfile", "out.d"}, "baked 1 sprite into");
     EXPECT_TRUE(has("out/imp.bodies.json"));
     EXPECT_FALSE(has("out/set-items.glb"));
     EXPECT_THAT(read_file(dir / "out.d"), Not(HasSubstr("set-items.glb")));
