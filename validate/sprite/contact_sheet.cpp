@@ -11,16 +11,18 @@
 namespace haft {
 namespace {
 
-constexpr Rgb kHoldBackdrop{62, 67, 80};
-constexpr Rgb kHoldWaterBackdrop{42, 74, 108};
-constexpr Rgb kHoldGroundColor{88, 98, 116};
-constexpr Rgb kHoldFailColor{255, 96, 84};
+// Light, since steel, marbles and the outlines of sprites all sink into a dark ground.
+constexpr Rgb kHoldBackdrop{228, 223, 210};
+constexpr Rgb kHoldWaterBackdrop{190, 222, 232};
+constexpr Rgb kHoldGroundColor{176, 178, 176};
+constexpr Rgb kHoldTextColor{44, 50, 62};
+constexpr Rgb kHoldFailColor{208, 32, 28};
 constexpr int kHoldLabelHeight = 30;
 constexpr int kHoldFooterHeight = 24;
 constexpr int kHoldCellMargin = 8;
 constexpr int kHoldCellMinWidth = 168;
 constexpr double kHoldCellSide = 280;
-constexpr double kHoldSheetPixels = 1.2e6;
+constexpr double kHoldSheetPixels = 1.6e6;
 
 /// What all the pictures of a sheet share, so that the stance point stays still.
 struct HoldCellLayout {
@@ -72,9 +74,9 @@ void write_hold_footer(Image& image, const HeldFrameView& view, const HoldResult
             text += fmt::format("{}{}", text.empty() ? "" : ", ", broken_rule_label(finding.rule));
         }
     }
-    TextStyle style{.size = 9, .color = {206, 214, 226}};
+    TextStyle style{.size = 9, .color = kHoldTextColor};
     if (!text.empty()) {
-        style = {.size = 10, .color = kHoldFailColor, .halo = true};
+        style = {.size = 10, .color = kHoldFailColor};
         const Vec2 end(image.width - 1, image.height - 1);
         draw_stroke(image, {{1, 1}, {end.x, 1}, end, {1, end.y}, {1, 1}}, 3, kHoldFailColor);
     } else if (!holds_marble(view.hold)) {
@@ -100,8 +102,11 @@ SheetTile draw_hold_cell(const HeldFrameView& view, const HoldCellLayout& layout
     }
     draw_held_frame(image, view, stance, layout.zoom);
     write_hold_footer(image, view, result);
-    return {std::move(image), fmt::format("{} {}{}", shown.frame, shown.back ? "back" : "front",
-                                          view.mirrored ? " mirrored" : "")};
+    draw_text(image,
+              fmt::format("{} {}{}", shown.frame, shown.back ? "back" : "front",
+                          view.mirrored ? " mirrored" : ""),
+              {12, 20}, {.size = 11, .color = kHoldTextColor});
+    return {std::move(image), ""};
 }
 
 /// A step that looks just like an earlier one adds nothing to a sheet.
@@ -146,7 +151,7 @@ Image draw_contact_sheet(const BakedSprite& baked, const BakedHold& hold, const 
     const std::vector<HeldFrameView> views = hold_sheet_views(baked, hold, item);
     std::vector<SheetTile> cells;
     if (views.empty()) {
-        cells.push_back({blank_image(400, 40, kHoldBackdrop), "Its frames draw nothing"});
+        cells.push_back({blank_image(400, 40, kHoldTextColor), "Its frames draw nothing"});
     } else {
         const HoldCellLayout layout = lay_out_hold_cells(views);
         cells.reserve(views.size());
