@@ -49,7 +49,7 @@ std::map<int, FistSearch> plan_fist_searches(const BakedSprite& baked) {
     };
     std::map<int, FistSearch> searches;
     for (const SpriteFrame& frame : sprite.frames) {
-        Patch figure;
+        PixelPatch figure;
         for (const PlacedTile& placed : frame) {
             for (const Vec2& pixel : pixels_where(sprite.tiles[placed.tile], is_opaque)) {
                 figure.push_back(place_in_frame(sprite.tiles[placed.tile], placed, pixel));
@@ -73,14 +73,14 @@ std::map<int, FistSearch> plan_fist_searches(const BakedSprite& baked) {
 }
 
 /// The pixels around a mark: a slice's box, or a small disc.
-Patch fist_around_mark(const Tile& tile, const Vec2& mark, const PixelTest& is_skin) {
-    for (const Patch& patch : connected_patches(tile, is_skin)) {
+PixelPatch fist_around_mark(const Tile& tile, const Vec2& mark, const PixelTest& is_skin) {
+    for (const PixelPatch& patch : connected_patches(tile, is_skin)) {
         constexpr std::size_t kLargestMarkedFist = 30;
         if (patch.size() <= kLargestMarkedFist && glm::distance(patch_centre(patch), mark) < 1.5) {
             return patch;
         }
     }
-    Patch fist = pixels_where(tile, is_opaque);
+    PixelPatch fist = pixels_where(tile, is_opaque);
     if (fist.empty()) {
         return fist;
     }
@@ -94,14 +94,14 @@ Patch fist_around_mark(const Tile& tile, const Vec2& mark, const PixelTest& is_s
 
 struct FoundHand {
     Vec2 pixel{0};
-    Patch fist;
+    PixelPatch fist;
     std::optional<Vec2> rival;  ///< Another patch that could be the hand.
     bool marked = false;
 };
 
 std::optional<FoundHand> find_hand(const Tile& tile, const SpriteRecipe& recipe,
                                    const FistSearch& search) {
-    const auto middle = [](const Patch& patch) {
+    const auto middle = [](const PixelPatch& patch) {
         return nearest_in_patch(patch, patch_centre(patch));
     };
     if (tile.marked_hand) {
@@ -109,7 +109,7 @@ std::optional<FoundHand> find_hand(const Tile& tile, const SpriteRecipe& recipe,
                          fist_around_mark(tile, *tile.marked_hand, search.is_skin), std::nullopt,
                          true};
     }
-    std::vector<Patch> patches = connected_patches(tile, [&](const Rgba8& pixel) {
+    std::vector<PixelPatch> patches = connected_patches(tile, [&](const Rgba8& pixel) {
         return recipe.marker_color && has_colour(pixel, *recipe.marker_color);
     });
     const bool marked = !patches.empty();

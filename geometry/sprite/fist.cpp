@@ -12,7 +12,7 @@ constexpr double kCompactReach = 2.2;
 /// A fist that touches a face stands at least so many of the face's depths from its middle.
 constexpr double kClearOfFace = 1.6;
 
-double disc_radius(const Patch& patch) {
+double disc_radius(const PixelPatch& patch) {
     return std::sqrt(static_cast<double>(patch.size()) / kPi);
 }
 
@@ -23,7 +23,8 @@ double outreach(const Vec2& point, const FistSearch& search) {
 }
 
 /// The largest disc of the patch that comes up to `tip`.
-Patch fist_at_tip(const Patch& patch, const std::vector<double>& depths, const Vec2& tip) {
+PixelPatch fist_at_tip(const PixelPatch& patch, const std::vector<double>& depths,
+                       const Vec2& tip) {
     std::size_t best = 0;
     double radius = 0;
     for (std::size_t index = 0; index < patch.size(); ++index) {
@@ -34,7 +35,7 @@ Patch fist_at_tip(const Patch& patch, const std::vector<double>& depths, const V
             radius = score;
         }
     }
-    Patch fist;
+    PixelPatch fist;
     std::copy_if(patch.begin(), patch.end(), std::back_inserter(fist), [&](const Vec2& pixel) {
         return glm::distance(pixel, patch[best]) <= depths[best] + 0.5;
     });
@@ -42,8 +43,8 @@ Patch fist_at_tip(const Patch& patch, const std::vector<double>& depths, const V
 }
 
 /// All of a compact patch, the outer end of a bare arm, or nothing of a face.
-Patch fist_of_patch(const Tile& tile, const Patch& patch, const FistSearch& search) {
-    const Patch filled = with_holes_filled(tile, patch);
+PixelPatch fist_of_patch(const Tile& tile, const PixelPatch& patch, const FistSearch& search) {
+    const PixelPatch filled = with_holes_filled(tile, patch);
     const std::vector<double> depths = patch_depths(tile, filled);
     const auto deepest = std::max_element(depths.begin(), depths.end());
     const Vec2 core = filled[deepest - depths.begin()];
@@ -59,15 +60,16 @@ Patch fist_of_patch(const Tile& tile, const Patch& patch, const FistSearch& sear
     const Vec2 tip = *std::max_element(
         patch.begin(), patch.end(),
         [&](const Vec2& a, const Vec2& b) { return outreach(a, search) < outreach(b, search); });
-    Patch fist = fist_at_tip(patch, patch_depths(tile, patch), tip);
+    PixelPatch fist = fist_at_tip(patch, patch_depths(tile, patch), tip);
     const bool stands_clear = glm::distance(patch_centre(fist), core) > kClearOfFace * *deepest;
-    return !face || (search.whole_figure && stands_clear) ? fist : Patch{};
+    return !face || (search.whole_figure && stands_clear) ? fist : PixelPatch{};
 }
 
 /// Drops feet, and a face with no eyes to know it by, where that leaves something.
-void drop_feet_and_face(const Tile& tile, const FistSearch& search, std::vector<Patch>& fists) {
+void drop_feet_and_face(const Tile& tile, const FistSearch& search,
+                        std::vector<PixelPatch>& fists) {
     const double floor = pixels_where(tile, is_opaque).back().y;
-    const auto is_foot = [&](const Patch& fist) {
+    const auto is_foot = [&](const PixelPatch& fist) {
         return std::any_of(fist.begin(), fist.end(),
                            [&](const Vec2& pixel) { return pixel.y >= floor - 1; });
     };
@@ -88,11 +90,11 @@ struct ForearmTrace {
 };
 
 // Walks out from the fist in rings a pixel wide, and stops at an elbow or at the body.
-ForearmTrace trace_forearm(const Tile& tile, const Patch& fist, const PixelTest& test) {
+ForearmTrace trace_forearm(const Tile& tile, const PixelPatch& fist, const PixelTest& test) {
     const Vec2 centre = patch_centre(fist);
     const double radius = disc_radius(fist);
     const int most_rings = static_cast<int>(3 * radius) + 5;
-    const Patch arm = spread_outward(tile, test, fist, centre);
+    const PixelPatch arm = spread_outward(tile, test, fist, centre);
     ForearmTrace trace;
     double narrowest = kInfinity;
     for (int ring = 0; ring < most_rings; ++ring) {
@@ -128,10 +130,10 @@ ForearmTrace trace_forearm(const Tile& tile, const Patch& fist, const PixelTest&
 
 }  // namespace
 
-std::vector<Patch> find_fists(const Tile& tile, const FistSearch& search) {
-    std::vector<Patch> fists;
-    for (const Patch& patch : connected_patches(tile, search.is_skin)) {
-        Patch fist = fist_of_patch(tile, patch, search);
+std::vector<PixelPatch> find_fists(const Tile& tile, const FistSearch& search) {
+    std::vector<PixelPatch> fists;
+    for (const PixelPatch& patch : connected_patches(tile, search.is_skin)) {
+        PixelPatch fist = fist_of_patch(tile, patch, search);
         if (!fist.empty()) {
             fists.push_back(std::move(fist));
         } else if (!search.whole_figure) {
@@ -141,7 +143,7 @@ std::vector<Patch> find_fists(const Tile& tile, const FistSearch& search) {
     if (!search.outermost) {
         // Skin on the bulk of an inner tile is a neck, a cheek or a knee.
         const std::size_t bulk = pixels_where(tile, is_opaque).size();
-        std::erase_if(fists, [&](const Patch& fist) {
+        std::erase_if(fists, [&](const PixelPatch& fist) {
             return bulk > 4 * fist.size() && forearm_length(tile, fist) < 3;
         });
     }
@@ -149,24 +151,24 @@ std::vector<Patch> find_fists(const Tile& tile, const FistSearch& search) {
         return fists;
     }
     std::stable_sort(fists.begin(), fists.end(),
-                     [](const Patch& a, const Patch& b) { return a.size() > b.size(); });
+                     [](const PixelPatch& a, const PixelPatch& b) { return a.size() > b.size(); });
     if (search.whole_figure) {
         drop_feet_and_face(tile, search, fists);
     }
     const std::size_t largest = fists[0].size();
     const std::size_t speck = search.whole_figure ? 4 : 2;
-    std::erase_if(fists, [&](const Patch& fist) { return fist.size() * speck < largest; });
-    std::stable_sort(fists.begin(), fists.end(), [&](const Patch& a, const Patch& b) {
+    std::erase_if(fists, [&](const PixelPatch& fist) { return fist.size() * speck < largest; });
+    std::stable_sort(fists.begin(), fists.end(), [&](const PixelPatch& a, const PixelPatch& b) {
         return outreach(patch_centre(a), search) > outreach(patch_centre(b), search);
     });
     return fists;
 }
 
-int forearm_length(const Tile& tile, const Patch& fist) {
+int forearm_length(const Tile& tile, const PixelPatch& fist) {
     return trace_forearm(tile, fist, is_opaque).rings;
 }
 
-std::optional<Vec2> forearm_direction(const Tile& tile, const Patch& fist,
+std::optional<Vec2> forearm_direction(const Tile& tile, const PixelPatch& fist,
                                       const PixelTest& is_skin) {
     const Vec2 centre = patch_centre(fist);
     const double radius = disc_radius(fist);

@@ -14,14 +14,14 @@ struct FistSearch {
 };
 
 /// What could be a fist, likeliest first. More than one means that the art leaves it open.
-[[nodiscard]] std::vector<Patch> find_fists(const Tile& tile, const FistSearch& search);
+[[nodiscard]] std::vector<PixelPatch> find_fists(const Tile& tile, const FistSearch& search);
 
 /// How many pixels of something narrow lead from the fist in the tile's silhouette.
-[[nodiscard]] int forearm_length(const Tile& tile, const Patch& fist);
+[[nodiscard]] int forearm_length(const Tile& tile, const PixelPatch& fist);
 
 /// The unit vector along the forearm toward the fist, in the tile's x and y. Absent where nothing
 /// narrow leads from the fist.
-[[nodiscard]] std::optional<Vec2> forearm_direction(const Tile& tile, const Patch& fist,
+[[nodiscard]] std::optional<Vec2> forearm_direction(const Tile& tile, const PixelPatch& fist,
                                                     const PixelTest& is_skin);
 
 }  // namespace haft

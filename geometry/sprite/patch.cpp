@@ -12,7 +12,7 @@ constexpr std::array<std::array<int, 2>, 8> kPixelNeighbours{
 /// A set of the pixels of a tile and of a margin of one pixel around it.
 class PixelSet {
 public:
-    PixelSet(const Tile& tile, const Patch& patch)
+    PixelSet(const Tile& tile, const PixelPatch& patch)
         : width_(tile.width + 2),
           height_(tile.height + 2),
           members_(static_cast<std::size_t>(width_) * height_) {
@@ -47,7 +47,8 @@ private:
 };
 
 template <typename MayStep>
-Patch flood_pixels(Patch patch, PixelSet& seen, std::size_t neighbours, MayStep may_step) {
+PixelPatch flood_pixels(PixelPatch patch, PixelSet& seen, std::size_t neighbours,
+                        MayStep may_step) {
     for (std::size_t next = 0; next < patch.size(); ++next) {
         const Vec2 from = patch[next];
         for (std::size_t side = 0; side < neighbours; ++side) {
@@ -62,8 +63,8 @@ Patch flood_pixels(Patch patch, PixelSet& seen, std::size_t neighbours, MayStep 
 
 }  // namespace
 
-Patch pixels_where(const Tile& tile, const PixelTest& test) {
-    Patch patch;
+PixelPatch pixels_where(const Tile& tile, const PixelTest& test) {
+    PixelPatch patch;
     for (int y = 0; y < tile.height; ++y) {
         for (int x = 0; x < tile.width; ++x) {
             if (test(tile.at(x, y))) {
@@ -74,11 +75,11 @@ Patch pixels_where(const Tile& tile, const PixelTest& test) {
     return patch;
 }
 
-std::vector<Patch> connected_patches(const Tile& tile, const PixelTest& test) {
-    const Patch all = pixels_where(tile, test);
+std::vector<PixelPatch> connected_patches(const Tile& tile, const PixelTest& test) {
+    const PixelPatch all = pixels_where(tile, test);
     const PixelSet passing(tile, all);
     PixelSet seen(tile, {});
-    std::vector<Patch> patches;
+    std::vector<PixelPatch> patches;
     for (const Vec2& pixel : all) {
         if (seen.insert(pixel)) {
             patches.push_back(flood_pixels(
@@ -86,12 +87,12 @@ std::vector<Patch> connected_patches(const Tile& tile, const PixelTest& test) {
         }
     }
     std::stable_sort(patches.begin(), patches.end(),
-                     [](const Patch& a, const Patch& b) { return a.size() > b.size(); });
+                     [](const PixelPatch& a, const PixelPatch& b) { return a.size() > b.size(); });
     return patches;
 }
 
-Patch spread_outward(const Tile& tile, const PixelTest& test, const Patch& start,
-                     const Vec2& centre) {
+PixelPatch spread_outward(const Tile& tile, const PixelTest& test, const PixelPatch& start,
+                          const Vec2& centre) {
     const PixelSet passing(tile, pixels_where(tile, test));
     PixelSet seen(tile, start);
     return flood_pixels(start, seen, 8, [&](const Vec2& from, const Vec2& to) {
@@ -99,10 +100,10 @@ Patch spread_outward(const Tile& tile, const PixelTest& test, const Patch& start
     });
 }
 
-Patch with_holes_filled(const Tile& tile, const Patch& patch) {
+PixelPatch with_holes_filled(const Tile& tile, const PixelPatch& patch) {
     PixelSet seen(tile, patch);
     flood_pixels({Vec2(-1)}, seen, 4, [](const Vec2&, const Vec2&) { return true; });
-    Patch filled = patch;
+    PixelPatch filled = patch;
     for (int y = 0; y < tile.height; ++y) {
         for (int x = 0; x < tile.width; ++x) {
             if (!seen.has(Vec2(x, y))) {
@@ -113,11 +114,11 @@ Patch with_holes_filled(const Tile& tile, const Patch& patch) {
     return filled;
 }
 
-std::vector<double> patch_depths(const Tile& tile, const Patch& patch) {
+std::vector<double> patch_depths(const Tile& tile, const PixelPatch& patch) {
     const PixelSet inside(tile, patch);
     PixelSet seen = inside;
-    Patch bordered = flood_pixels(patch, seen, 4,
-                                  [&](const Vec2& from, const Vec2&) { return inside.has(from); });
+    PixelPatch bordered = flood_pixels(
+        patch, seen, 4, [&](const Vec2& from, const Vec2&) { return inside.has(from); });
     bordered.erase(bordered.begin(), bordered.begin() + std::ssize(patch));
     std::vector<double> depths;
     depths.reserve(patch.size());
@@ -127,7 +128,7 @@ std::vector<double> patch_depths(const Tile& tile, const Patch& patch) {
     return depths;
 }
 
-Vec2 patch_centre(const Patch& patch) {
+Vec2 patch_centre(const PixelPatch& patch) {
     Vec2 sum(0);
     for (const Vec2& pixel : patch) {
         sum += pixel;
@@ -135,7 +136,7 @@ Vec2 patch_centre(const Patch& patch) {
     return sum / static_cast<double>(patch.size());
 }
 
-Vec2 nearest_in_patch(const Patch& patch, const Vec2& point) {
+Vec2 nearest_in_patch(const PixelPatch& patch, const Vec2& point) {
     return *std::min_element(patch.begin(), patch.end(), [&](const Vec2& a, const Vec2& b) {
         return glm::dot(a - point, a - point) < glm::dot(b - point, b - point);
     });
