@@ -110,7 +110,7 @@ int main(int argc, char** argv) try {
         return 2;
     }
     const haft::Recipe recipe = haft::read_recipe(argv[1]);
-    Cache no_cache("", "");
+    haft::Cache no_cache("", "");
     const haft::Project project = haft::bake_project(recipe, haft::whole_recipe(recipe), no_cache);
     haft::bench::time_collisions(project.pairings.at(0).pairing, std::stod(argv[2]));
     return 0;
