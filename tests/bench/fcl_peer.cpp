@@ -13,6 +13,7 @@
 #include <fmt/core.h>
 #include <glm/matrix.hpp>
 
+#include "cli/driver/cache.h"
 #include "cli/driver/project.h"
 #include "geometry/pose.h"
 
