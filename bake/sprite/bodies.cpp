@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "formats/names.h"
+#include "geometry/sprite/water.h"
 
 namespace haft {
 namespace {
@@ -157,13 +158,6 @@ AnimationBody& named_body(std::vector<AnimationBody>& bodies, const std::string&
                          "the sprite has no animation \"" + name + "\"" + suggest(name, names));
     }
     return *found;
-}
-
-std::optional<int> frame_in_water(const Sprite& sprite, int frame) {
-    if (!sprite.water_offset || frame + *sprite.water_offset >= std::ssize(sprite.frames)) {
-        return std::nullopt;
-    }
-    return frame + *sprite.water_offset;
 }
 
 std::vector<AnimationBody> bodies_of_animations(const BakedSprite& baked) {

@@ -6,6 +6,7 @@
 #include "formats/names.h"
 #include "geometry/sprite/patch.h"
 #include "geometry/sprite/projection.h"
+#include "geometry/sprite/water.h"
 
 namespace haft {
 namespace {
@@ -81,13 +82,6 @@ void check_hold_frames(const SpriteHoldRecipe& recipe, const Sequence& front,
                          owner + " has no step " + std::to_string(recipe.steady->value) +
                              "; \"steady\" counts steps, from 0 to " + std::to_string(steps - 1));
     }
-}
-
-std::optional<int> frame_in_water(const Sprite& sprite, int frame) {
-    if (!sprite.water_offset || frame + *sprite.water_offset >= std::ssize(sprite.frames)) {
-        return std::nullopt;
-    }
-    return frame + *sprite.water_offset;
 }
 
 /// The frame itself, or its water frame where it draws nothing.
