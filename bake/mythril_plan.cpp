@@ -7,7 +7,7 @@ namespace haft {
 namespace {
 
 constexpr double kWeaponSlenderness = 1.3;  // Its length over its width, at least.
-constexpr double kGuardSwell = 1.25;        // A guard's reach over its blade's, at least.
+constexpr double kGuardOverBlade = 1.25;    // A guard's reach over its blade's, at least.
 constexpr double kBladeSlenderness = 4;     // A blade's length over its reach, at least.
 
 PaintRule scheme_rule(const std::string& name, const std::string& tone,
@@ -37,7 +37,7 @@ std::vector<PaintRule> weapon_stretches(const Profile& profile, const Cylinder& 
     // Against the blade's neck, since a leaf blade may be as wide as its guard farther on.
     const auto widest = std::max_element(slice(0), slice(0.25) + 1);
     const double neck = std::min(blade, *std::min_element(widest, slice(0.25) + 1));
-    if (*widest > kGuardSwell * neck) {
+    if (*widest > kGuardOverBlade * neck) {
         const auto end = std::find_if(widest, profile.outer.end(), [&](double reach) {
             return reach < neck + (*widest - neck) / 3;
         });
