@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "formats/error.h"
 #include "formats/files.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/content.h"
+#include "formats/gltf/expand.h"
 #include "formats/import/fault.h"
 
 namespace haft {
@@ -67,11 +69,18 @@ struct WholeGltf::Content : GltfContent {
     std::filesystem::path path;
 
     void take_in_buffers(const std::string& embedded) {
-        std::vector<std::size_t> starts;
+        std::vector<std::string> buffers;
+        std::string_view unclaimed = embedded;
         for (const GltfJson& buffer : gltf_list(json, "buffers")) {
             const std::string uri = buffer.value("uri", "");
-            starts.push_back(
-                append(uri.empty() ? embedded : bytes_at_uri(uri, path.parent_path())));
+            buffers.push_back(uri.empty() ? std::string(std::exchange(unclaimed, {}))
+                                          : bytes_at_uri(uri, path.parent_path()));
+        }
+        expand_gltf(json, buffers);
+        std::vector<std::size_t> starts;
+        starts.reserve(buffers.size());
+        for (const std::string& buffer : buffers) {
+            starts.push_back(append(buffer));
         }
         for (std::size_t at = 0; json.contains("bufferViews") && at < json["bufferViews"].size();
              ++at) {

@@ -127,6 +127,12 @@ std::optional<std::string> decode_data_uri(std::string_view uri) {
 }
 
 std::filesystem::path file_of_uri(const std::filesystem::path& folder, const std::string& uri) {
+    if (const std::size_t colon = uri.find("://"); colon > 1 && colon < uri.find('/')) {
+        throw ModelFault(
+            fmt::format("it refers to the URL \"{}\", and haft opens no URL; save that file beside "
+                        "the model and refer to it by name",
+                        uri));
+    }
     const std::filesystem::path decoded = folder / percent_decoded(uri);
     std::error_code ignored;
     return !exists(decoded, ignored) && exists(folder / uri, ignored) ? folder / uri : decoded;

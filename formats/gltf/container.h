@@ -26,6 +26,7 @@ struct GltfChunks {
 [[nodiscard]] std::optional<std::string> decode_data_uri(std::string_view uri);
 
 /// The file that a URI names: percent-decoded, or as written where only that exists.
+/// Throws ModelFault for a URL.
 [[nodiscard]] std::filesystem::path file_of_uri(const std::filesystem::path& folder,
                                                 const std::string& uri);
 

@@ -11,6 +11,7 @@
 #include "formats/error.h"
 #include "formats/files.h"
 #include "formats/gltf/container.h"
+#include "formats/gltf/expand.h"
 
 namespace haft {
 namespace {
@@ -47,7 +48,9 @@ GltfLists take_gltf_lists(std::string& json) {
         } else if (letter == '[' || letter == '{') {
             start = ++depth == 2 ? at : start;
             if (depth > kDeepestGltfJson) {
-                throw ModelFault("its JSON is nested too deeply");
+                throw ModelFault(
+                    fmt::format("its JSON is nested too deeply, past the limit of {} levels",
+                                kDeepestGltfJson));
             }
         } else if ((letter == ']' || letter == '}') && --depth == 1) {
             if (key == "animations") {
@@ -124,9 +127,15 @@ LoadedGltf load_gltf_in_halves(std::string_view json, std::string_view animation
 }
 
 void refuse_unknown_extensions(const tinygltf::Model& gltf, const std::filesystem::path& path) {
-    constexpr std::array<std::string_view, 6> kHarmless = {
-        "KHR_mesh_quantization", "KHR_materials_",      "KHR_texture_",
-        "EXT_texture_",          "KHR_lights_punctual", "MSFT_texture_dds"};
+    constexpr std::array<std::string_view, 9> kHarmless = {"KHR_draco_mesh_compression",
+                                                           "EXT_meshopt_compression",
+                                                           "KHR_meshopt_compression",
+                                                           "KHR_mesh_quantization",
+                                                           "KHR_materials_",
+                                                           "KHR_texture_",
+                                                           "EXT_texture_",
+                                                           "KHR_lights_punctual",
+                                                           "MSFT_texture_dds"};
     for (const std::string& name : gltf.extensionsRequired) {
         if (std::ranges::none_of(kHarmless, [&](auto start) { return name.starts_with(start); })) {
             throw InputError({path.string()},
@@ -163,22 +172,42 @@ std::string load_gltf_buffer(const nlohmann::json& buffer, const std::filesystem
     return std::move(*bytes);
 }
 
+/// Whether `expand_gltf` has work to do. Most files are spared its second parse.
+bool needs_gltf_expansion(const LoadedGltf& loaded) {
+    return loaded.complaint.ends_with("invalid bufferView") ||
+           std::ranges::any_of(
+               loaded.gltf.bufferViews,
+               [](const tinygltf::BufferView& view) { return !view.extensions.empty(); }) ||
+           std::ranges::any_of(loaded.gltf.accessors, [](const tinygltf::Accessor& accessor) {
+               return accessor.bufferView == -1 && !accessor.sparse.isSparse;
+           });
+}
+
 }  // namespace
 
 GltfDocument parse_gltf(std::string bytes, const std::filesystem::path& path) try {
     GltfChunks chunks = gltf_chunks(std::move(bytes));
     GltfLists lists = take_gltf_lists(chunks.json);
     LoadedGltf loaded = load_gltf_in_halves(chunks.json, lists.animations);
-    GltfDocument document{std::move(loaded.gltf)};
-    refuse_unknown_extensions(document.gltf, path);
+    refuse_unknown_extensions(loaded.gltf, path);
+    GltfDocument document;
+    const bool expand = needs_gltf_expansion(loaded);
+    if (expand || (loaded.valid && loaded.gltf.asset.version.starts_with("2."))) {
+        for (const nlohmann::json& buffer : lists.files["buffers"]) {
+            document.buffers.push_back(load_gltf_buffer(buffer, path, chunks, document.files));
+        }
+    }
+    if (expand) {
+        GltfJson json = GltfJson::parse(chunks.json);
+        expand_gltf(json, document.buffers);
+        loaded = load_gltf_json(json.dump());
+    }
+    document.gltf = std::move(loaded.gltf);
     if (!loaded.valid) {
         throw ModelFault(fmt::format("it is not valid glTF ({})", loaded.complaint));
     }
     if (!document.gltf.asset.version.starts_with("2.")) {
         throw ModelFault(fmt::format("it is glTF {}, not 2", document.gltf.asset.version));
-    }
-    for (const nlohmann::json& buffer : lists.files["buffers"]) {
-        document.buffers.push_back(load_gltf_buffer(buffer, path, chunks, document.files));
     }
     for (const nlohmann::json& image : lists.files["images"]) {
         document.images.push_back(
@@ -186,7 +215,7 @@ GltfDocument parse_gltf(std::string bytes, const std::filesystem::path& path) tr
     }
     return document;
 } catch (const nlohmann::json::exception&) {
-    throw ModelFault("its list of buffers or images is not valid glTF");
+    throw ModelFault("its buffers, images or compressed data are not valid glTF");
 }
 
 }  // namespace haft

@@ -145,6 +145,21 @@ TextureWrap gltf_wrap(int mode) {
                                                          : TextureWrap::kRepeat;
 }
 
+/// Names the images, such as WebP and KTX2, that a texture holds through extensions.
+std::string unread_images_of(const GltfDocument& document, const tinygltf::Texture& texture) {
+    std::string names;
+    for (const auto& [name, extension] : texture.extensions) {
+        if (extension.Has("source") && extension.Get("source").IsInt()) {
+            const GltfImage& image =
+                gltf_element(document.images, extension.Get("source").GetNumberAsInt(), "image");
+            const bool embedded = image.uri.empty() || image.uri.starts_with("data:");
+            names +=
+                fmt::format(", only \"{}\" through {}", embedded ? image.name : image.uri, name);
+        }
+    }
+    return names;
+}
+
 }  // namespace
 
 Primitive read_gltf_primitive(const GltfDocument& document, const tinygltf::Primitive& source,
@@ -187,8 +202,8 @@ void GltfTextures::color(Primitive& primitive) {
     const tinygltf::Texture& texture = gltf_element(gltf.textures, index, "texture");
     if (texture.source == kNone) {
         throw ModelFault(fmt::format(
-            "the texture of material \"{}\" has no PNG or JPEG image; add one, or paint by rules",
-            material.name));
+            "the texture of material \"{}\" has no PNG or JPEG image{}; add one, or paint by rules",
+            material.name, unread_images_of(document_, texture)));
     }
     const tinygltf::Sampler sampler = texture.sampler == kNone
                                           ? tinygltf::Sampler()

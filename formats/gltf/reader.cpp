@@ -4,6 +4,7 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
+#include "formats/gltf/limits.h"
 #include "formats/gltf/primitives.h"
 #include "formats/import/settle.h"
 
@@ -65,6 +66,7 @@ std::vector<int> gltf_parents(const tinygltf::Model& gltf) {
 }
 
 GltfNodeOrder order_gltf_nodes(const tinygltf::Model& gltf) {
+    kGltfNodeLimit.require(static_cast<double>(gltf.nodes.size()));
     GltfNodeOrder order{gltf_parents(gltf), std::vector<int>(gltf.nodes.size(), kNone)};
     if (gltf.scenes.empty()) {
         for (int node = 0; node < static_cast<int>(gltf.nodes.size()); ++node) {
@@ -85,6 +87,44 @@ GltfNodeOrder order_gltf_nodes(const tinygltf::Model& gltf) {
         }
     }
     return order;
+}
+
+double claimed_elements(const tinygltf::Model& gltf, int accessor) {
+    return static_cast<double>(gltf_element(gltf.accessors, accessor, "accessor").count);
+}
+
+/// Goes by the counts that the file claims, each instance of a mesh anew, before any is allocated.
+void require_gltf_limits(const tinygltf::Model& gltf, const GltfNodeOrder& order) {
+    std::vector<double> levels(gltf.nodes.size(), 1);
+    double triangles = 0;
+    double vertices = 0;
+    for (const int node : order.kept) {
+        levels[node] += order.parent[node] == kNone ? 0 : levels[order.parent[node]];
+        kGltfNestingLimit.require(levels[node]);
+        if (gltf.nodes[node].mesh == kNone) {
+            continue;
+        }
+        for (const auto& part :
+             gltf_element(gltf.meshes, gltf.nodes[node].mesh, "mesh").primitives) {
+            if (part.mode >= TINYGLTF_MODE_TRIANGLES && part.attributes.contains("POSITION")) {
+                const double points = claimed_elements(gltf, part.attributes.at("POSITION"));
+                const double corners =
+                    part.indices == kNone ? points : claimed_elements(gltf, part.indices);
+                triangles += part.mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : corners - 2;
+                vertices += points * static_cast<double>(1 + part.targets.size());
+            }
+        }
+        kGltfTriangleLimit.require(triangles);
+        kGltfVertexLimit.require(vertices);
+    }
+    double keys = 0;
+    for (const tinygltf::Animation& animation : gltf.animations) {
+        for (const tinygltf::AnimationChannel& channel : animation.channels) {
+            keys += claimed_elements(
+                gltf, gltf_element(animation.samplers, channel.sampler, "sampler").output);
+        }
+    }
+    kGltfKeyLimit.require(keys);
 }
 
 Transform gltf_transform(const tinygltf::Node& node, const std::string& name) {
@@ -262,6 +302,7 @@ ImportedModel read_gltf(std::string bytes, const std::filesystem::path& path,
                         const ImportSettings& settings) {
     const GltfDocument document = parse_gltf(std::move(bytes), path);
     const GltfNodeOrder order = order_gltf_nodes(document.gltf);
+    require_gltf_limits(document.gltf, order);
     ImportedModel imported{.files = document.files};
     Model& model = imported.model;
     for (const int node : order.kept) {

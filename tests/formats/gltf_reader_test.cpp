@@ -108,6 +108,97 @@ TEST_F(GltfReader, FillsASparseAccessorThatHasNoView) {
     EXPECT_EQ(first_vertex(read().model), Vec3(1, 1, 0));
 }
 
+TEST_F(GltfReader, FillsSparseIndicesThatHaveNoView) {
+    const std::size_t places = accessor<std::uint32_t>("SCALAR", 1, 5125, {1, 2});
+    const std::size_t indices = accessor<std::uint16_t>("SCALAR", 1, 5123, {3, 2});
+    gltf["accessors"][indices].erase("bufferView");
+    gltf["accessors"][indices]["count"] = 3;
+    gltf["accessors"][indices]["sparse"] = {
+        {"count", 2},
+        {"indices", {{"bufferView", places}, {"componentType", 5125}}},
+        {"values", {{"bufferView", indices}}}};
+    primitive()["indices"] = indices;
+    const Mesh mesh = read().model.primitives.at(0).mesh;
+    ASSERT_EQ(mesh.triangles.size(), 1);
+    EXPECT_EQ(mesh.positions[mesh.triangles[0][0]], Vec3(0));
+    EXPECT_EQ(mesh.positions[mesh.triangles[0][1]], Vec3(1, 1, 0));
+    EXPECT_EQ(mesh.positions[mesh.triangles[0][2]], Vec3(0, 1, 0));
+}
+
+TEST_F(GltfReader, TurnsAFanAboutItsFirstVertex) {
+    primitive()["mode"] = 6;
+    primitive()["indices"] = accessor<std::uint32_t>("SCALAR", 1, 5125, {0, 1, 3, 2});
+    const Mesh mesh = read().model.primitives.at(0).mesh;
+    ASSERT_EQ(mesh.triangles.size(), 2);
+    for (const Triangle& triangle : mesh.triangles) {
+        EXPECT_EQ(mesh.positions[triangle[0]], Vec3(0));
+        EXPECT_EQ(area_normal(mesh.positions, triangle), Vec3(0, 0, 1));
+    }
+}
+
+TEST_F(GltfReader, NamesAnImageThatItNeedsAndCannotRead) {
+    gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
+    primitive()["material"] = 0;
+    for (const auto& [extension, uri] : {std::pair("EXT_texture_webp", "wood.webp"),
+                                         std::pair("KHR_texture_basisu", "wood.ktx2")}) {
+        gltf["extensionsRequired"][0] = extension;
+        gltf["images"][0]["uri"] = uri;
+        gltf["textures"][0]["extensions"] = {{extension, {{"source", 0}}}};
+        EXPECT_EQ(refusal(), "accepted");
+        EXPECT_THAT(refusal({.texture_colors = true}), HasSubstr(uri));
+    }
+}
+
+TEST_F(GltfReader, RefusesAUrlByName) {
+    const std::string url = "file://" + (folder / "data.bin").string();
+    gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
+    gltf["textures"][0]["source"] = 0;
+    gltf["images"][0]["uri"] = url;
+    primitive()["material"] = 0;
+    EXPECT_EQ(refusal(), "accepted");
+    EXPECT_THAT(refusal({.texture_colors = true}), HasSubstr("the URL \"" + url));
+    gltf["buffers"][1] = {{"uri", url}, {"byteLength", 4}};
+    EXPECT_THAT(refusal(), HasSubstr("the URL \"" + url));
+}
+
+TEST_F(GltfReader, RefusesClaimsPastItsLimits) {
+    const nlohmann::json sound = gltf;
+    gltf["accessors"][0]["count"] = 20'000'003;
+    EXPECT_THAT(refusal(), HasSubstr("limit of 20000000 triangles"));
+    gltf = sound;
+    gltf["accessors"][1] = {{"componentType", 5126}, {"type", "VEC3"}, {"count", 50'000'001}};
+    gltf["animations"] = nlohmann::json::parse(R"([{"samplers": [{"input": 1, "output": 1}],
+        "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]}])");
+    EXPECT_THAT(refusal(), HasSubstr("limit of 50000000 animation keys"));
+    gltf = sound;
+    for (int node = 0; node < 10'000; ++node) {
+        gltf["nodes"][node]["children"] = {node + 1};
+    }
+    gltf["nodes"].push_back(nlohmann::json::object());
+    EXPECT_THAT(refusal(), HasSubstr("limit of 10000 levels"));
+}
+
+TEST_F(GltfReader, SaysWhatIsWrongWithCompressedData) {
+    gltf["buffers"][1]["byteLength"] = 48;
+    gltf["bufferViews"][0]["buffer"] = 1;
+    auto& packed = gltf["bufferViews"][0]["extensions"]["EXT_meshopt_compression"];
+    packed = {{"buffer", 0},
+              {"byteLength", 48},
+              {"byteStride", 12},
+              {"count", 4},
+              {"mode", "ATTRIBUTES"}};
+    EXPECT_THAT(refusal(), HasSubstr("meshopt data is damaged"));
+    packed["filter"] = "QUATERNION";
+    EXPECT_THAT(refusal(), HasSubstr("filter QUATERNION"));
+    packed["count"] = 1'000'000'000;
+    EXPECT_THAT(refusal(), HasSubstr("bytes of decompressed data"));
+    gltf["bufferViews"][0] = {{"buffer", 0}, {"byteLength", 48}};
+    gltf["accessors"][0].erase("bufferView");
+    primitive()["extensions"]["KHR_draco_mesh_compression"] = {{"bufferView", 0},
+                                                               {"attributes", {{"POSITION", 0}}}};
+    EXPECT_THAT(refusal(), HasSubstr("Draco data is damaged"));
+}
+
 TEST_F(GltfReader, ReadsEachInstanceInTheDefaultSceneWithItsExtras) {
     const std::string extras = R"({"big":9007199254740993,"empty":{},"none":null})";
     gltf["nodes"] = {{{"mesh", 0}},
