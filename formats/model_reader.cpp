@@ -5,6 +5,7 @@
 
 #include "formats/assimp/reader.h"
 #include "formats/files.h"
+#include "formats/gltf/limits.h"
 #include "formats/gltf/reader.h"
 #include "formats/import/fault.h"
 #include "formats/import/settle.h"
@@ -22,6 +23,9 @@ std::string lower_case_extension(const std::filesystem::path& path) {
 
 ImportedModel read_unsettled_model(const std::filesystem::path& path,
                                    const ImportSettings& settings) {
+    if (std::error_code ignored; is_regular_file(path, ignored)) {
+        kModelFileLimit.require(static_cast<double>(file_size(path)));
+    }
     std::string bytes = read_file(path);
     if (bytes.empty()) {
         throw ModelFault("the file is empty");

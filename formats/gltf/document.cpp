@@ -12,6 +12,7 @@
 #include "formats/files.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/expand.h"
+#include "formats/gltf/limits.h"
 
 namespace haft {
 namespace {
@@ -159,6 +160,7 @@ std::string load_gltf_buffer(const nlohmann::json& buffer, const std::filesystem
         if (std::error_code ignored; !is_regular_file(files.back(), ignored)) {
             throw InputError({path.string()}, name + " is missing; put it beside the model");
         }
+        kModelFileLimit.require(static_cast<double>(file_size(files.back())));
         bytes = read_file(files.back());
     }
     if (!bytes) {

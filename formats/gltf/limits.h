@@ -23,6 +23,7 @@ struct GltfLimit {
     }
 };
 
+constexpr GltfLimit kModelFileLimit{std::size_t{1} << 31, "bytes in one file"};
 constexpr GltfLimit kGltfNodeLimit{1'000'000, "nodes"};
 constexpr GltfLimit kGltfNestingLimit{10'000, "levels of nested nodes"};
 constexpr GltfLimit kGltfTriangleLimit{20'000'000, "triangles"};

@@ -178,6 +178,15 @@ TEST_F(GltfReader, RefusesClaimsPastItsLimits) {
     EXPECT_THAT(refusal(), HasSubstr("limit of 10000 levels"));
 }
 
+TEST_F(GltfReader, RefusesAFilePastItsLimit) {
+    write_file(folder / "huge.glb", "");
+    std::filesystem::resize_file(folder / "huge.glb", (std::uintmax_t{1} << 31) + 1);
+    EXPECT_THAT([&] { static_cast<void>(read_model(folder / "huge.glb")); },
+                testing::ThrowsMessage<InputError>(HasSubstr("bytes in one file")));
+    gltf["buffers"][1] = {{"uri", "huge.glb"}, {"byteLength", 4}};
+    EXPECT_THAT(refusal(), HasSubstr("bytes in one file"));
+}
+
 TEST_F(GltfReader, SaysWhatIsWrongWithCompressedData) {
     gltf["buffers"][1]["byteLength"] = 48;
     gltf["bufferViews"][0]["buffer"] = 1;
