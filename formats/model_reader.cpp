@@ -42,6 +42,16 @@ ImportedModel read_unsettled_model(const std::filesystem::path& path,
         extension == ".ply") {
         return read_with_assimp(bytes, path, extension, settings);
     }
+    if (extension == ".blend") {
+        throw InputError({path.string()},
+                         "haft does not read Blender's own files; in Blender, choose File > Export "
+                         "> glTF 2.0, and name the .glb instead");
+    }
+    if (extension == ".max") {
+        throw InputError({path.string()},
+                         "haft does not read 3ds Max's own files; in 3ds Max, choose File > "
+                         "Export, save as FBX, and name the .fbx instead");
+    }
     throw InputError({path.string()},
                      "haft reads .gltf, .glb, .fbx, .obj, .dae, .stl and .ply; export it as one "
                      "of those");
@@ -52,7 +62,9 @@ ImportedModel read_unsettled_model(const std::filesystem::path& path,
 ImportedModel read_model(const std::filesystem::path& path, const ImportSettings& settings) try {
     ImportedModel imported = read_unsettled_model(path, settings);
     if (imported.model.primitives.empty() && imported.model.clips.empty()) {
-        throw ModelFault("it holds no triangles and no clips");
+        throw ModelFault(
+            "it holds no triangles and no clips; points, lines, cameras and lights are left out, "
+            "so export a mesh with faces");
     }
     for (const std::filesystem::path& file : imported.files) {
         note_file(file, FileUse::kInput);

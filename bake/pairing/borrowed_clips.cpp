@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "bake/pairing/lookup.h"
@@ -13,6 +14,10 @@ namespace {
 
 // Rigs that share clips differ in proportion by less than this, and units by more.
 constexpr double kSuspectRigRatio = 2;
+
+// A bone rests differently in two rigs past this turn, or this share of a mean bone's length.
+constexpr double kSuspectRestDegrees = 10;
+constexpr double kSuspectRestShift = 0.25;
 
 // For each node that the donor animates, the model's node of that name, or kNone.
 std::map<int, int> bind_animated_nodes(const Model& model, const Model& donor, const Where& where) {
@@ -38,6 +43,31 @@ std::map<int, int> bind_animated_nodes(const Model& model, const Model& donor, c
     return bound;
 }
 
+void warn_of_rest_poses(const Model& model, const Model& donor, const std::map<int, int>& bound,
+                        double mean_length, const Where& where, Warnings& warnings) {
+    std::vector<std::string> differing;
+    for (const auto& [node, target] : bound) {
+        if (target == kNone) {
+            continue;
+        }
+        const Transform& own = model.nodes[target].rest;
+        const Transform& theirs = donor.nodes[node].rest;
+        if (std::abs(glm::dot(own.rotation, theirs.rotation)) <
+                std::cos(glm::radians(kSuspectRestDegrees) / 2) ||
+            glm::distance(own.translation, theirs.translation) > kSuspectRestShift * mean_length) {
+            differing.push_back(donor.nodes[node].name);
+        }
+    }
+    if (!differing.empty()) {
+        warnings.push_back(
+            {where,
+             fmt::format(
+                 "the rest pose differs from the body's at {} of the bones that these clips move, "
+                 "such as \"{}\"; they play as they are, so retarget them if the body looks wrong",
+                 differing.size(), differing.front())});
+    }
+}
+
 void warn_of_misfits(const Model& model, const Model& donor, const std::map<int, int>& bound,
                      const Where& where, Warnings& warnings) {
     std::vector<std::string> missing;
@@ -61,6 +91,9 @@ void warn_of_misfits(const Model& model, const Model& donor, const std::map<int,
         warnings.push_back({where, fmt::format("these bones are {:.3g} times as long as the "
                                                "body's; export both files in the same units",
                                                donor_length / own_length)});
+    } else {
+        const double mean_length = longer / static_cast<double>(bound.size() - missing.size());
+        warn_of_rest_poses(model, donor, bound, mean_length, where, warnings);
     }
 }
 

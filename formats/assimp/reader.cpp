@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/config.h>
@@ -11,6 +12,7 @@
 #include <assimp/Importer.hpp>
 
 #include "formats/assimp/completeness.h"
+#include "formats/assimp/pivots.h"
 #include "formats/assimp/scene.h"
 #include "formats/files.h"
 #include "formats/import/fault.h"
@@ -133,21 +135,32 @@ std::string assimp_reason(const Assimp::Importer& importer) {
     return reason.substr(0, reason.find_last_not_of(". ") + 1);
 }
 
+const aiScene* read_assimp_scene(Assimp::Importer& importer, const std::filesystem::path& path) {
+    const aiScene* scene = importer.ReadFile(path.string(), aiProcess_Triangulate);
+    if (scene == nullptr || scene->mRootNode == nullptr) {
+        throw ModelFault(fmt::format("it cannot be read ({})", assimp_reason(importer)));
+    }
+    return scene;
+}
+
 ImportedModel import_in_this_process(const std::filesystem::path& path, std::string_view extension,
                                      const ImportSettings& settings) {
     ImportedModel imported;
     Assimp::Importer importer;
     importer.SetIOHandler(new RecordingFiles(imported));  // The importer owns it.
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_TEXTURES, settings.texture_colors);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    const aiScene* scene = importer.ReadFile(path.string(), aiProcess_Triangulate);
-    if (scene == nullptr || scene->mRootNode == nullptr) {
-        throw ModelFault(fmt::format("it cannot be read ({})", assimp_reason(importer)));
+    const aiScene* scene = read_assimp_scene(importer, path);
+    imported.model = model_of_scene(*scene);
+    if (extension == ".fbx" && has_pivot_helpers(imported.model)) {
+        importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+        scene = read_assimp_scene(importer, path);
+        const Model split = std::exchange(imported.model, model_of_scene(*scene));
+        fold_pivots(split, imported.model);
     }
     std::erase(imported.files, path);
-    imported.model = model_of_scene(*scene);
     Node& root = imported.model.nodes[0];
     if (extension == ".fbx") {
         root.rest = fbx_correction(*scene, settings);
@@ -167,6 +180,10 @@ ImportedModel import_in_this_process(const std::filesystem::path& path, std::str
 
 ImportedModel read_with_assimp(std::string_view bytes, const std::filesystem::path& path,
                                std::string_view extension, const ImportSettings& settings) {
+    if ((extension == ".obj" || extension == ".dae") &&
+        (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))) {
+        throw ModelFault("it is UTF-16 text; save it as UTF-8");
+    }
     if (is_cut_short(bytes, extension)) {
         throw ModelFault(fmt::format("the file is cut short, or is not really {}", extension));
     }

@@ -162,6 +162,9 @@ std::string load_gltf_buffer(const nlohmann::json& buffer, const std::filesystem
         }
         kModelFileLimit.require(static_cast<double>(file_size(files.back())));
         bytes = read_file(files.back());
+        if (bytes->starts_with("version https://git-lfs")) {
+            throw InputError({path.string()}, name + " is a Git LFS pointer; run `git lfs pull`");
+        }
     }
     if (!bytes) {
         return "";  // A placeholder for an extension. Any view into it is refused when read.

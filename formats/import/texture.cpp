@@ -30,6 +30,10 @@ std::size_t texel_at(double coordinate, int size, TextureWrap wrap) {
 }  // namespace
 
 SourceTexture decode_texture(std::string_view bytes, const std::string& name) {
+    if (bytes.starts_with("version https://git-lfs")) {
+        throw ModelFault(
+            fmt::format("texture \"{}\" is a Git LFS pointer; run `git lfs pull`", name));
+    }
     SourceTexture texture;
     int channels = 0;
     const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
