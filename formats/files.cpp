@@ -10,6 +10,7 @@
 
 #include "formats/draft.h"
 #include "formats/error.h"
+#include "formats/spelling.h"
 
 namespace haft {
 namespace {
@@ -41,6 +42,10 @@ std::string read_file(const fs::path& path) {
     }
     const std::uintmax_t size = fs::file_size(path, error);
     if (error == std::errc::no_such_file_or_directory) {
+        if (const std::optional<fs::path> there = path_in_other_case(path)) {
+            throw InputError(where, "no such file, but there is \"" + there->string() +
+                                        "\"; write the path with its letter case");
+        }
         throw InputError(where, "no such file; check the path");
     }
     const OpenFile file(error ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);

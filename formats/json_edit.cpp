@@ -10,13 +10,15 @@
 namespace haft {
 namespace {
 
-std::string utf16_of(const std::string& text, bool little_endian) {
+std::string utf16_of(const std::string& text, Utf16Form form) {
     std::string bytes;
     const auto put = [&](unsigned unit) {
-        bytes += static_cast<char>(little_endian ? unit & 0xff : unit >> 8);
-        bytes += static_cast<char>(little_endian ? unit >> 8 : unit & 0xff);
+        bytes += static_cast<char>(form.little_endian ? unit & 0xff : unit >> 8);
+        bytes += static_cast<char>(form.little_endian ? unit >> 8 : unit & 0xff);
     };
-    put(0xfeff);
+    if (form.marked) {
+        put(0xfeff);
+    }
     for (std::size_t at = 0; at < text.size();) {
         unsigned code = static_cast<unsigned char>(text[at++]);
         int more = code < 0x80 ? 0 : (code < 0xe0 ? 1 : (code < 0xf0 ? 2 : 3));
@@ -140,9 +142,8 @@ std::string with_json_value(const std::string& bytes, const std::string& file,
         document.text.replace(found->span.begin, found->span.end - found->span.begin,
                               nested_json(path, value));
     }
-    const bool little_endian = bytes.starts_with("\xff\xfe");
-    return little_endian || bytes.starts_with("\xfe\xff") ? utf16_of(document.text, little_endian)
-                                                          : document.text;
+    const std::optional<Utf16Form> form = utf16_form(bytes);
+    return form ? utf16_of(document.text, *form) : document.text;
 }
 
 }  // namespace haft

@@ -97,7 +97,10 @@ private:
     bool open(Type type) {
         JsonValue value = located({type});
         if (open_.size() == kDeepestJsonNesting) {
-            throw InputError({file_, value.where.line}, "brackets are nested too deeply");
+            throw InputError(
+                {file_, value.where.line},
+                fmt::format("brackets are nested too deeply; the limit on nesting is {}",
+                            kDeepestJsonNesting));
         }
         open_.push_back({std::move(value)});
         return true;

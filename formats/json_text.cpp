@@ -62,18 +62,30 @@ int JsonText::line_at(std::size_t offset) const {
     return static_cast<int>(std::ranges::upper_bound(line_starts, offset) - line_starts.begin());
 }
 
+std::optional<Utf16Form> utf16_form(std::string_view bytes) {
+    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+        return Utf16Form{.little_endian = bytes[0] == '\xff'};
+    }
+    // JSON starts with an ASCII character, so one byte of the first two is zero.
+    if (bytes.size() >= 2 && (bytes[0] == '\0') != (bytes[1] == '\0')) {
+        return Utf16Form{.little_endian = bytes[1] == '\0', .marked = false};
+    }
+    return std::nullopt;
+}
+
 std::string as_utf8(std::string bytes) {
-    const bool little_endian = bytes.starts_with("\xff\xfe");
-    if (!little_endian && !bytes.starts_with("\xfe\xff")) {
+    const std::optional<Utf16Form> form = utf16_form(bytes);
+    if (!form) {
         return bytes;
     }
+    const bool little_endian = form->little_endian;
     const auto unit_at = [&](std::size_t at) {
         const unsigned first = static_cast<unsigned char>(bytes[at]);
         const unsigned second = static_cast<unsigned char>(bytes[at + 1]);
         return little_endian ? second << 8 | first : first << 8 | second;
     };
     std::string text;
-    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
+    for (std::size_t at = form->marked ? 2 : 0; at + 1 < bytes.size(); at += 2) {
         unsigned code = unit_at(at);
         if ((code & 0xfc00) == 0xd800 && at + 3 < bytes.size()) {
             at += 2;

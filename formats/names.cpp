@@ -7,6 +7,8 @@
 #include <numeric>
 #include <vector>
 
+#include "formats/spelling.h"
+
 namespace haft {
 namespace {
 
@@ -47,8 +49,9 @@ std::size_t edit_distance(const std::string& one, const std::string& other) {
 }  // namespace
 
 bool glob_matches(std::string_view glob, std::string_view name) {
-    return glob == name ||
-           fnmatch(std::string(glob).c_str(), std::string(name).c_str(), FNM_NOESCAPE) == 0;
+    const std::string pattern = with_composed_accents(glob);
+    const std::string text = with_composed_accents(name);
+    return pattern == text || fnmatch(pattern.c_str(), text.c_str(), FNM_NOESCAPE) == 0;
 }
 
 std::string suggest(std::string_view name, std::span<const std::string> known) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bake/pairing/doubts.h"
 #include "bake/pairing/lookup.h"
 #include "bake/pairing/outfit.h"
 #include "formats/names.h"
@@ -174,6 +175,9 @@ AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& pl
                                        .limits = check.limits});
         for (const TouchRecipe& touch : recipe.items[hold.item].touches) {
             add_touch(touch, body, {&pairing.attachments.back(), 1}, made.warnings);
+        }
+        for (const std::string& doubt : doubts_about_hold(body, pairing.attachments.back())) {
+            made.warnings.push_back({recipe.items[hold.item].where, doubt});
         }
         made.holds.push_back({socket.name, item.name, socket.bone, hold.fit, placement});
         if (item.grip_assumed && socket.hand != kNone) {

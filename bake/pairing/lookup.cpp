@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/names.h"
+#include "formats/spelling.h"
 
 namespace haft {
 namespace {
@@ -45,10 +46,12 @@ std::vector<bool> joint_flags(const Model& model) {
 
 std::vector<int> bones_named(const Model& model, const std::string& name) {
     const bool is_path = name.find('/') != std::string::npos;
+    const std::string wanted = with_composed_accents(name);
     std::vector<int> found;
     for (int node = 0; node < std::ssize(model.nodes); ++node) {
-        if (model.nodes[node].name == name ||
-            (is_path && ("/" + path_of_node(model, node)).ends_with("/" + name))) {
+        if (with_composed_accents(model.nodes[node].name) == wanted ||
+            (is_path &&
+             with_composed_accents("/" + path_of_node(model, node)).ends_with("/" + wanted))) {
             found.push_back(node);
         }
     }

@@ -9,6 +9,28 @@
 namespace haft {
 namespace {
 
+constexpr double kMostPairings = 100000;
+
+// Counted before any is made, since choices multiply.
+void require_few_pairings(const Recipe& recipe) {
+    double total = 0;
+    for (const UsedRecipe& entry : recipe.used) {
+        auto count =
+            static_cast<double>(entry.bodies.size() * std::max<std::size_t>(entry.wear.size(), 1));
+        for (const auto& choice : entry.hold) {
+            count *= static_cast<double>(choice.second.size());
+        }
+        total += count;
+        if (total > kMostPairings) {
+            throw InputError(entry.where,
+                             fmt::format("this brings the recipe to {:.0f} pairings, and the limit "
+                                         "on pairings is {:.0f}; the lists of an entry multiply, "
+                                         "so give each socket an entry of its own",
+                                         total, kMostPairings));
+        }
+    }
+}
+
 // The body in each thing that it may wear, or bare.
 std::vector<PlannedPairing> outfits_on_body(const Recipe& recipe, int used, int body) {
     const std::string& name = recipe.bodies[body].name;
@@ -97,6 +119,7 @@ Fit resolve_fit(const FitLevels& levels, const std::string& body, const std::str
 }
 
 std::vector<PlannedPairing> plan_pairings(const Recipe& recipe) {
+    require_few_pairings(recipe);
     std::vector<PlannedPairing> pairings;
     std::map<std::string, int> entry_by_name;
     for (int used = 0; used < std::ssize(recipe.used); ++used) {

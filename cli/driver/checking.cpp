@@ -6,6 +6,7 @@
 #include "cli/driver/cache.h"
 #include "cli/driver/summary.h"
 #include "cli/progress.h"
+#include "validate/checkable.h"
 
 namespace haft {
 namespace {
@@ -18,6 +19,7 @@ void add_note_once(std::vector<std::string>& notes, const std::string& note) {
 
 std::vector<PairingResult> check_showing_progress(std::span<const Pairing> pairings,
                                                   CheckSettings settings) {
+    require_checkable(pairings, settings.fps);
     Progress progress("checking " + counted(pairings.size(), "pairing"));
     settings.on_progress = [&](double share) { progress.advance(share); };
     return check_clips(pairings, settings);

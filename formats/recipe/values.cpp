@@ -2,6 +2,7 @@
 
 #include "formats/notation.h"
 #include "formats/recipe/sections.h"
+#include "formats/spelling.h"
 
 namespace haft::recipe_json {
 namespace {
@@ -74,7 +75,7 @@ Located<std::filesystem::path> read_path(const JsonValue& value,
                                          const std::filesystem::path& folder) {
     std::string path = value.as_name().value;
     std::ranges::replace(path, '\\', '/');  // A recipe written on Windows works everywhere.
-    return {folder / path, value.where};
+    return {path_as_stored(folder / path), value.where};
 }
 
 ModelSource read_source(const JsonFields& fields, const std::filesystem::path& folder) {

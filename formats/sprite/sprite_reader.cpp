@@ -7,6 +7,7 @@
 #include "formats/files.h"
 #include "formats/json_reader.h"
 #include "formats/recipe.h"
+#include "formats/spelling.h"
 #include "formats/sprite/json_values.h"
 #include "formats/sprite/layouts.h"
 
@@ -44,9 +45,9 @@ SheetPath sheet_beside(const SheetPath& data, const NamedSheet& named) {
     }
     std::string written = named.file->as_name().value;
     std::ranges::replace(written, '\\', '/');
-    const std::filesystem::path path = data.value.parent_path() / written;
+    const std::filesystem::path path = path_as_stored(data.value.parent_path() / written);
     // Exports often hold a path of the artist's own machine.
-    const std::filesystem::path beside = data.value.parent_path() / path.filename();
+    const std::filesystem::path beside = path_as_stored(data.value.parent_path() / path.filename());
     std::error_code ignored;
     const bool moved =
         !std::filesystem::exists(path, ignored) && std::filesystem::exists(beside, ignored);

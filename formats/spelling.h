@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace haft {
+
+/// UTF-8 with each Latin letter and the accent after it made one character. macOS stores the two
+/// apart, and keyboards type them as one.
+[[nodiscard]] std::string with_composed_accents(std::string_view text);
+
+/// `path`, or where it is missing, the file whose name differs only in how its accents are stored.
+[[nodiscard]] std::filesystem::path path_as_stored(const std::filesystem::path& path);
+
+/// The file that a missing `path` would open on a disk that ignores letter case.
+[[nodiscard]] std::optional<std::filesystem::path> path_in_other_case(
+    const std::filesystem::path& path);
+
+}  // namespace haft

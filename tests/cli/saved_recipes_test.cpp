@@ -1,0 +1,161 @@
+#include <gmock/gmock.h>
+
+#include "formats/files.h"
+#include "formats/json_edit.h"
+#include "formats/model_writer.h"
+#include "formats/names.h"
+#include "tests/support/block_figure.h"
+#include "tests/support/workspace.h"
+
+namespace haft::test {
+namespace {
+
+class SavedRecipe : public testing::Test {
+protected:
+    SavedRecipe() {
+        Model rod{.nodes = {{"rod"}}};
+        rod.primitives = {{.node = 0, .mesh = box_mesh({-0.1, -0.01, -0.01}, {0.9, 0.01, 0.01})}};
+        write_file(dir / "Arms/e\u0301pe\u0301e 1.glb", model_glb(rod));
+        write_file(dir / "orc.glb", model_glb(block_figure()));
+    }
+
+    static std::string recipe(const std::string& from = "", const std::string& to = "") {
+        std::string text = R"({"license": {"spdx": "CC0-1.0"},
+          "items": {"rod": {"source": "Arms\\\u00e9p\u00e9e 1.glb", "size": 1,
+            "grip": {"from": [-0.06, 0, 0], "to": [0.06, 0, 0], "radius": 0.02}}},
+          "bodies": {"orc": {"source": "orc.glb", "sockets": {"right": {"bone": "slot"}}}},
+          "used": [{"body": "orc", "hold": {"right": "rod"}, "clips": ["idle"]},]})";
+        return text.replace(text.find(from), from.size(), to);
+    }
+
+    static std::string widened(const std::string& ascii, bool little_endian) {
+        std::string bytes;
+        for (const char letter : ascii) {
+            bytes += little_endian ? letter : '\0';
+            bytes += little_endian ? '\0' : letter;
+        }
+        return bytes;
+    }
+
+    [[nodiscard]] Outcome check(const std::string& text) const {
+        write_file(dir / "haft.json", text);
+        return run_haft({"check", "haft.json", "--strict"}, dir.path());
+    }
+
+    void expect_complaint(const std::string& text, const std::string& words) const {
+        const Outcome outcome = check(text);
+        EXPECT_NE(outcome.exit_code, 0);
+        EXPECT_THAT(outcome.err, testing::HasSubstr(words));
+    }
+
+    void expect_refusal(const std::string& text, const std::string& words) const {
+        const Outcome outcome = check(text);
+        EXPECT_EQ(outcome.exit_code, 2);
+        EXPECT_THAT(outcome.err, testing::HasSubstr(words));
+    }
+
+    // Three straight fingers, each of three bones.
+    static Model fingered_figure() {
+        Model model = block_figure();
+        int hand = kNone;
+        for (const Node& node : model.nodes) {
+            hand = node.name == "slot" ? node.parent : hand;
+        }
+        Skin& skin = model.skins.front();
+        for (int bone = 0; bone < 9; ++bone) {
+            const int index = static_cast<int>(model.nodes.size());
+            Node node{.name = "finger" + std::to_string(bone),
+                      .parent = bone % 3 == 0 ? hand : index - 1};
+            node.rest.translation = {0.02, 0, 0};
+            model.nodes.push_back(node);
+            skin.joints.push_back(index);
+            skin.inverse_binds.emplace_back(1);
+        }
+        return model;
+    }
+
+    TempDir dir;
+};
+
+TEST_F(SavedRecipe, PassesInEveryEncoding) {
+    for (const std::string& text :
+         {recipe(), "\xef\xbb\xbf" + recipe("\n", "\r\n"), widened(recipe(), true),
+          widened(recipe(), false), "\xff\xfe" + widened(recipe(), true),
+          "\xfe\xff" + widened(recipe(), false)}) {
+        const Outcome outcome = check(text);
+        EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    }
+}
+
+TEST_F(SavedRecipe, AnEditKeepsUtf16WithoutAMark) {
+    const std::vector<std::string> path{"a"};
+    for (const bool little_endian : {true, false}) {
+        EXPECT_EQ(with_json_value(widened(R"({"a": 1})", little_endian), "", path, "2"),
+                  widened(R"({"a": 2})", little_endian));
+    }
+}
+
+TEST_F(SavedRecipe, AccentsMatchComposedOrNot) {
+    EXPECT_TRUE(glob_matches("\u00e9p\u00e9e*", "e\u0301pe\u0301e_1"));
+    EXPECT_TRUE(glob_matches("mec\u030c", "me\u010d"));
+    EXPECT_FALSE(glob_matches("\u00e8", "e\u0301"));
+}
+
+TEST_F(SavedRecipe, WrongLetterCaseNamesTheFile) {
+    expect_refusal(recipe("orc.glb", "Orc.GLB"), R"(there is "orc.glb")");
+    expect_refusal(recipe("Arms", "arms"), R"(there is "Arms/)");
+}
+
+TEST_F(SavedRecipe, ABodyWithNoSolidIsRefused) {
+    expect_refusal(recipe(R"("sockets")", R"("sheet": "*", "sockets")"), "has no solid");
+}
+
+TEST_F(SavedRecipe, WarnsOfUnlikelyHolds) {
+    expect_complaint(recipe(R"("size": 1)", R"("size": 100)"), "too big for orc");
+    expect_complaint(recipe(R"("size": 1)", R"("size": 0.01)"), "too small for orc");
+    expect_complaint(recipe("[-0.06, 0, 0], \"to\": [0.06", "[2, 0, 0], \"to\": [3"),
+                     "lies outside rod");
+    expect_complaint(recipe(R"("size": 1)", R"("frame": {"origin": [0, 3, 0]})"),
+                     "m from the hand");
+}
+
+TEST_F(SavedRecipe, WarnsOfFingersThatNoClipBends) {
+    Model model = fingered_figure();
+    write_file(dir / "orc.glb", model_glb(model));
+    expect_complaint(recipe(), "never closes");
+    model.clips.front().channels.push_back({.node = static_cast<int>(model.nodes.size()) - 2,
+                                            .property = Property::kRotation,
+                                            .times = {0},
+                                            .values = {{0, 0, 0.6, 0.8}}});
+    write_file(dir / "orc.glb", model_glb(model));
+    EXPECT_EQ(check(recipe()).exit_code, 0);
+}
+
+TEST_F(SavedRecipe, LimitsAreNamed) {
+    expect_refusal(std::string(65, '['), "limit on nesting is 64");
+
+    std::string sockets;
+    std::string holds;
+    for (int socket = 0; socket < 17; ++socket) {
+        const std::string key = "\"s" + std::to_string(socket);
+        sockets += key + R"(": {"bone": "slot"},)";
+        holds += key + R"(": ["a", "b"],)";
+    }
+    expect_refusal(
+        R"({"items": {"a": {"source": "orc.glb"}, "b": {"from": "a"}}, "bodies": {"orc": {"source": "orc.glb", "sockets": {)" +
+            sockets + R"(}}}, "used": {"body": "orc", "hold": {)" + holds + "}}}",
+        "131072 pairings");
+
+    Model model = block_figure();
+    for (Clip& clip : model.clips) {
+        clip.channels = {{.node = 0,
+                          .property = Property::kTranslation,
+                          .times = {0, 1e8},
+                          .values = {Vec4(0), Vec4(1)}}};
+    }
+    write_file(dir / "orc.glb", model_glb(model));
+    expect_refusal(recipe(), "limit on poses in a clip");
+}
+
+}  // namespace
+}  // namespace haft::test
