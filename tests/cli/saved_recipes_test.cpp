@@ -61,7 +61,11 @@ protected:
         for (const Node& node : model.nodes) {
             hand = node.name == "slot" ? node.parent : hand;
         }
-        Skin& skin = model.skins.front();
+        Skin& skin = model.skins.emplace_back();
+        Primitive& fist = model.primitives.front();
+        fist.skin = 0;
+        fist.influences_per_vertex = 1;
+        fist.influences.assign(fist.mesh.positions.size(), {0, 1});
         for (int bone = 0; bone < 9; ++bone) {
             const int index = static_cast<int>(model.nodes.size());
             Node node{.name = "finger" + std::to_string(bone),
@@ -69,7 +73,7 @@ protected:
             node.rest.translation = {0.02, 0, 0};
             model.nodes.push_back(node);
             skin.joints.push_back(index);
-            skin.inverse_binds.emplace_back(1);
+            skin.joint_from_mesh.push_back(translation_matrix({-0.02 * (bone % 3 + 1), 0, 0}));
         }
         return model;
     }
@@ -112,7 +116,7 @@ TEST_F(SavedRecipe, ABodyWithNoSolidIsRefused) {
 
 TEST_F(SavedRecipe, WarnsOfUnlikelyHolds) {
     expect_complaint(recipe(R"("size": 1)", R"("size": 100)"), "too big for orc");
-    expect_complaint(recipe(R"("size": 1)", R"("size": 0.01)"), "too small for orc");
+    expect_complaint(recipe(R"("size": 1)", R"("size": 0.005)"), "too small for orc");
     expect_complaint(recipe("[-0.06, 0, 0], \"to\": [0.06", "[2, 0, 0], \"to\": [3"),
                      "lies outside rod");
     expect_complaint(recipe(R"("size": 1)", R"("frame": {"origin": [0, 3, 0]})"),
