@@ -35,6 +35,10 @@ configure() {
     if [[ ! -f $folder/CMakeCache.txt ]] && have ninja; then
         options+=(-G Ninja)
     fi
+    if [[ ! -f $folder/CMakeCache.txt ]]; then
+        # A cold build is mostly the parsing of library headers, which joined sources share.
+        options+=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=12)
+    fi
     if have ccache; then
         options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
     fi
