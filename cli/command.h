@@ -19,6 +19,7 @@ struct CommonOptions {
     bool quiet = false;
     bool verbose = false;
     bool strict = false;
+    std::vector<std::string> allowed_folders;
 };
 
 /// A flag or a positional argument, and the variable that receives it.

@@ -13,6 +13,8 @@ struct ImportSettings {
     std::optional<double> metres_per_unit;  ///< Replaces the scale that the file declares.
     /// Decode base colour textures and multiply them into vertex colours. Off, no image is read.
     bool texture_colors = false;
+    /// Where the model's references may lead, besides its own folder.
+    std::vector<std::filesystem::path> allowed_folders;
 };
 
 struct ImportedModel {

@@ -111,6 +111,8 @@ struct Recipe {
     CheckOverrides check;
     std::vector<GearRecipe> gear;
     std::vector<SpriteRecipe> sprites;
+    /// Where its models may refer to, besides their own folders. The first is the recipe's.
+    std::vector<std::filesystem::path> allowed_folders;
 };
 
 /// Settles everything that needs no model, and throws InputError at the first fault.
