@@ -22,7 +22,7 @@ struct RowGroup {
     void (*run)(const Workload&, Table&);
 };
 
-constexpr std::array<RowGroup, 10> kRowGroups = {{{"sampled", sampled_beside_blender},
+constexpr std::array<RowGroup, 11> kRowGroups = {{{"sampled", sampled_beside_blender},
                                                   {"continuous", continuous_beside_blender},
                                                   {"fcl", sampled_beside_fcl},
                                                   {"jobs", two_jobs_beside_one},
@@ -30,6 +30,7 @@ constexpr std::array<RowGroup, 10> kRowGroups = {{{"sampled", sampled_beside_ble
                                                   {"clips", tenfold_clips_beside_plain},
                                                   {"pairings", tenfold_pairings_beside_plain},
                                                   {"bake", bake_beside_gltfpack},
+                                                  {"scan", large_scan_beside_small},
                                                   {"cache", warm_beside_cold},
                                                   {"misses", count_what_sampling_misses}}};
 

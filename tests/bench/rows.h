@@ -15,6 +15,7 @@ void tenfold_triangles_beside_plain(const Workload& work, Table& table);
 void tenfold_clips_beside_plain(const Workload& work, Table& table);
 void tenfold_pairings_beside_plain(const Workload& work, Table& table);
 void bake_beside_gltfpack(const Workload& work, Table& table);
+void large_scan_beside_small(const Workload& work, Table& table);
 void warm_beside_cold(const Workload& work, Table& table);
 void count_what_sampling_misses(const Workload& work, Table& table);
 
