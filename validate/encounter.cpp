@@ -17,7 +17,10 @@ DuelSide side_of_item(const Surfaces& surfaces, const Attachment& attachment) {
             mover.reach.add(end + grip.cylinder.radius);
         }
     }
-    return {&surface.tree, {mover}, static_cast<int>(attachment.item->parts.size())};
+    return {.tree = &surface.tree,
+            .movers = {mover},
+            .labels = static_cast<int>(attachment.item->parts.size()),
+            .is_item = true};
 }
 
 DuelGrip grip_against(const HeldGrip& grip, const ItemSurface& item, const BodySurface& body) {

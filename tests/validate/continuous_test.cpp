@@ -227,6 +227,93 @@ TEST(Continuous, FindsAPieceThatIsHiddenAtRestAndGrowsInAClip) {
     }
 }
 
+Channel socket_scales(Interpolation interpolation, std::vector<double> times,
+                      std::vector<Vec4> values) {
+    return keyed(Scene::kSocket, Property::kScale, interpolation, std::move(times),
+                 std::move(values));
+}
+
+TEST(HiddenItem, PassesThroughALimbWhileItIsScaledAway) {
+    for (const double hidden : {0.0, 1e-5, 5e-4}) {
+        Scene scene = limb_and_blade();
+        scene.add_clip(
+            {socket_scales(Interpolation::kLinear, {0, 1}, {Vec4(hidden), Vec4(hidden)})});
+        scene.add_clip(
+            {socket_moves(Interpolation::kLinear, {0.2, 0.8}, {{0, 0, -0.3, 0}, {0, 0, 0.3, 0}}),
+             socket_scales(Interpolation::kLinear, {0, 0.2, 0.8, 1},
+                           {Vec4(1), Vec4(hidden), Vec4(hidden), Vec4(1)})});
+        for (const CheckSettings& settings : {CheckSettings{}, every_frame}) {
+            EXPECT_TRUE(scene.check(settings).passed()) << hidden;
+            EXPECT_EQ(scene.depth_mm(settings), 0) << hidden;
+        }
+    }
+}
+
+TEST(HiddenItem, ClipsOnlyWhileItShows) {
+    Scene scene = limb_and_blade();
+    scene.add_clip({socket_scales(Interpolation::kStep, {0, 0.4, 0.6, 1},
+                                  {Vec4(0), Vec4(1), Vec4(0), Vec4(0)})});
+    const PairingResult result = scene.check();
+    EXPECT_TRUE(result.undecided.empty());
+    ASSERT_EQ(result.findings.size(), 1);
+    EXPECT_NEAR(result.findings[0].depth_mm, 50, continuous_mm(50));
+    ASSERT_EQ(result.findings[0].ranges.size(), 1);
+    EXPECT_NEAR(result.findings[0].ranges[0].from, 0.4, kRangeEnd);
+    EXPECT_NEAR(result.findings[0].ranges[0].to, 0.6, kRangeEnd);
+}
+
+TEST(HiddenItem, ClipsWhenItSwellsBetweenTwoHiddenKeys) {
+    Scene scene = limb_and_blade();
+    constexpr double kBlink = 0.005;  // Within one slot.
+    const Vec4 tangent(4 / kBlink);
+    scene.add_clip({socket_scales(Interpolation::kCubic, {0, kBlink},
+                                  {Vec4(0), Vec4(0), tangent, -tangent, Vec4(0), Vec4(0)})});
+    EXPECT_EQ(scene.depth_mm(every_frame), 0);
+    EXPECT_NEAR(scene.depth_mm(), 50, continuous_mm(50));
+}
+
+TEST(HiddenItem, ClipsAsItShrinksAwayInsideTheBody) {
+    // The peg's tip stays 30 mm deep at any scale.
+    Scene scene = wall_and_peg();
+    scene.body.model.nodes[Scene::kSocket].rest.translation = {0.03, 0, 0};
+    scene.add_clip(
+        {socket_scales(Interpolation::kLinear, {0, 0.5, 1}, {Vec4(1), Vec4(0), Vec4(0)})});
+    const PairingResult result = scene.check();
+    EXPECT_TRUE(result.undecided.empty());
+    ASSERT_EQ(result.findings.size(), 1);
+    EXPECT_NEAR(result.findings[0].depth_mm, 30, continuous_mm(30));
+    EXPECT_NEAR(result.findings[0].ranges.back().to, 0.5, kRangeEnd);
+}
+
+TEST(HiddenItem, IsNotOneThatIsOnlyFlatOrSmallOrScaledToFit) {
+    for (const Vec4& scale : {Vec4(1, 1, 0, 0), Vec4(1, 0, 0, 0), Vec4(0.002)}) {
+        Scene scene = limb_and_blade();
+        scene.add_clip({socket_scales(Interpolation::kLinear, {0, 1}, {scale, scale})});
+        EXPECT_NEAR(scene.depth_mm(), 50, continuous_mm(50));
+    }
+    for (const auto& [half_side, scale] : {std::pair(0.0002, 1.0), std::pair(100.0, 1e-4)}) {
+        Scene scene = limb_and_blade();
+        scene.attachments.clear();
+        scene.hold_blade(box_mesh(Vec3(-half_side), Vec3(half_side))).bone_from_item =
+            scale_matrix(Vec3(scale));
+        EXPECT_FALSE(scene.check().findings.empty()) << half_side;
+    }
+}
+
+TEST(HiddenItem, DoesNotClipAnotherItem) {
+    for (const bool first_is_hidden : {true, false}) {
+        Scene scene;
+        scene.add_piece("afar", box_mesh(Vec3(5), Vec3(6)));
+        const int other = scene.add_node("other");
+        scene.hold_blade(box_mesh(Vec3(-0.1), Vec3(0.1)));
+        scene.hold({{"boss", box_mesh(Vec3(-0.05), Vec3(0.15))}}, other);
+        ASSERT_FALSE(scene.check().passed());
+        scene.add_clip({keyed(first_is_hidden ? Scene::kSocket : other, Property::kScale,
+                              Interpolation::kLinear, {0, 1}, {Vec4(0), Vec4(0)})});
+        EXPECT_TRUE(scene.check().passed());
+    }
+}
+
 TEST(Continuous, FailsWhatItHasNoWorkLeftToDecide) {
     // The wall is turned, so that its box alone does not settle the question.
     Scene scene;

@@ -17,6 +17,7 @@ struct DuelSide {
     const SkinTree* tree = nullptr;
     std::vector<Mover> movers;
     int labels = 0;
+    bool is_item = false;  ///< Rigid under its one mover, and so hidden when that shrinks it away.
 };
 
 /// A cylinder of the item, and for each of the other side's labels whether it may fill it.

@@ -93,6 +93,7 @@ Float3 Gauge::place_at(Moment& moment, const ProbePoint& probe) const {
 bool Gauge::is_news(Moment& moment, const ProbePoint& probe, const Float3& point,
                     const Reading& reading) const {
     return reading.counted > ledger_.news_above(reading.contact, moment.instant.slots) &&
+           !reel_.is_hidden(moment) &&
            kernels_.inside(*moment.instant.sides[1 - probe.side], solid_of(probe).root, point, 0);
 }
 

@@ -5,6 +5,13 @@
 namespace haft {
 namespace {
 
+// Rigs hide things with scales from 0 to 0.001. A speck must be small by both measures, so that
+// neither a tiny item nor a vast one that is scaled to fit is taken for hidden.
+constexpr double kSpeckShare = 0.002;  // Of the item's own size.
+constexpr double kLargestSpeck = 2 * kMillimetre;
+// With one size for moments and spans alike, a span at just that size would be halved for ever.
+constexpr double kSpecksInHiddenSpan = 1.5;
+
 std::vector<Boxes> reach_boxes(std::span<const Mover> movers) {
     std::vector<Boxes> boxes((movers.size() + kLanes - 1) / kLanes);
     for (std::size_t index = 0; index < movers.size(); ++index) {
@@ -37,6 +44,15 @@ Mat4 first_mover(const PosedSurface& posed) {
         matrix[column] = Vec4(point_in(posed.movers[0][column], 0), column == 3 ? 1 : 0);
     }
     return matrix;
+}
+
+double longest_diagonal(const Box& box, const Mat3& matrix) {
+    const Vec3 size = box.max - box.min;
+    double longest = 0;
+    for (const Vec3& way : {Vec3(1), Vec3(-1, 1, 1), Vec3(1, -1, 1), Vec3(1, 1, -1)}) {
+        longest = std::max(longest, glm::length(matrix * (size * way)));
+    }
+    return longest;
 }
 
 Matrices in_prism_lanes(const std::array<glm::mat4, 2>& ends) {
@@ -202,6 +218,33 @@ float Reel::greatest_move(const Span& span) const {
         }
     }
     return greatest;
+}
+
+bool Reel::is_hidden(const Moment& moment) const {
+    return stays_within_specks(moment.instant, 1);
+}
+
+bool Reel::stays_hidden(const Span& span) const {
+    return stays_within_specks(span, kSpecksInHiddenSpan);
+}
+
+// Along straight paths a diagonal is longest at an end, and each of its two corners may stray.
+bool Reel::stays_within_specks(const Span& span, double specks) const {
+    for (int side = 0; side < 2; ++side) {
+        if (!duel_.sides[side].is_item) {
+            continue;
+        }
+        const Box& reach = duel_.sides[side].movers[0].reach;
+        const Sweep& sweep = *span.sides[side];
+        const double speck =
+            std::min(kLargestSpeck, kSpeckShare * glm::distance(reach.min, reach.max));
+        const double room = specks * speck - 2 * sweep.strays[0][0];
+        if (longest_diagonal(reach, Mat3(first_mover(*sweep.from))) < room &&
+            longest_diagonal(reach, Mat3(first_mover(*sweep.to))) < room) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void Reel::release(Moment& moment) {

@@ -64,6 +64,12 @@ public:
     /// A bound on how far any point gets from where it starts a span.
     [[nodiscard]] float greatest_move(const Span& span) const;
 
+    /// Whether an item is scaled away to a speck, as games hide things. Nothing is measured then.
+    [[nodiscard]] bool is_hidden(const Moment& moment) const;
+
+    /// Whether an item is a speck all through a span, which then needs no search.
+    [[nodiscard]] bool stays_hidden(const Span& span) const;
+
     /// Frees what was skinned for a moment that the search has passed.
     static void release(Moment& moment);
 
@@ -74,6 +80,7 @@ public:
     [[nodiscard]] bool item_is_still() const { return still_[kItemSide]; }
 
 private:
+    [[nodiscard]] bool stays_within_specks(const Span& span, double specks) const;
     void set_moment(Moment& moment, double time, int index);
     void set_span(Span& span, Moment& from, Moment& to, SlotSet slots);
     void add_slot_bulges(Span& span, int first, int last);

@@ -120,6 +120,9 @@ private:
 
     // Returns whether the span's halves have work to do.
     bool visit_pending(Span& span, std::size_t start) {
+        if (reel_.stays_hidden(span)) {
+            return false;
+        }
         steps_left_ -= kStepsToPose;
         const std::size_t end = pending_.size();
         for (std::size_t index = start; index < end; ++index) {
