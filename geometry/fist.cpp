@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/bone_faces.h"
+
 namespace haft {
 namespace {
 
-constexpr double kLeastHandShare = 0.25;
 constexpr int kFistStepsPerClip = 8;
 constexpr std::size_t kFistProbeVertices = 512;
 // A later pose must be this much tighter to win, so that rounding never picks among equals.
@@ -27,7 +28,7 @@ std::vector<Triangle> fist_triangles(const Primitive& primitive,
     std::vector<Triangle> triangles = primitive.mesh.triangles;
     std::erase_if(triangles, [&](const Triangle& corners) {
         return weights[corners[0]] + weights[corners[1]] + weights[corners[2]] <
-               3 * kLeastHandShare;
+               3 * kLeastBoneShare;
     });
     return triangles;
 }
@@ -140,7 +141,7 @@ Primitive fist_probe(const Primitive& whole, const std::vector<double>& weights,
 
 std::vector<Primitive> fist_probes(const Model& model, int hand) {
     std::vector<std::vector<double>> weights;
-    double fullest = kLeastHandShare;
+    double fullest = kLeastBoneShare;
     for (const Primitive& primitive : model.primitives) {
         for (const double weight : weights.emplace_back(weight_under(model, primitive, hand))) {
             fullest = std::max(fullest, weight);

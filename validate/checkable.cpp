@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "formats/error.h"
 #include "geometry/sweep/rigged_surface.h"
@@ -14,8 +13,7 @@ namespace {
 
 constexpr double kMostPosesInClip = 2e6;
 
-void require_solid_in_body(const Body& body) {
-    const RiggedSurface surface = rig_model(body.model, body.closures);
+void require_solid_in_body(const Body& body, const RiggedSurface& surface) {
     if (std::ranges::none_of(surface.shells, &RiggedShell::solid)) {
         throw InputError(
             Where{.key = "bodies." + body.name},
@@ -36,16 +34,14 @@ void require_few_poses(const Body& body, const Clip& clip, std::optional<double>
 
 }  // namespace
 
-void require_checkable(std::span<const Pairing> pairings, std::optional<double> fps) {
-    std::set<const Body*> seen;
+void require_checkable(std::span<const Pairing> pairings, std::optional<double> fps,
+                       const BodyRigs& rigs) {
     for (const Pairing& pairing : pairings) {
         const Body& body = *pairing.body;
         for (const int clip : pairing.clips) {
             require_few_poses(body, body.model.clips[clip], fps);
         }
-        if (seen.insert(&body).second) {
-            require_solid_in_body(body);
-        }
+        require_solid_in_body(body, rigs.of(pairing.body));
     }
 }
 

@@ -8,6 +8,7 @@
 
 #include "formats/clip_report.h"
 #include "formats/pairing.h"
+#include "validate/body_rigs.h"
 
 namespace haft {
 
@@ -29,7 +30,8 @@ struct CheckSettings {
 /// Measures how deep each pairing's items go into its body and into each other, in the sense of
 /// docs/clips.md. Runs in parallel, and gives the same results on any number of threads.
 [[nodiscard]] std::vector<PairingResult> check_clips(std::span<const Pairing> pairings,
-                                                     const CheckSettings& settings);
+                                                     const CheckSettings& settings,
+                                                     const BodyRigs& rigs = BodyRigs());
 
 /// The same, with surfaces that were built for these bodies, items, hands and touches. Where the
 /// items are placed, their limits and the clips may differ. It does not warn of pierced limbs.

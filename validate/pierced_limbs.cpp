@@ -139,13 +139,13 @@ std::optional<std::string> first_piercing_warning(const Attachment& worn, const 
 
 }  // namespace
 
-std::vector<std::string> pierced_limb_warnings(const Pairing& pairing) {
+std::vector<std::string> pierced_limb_warnings(const Pairing& pairing, const BodyRigs& rigs) {
     std::vector<std::string> warnings;
     if (std::ranges::none_of(pairing.attachments, &Attachment::worn)) {
         return warnings;
     }
     const Model& model = pairing.body->model;
-    std::vector<RestShell> limbs = rest_shells(rig_model(model, pairing.body->closures), Mat4(1));
+    std::vector<RestShell> limbs = rest_shells(rigs.of(pairing.body), Mat4(1));
     std::erase_if(limbs, [](const RestShell& shell) { return !shell.solid; });
     for (RestShell& limb : limbs) {
         if (signed_volume(limb.mesh) < 0) {

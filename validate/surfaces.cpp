@@ -4,12 +4,10 @@
 
 #include <algorithm>
 
-#include "geometry/pose.h"
+#include "geometry/bone_faces.h"
 
 namespace haft {
 namespace {
-
-constexpr double kHandShare = 0.25;
 
 std::vector<int> bones_that_matter(const Attachment& attachment) {
     std::vector<int> bones{attachment.hand};
@@ -43,14 +41,14 @@ ItemSurface item_surface(const BakedItem& item, bool worn) {
 BodySurface body_surface(const Model& model, const RiggedSurface& rigged,
                          const std::vector<int>& bones) {
     std::vector<int> piece_of_triangle;
-    std::vector<std::vector<double>> shares(bones.size());
     for (const Primitive& primitive : model.primitives) {
         piece_of_triangle.insert(piece_of_triangle.end(), primitive.mesh.triangles.size(),
                                  primitive.node);
-        for (std::size_t bone = 0; bone < bones.size(); ++bone) {
-            const std::vector<double> more = weight_under(model, primitive, bones[bone]);
-            shares[bone].insert(shares[bone].end(), more.begin(), more.end());
-        }
+    }
+    std::vector<BoneFaces> faces_of_bone;
+    faces_of_bone.reserve(bones.size());
+    for (const int bone : bones) {
+        faces_of_bone.emplace_back(model, bone);
     }
     BodySurface surface{.movers = rigged.movers};
     std::map<BodyLabel, int> numbers;
@@ -60,9 +58,7 @@ BodySurface body_surface(const Model& model, const RiggedSurface& rigged,
         label.sheet = !shell.solid;
         label.bones.clear();
         for (std::size_t bone = 0; bone < bones.size(); ++bone) {
-            const std::vector<double>& share = shares[bone];
-            const double edge = share[face.vertices[0]] + share[face.vertices[1]];
-            if ((face.cap ? edge / 2 : (edge + share[face.vertices[2]]) / 3) >= kHandShare) {
+            if (faces_of_bone[bone].has(face)) {
                 label.bones.push_back(bones[bone]);
             }
         }
@@ -92,11 +88,13 @@ bool BodyLabel::is_under(int bone) const {
     return std::ranges::count(bones, bone) != 0;
 }
 
-Surfaces::Surfaces(std::span<const Pairing> pairings) {
+Surfaces::Surfaces(std::span<const Pairing> pairings, const BodyRigs& rigs) {
+    std::map<const Body*, std::shared_ptr<const Body>> shared;
     for (const Pairing& pairing : pairings) {
         for (const Attachment& attachment : pairing.attachments) {
             items_[{attachment.item.get(), attachment.worn}];
             bodies_[pairing.body.get()][bones_that_matter(attachment)];
+            shared[pairing.body.get()] = pairing.body;
         }
     }
     tbb::task_group tasks;
@@ -105,11 +103,10 @@ Surfaces::Surfaces(std::span<const Pairing> pairings) {
             [&entry] { entry.second = item_surface(*entry.first.first, entry.first.second); });
     }
     for (auto& entry : bodies_) {
-        tasks.run([&entry] {
-            const Body& body = *entry.first;
-            const RiggedSurface rigged = rig_model(body.model, body.closures);
+        tasks.run([&entry, &rigs, body = shared.at(entry.first)] {
+            const RiggedSurface& rigged = rigs.of(body);
             for (auto& [bones, surface] : entry.second) {
-                surface = body_surface(body.model, rigged, bones);
+                surface = body_surface(body->model, rigged, bones);
             }
         });
     }

@@ -9,6 +9,7 @@
 
 #include "formats/pairing.h"
 #include "geometry/sweep/skin_tree.h"
+#include "validate/body_rigs.h"
 
 namespace haft {
 
@@ -41,7 +42,7 @@ struct BodySurface {
 /// Every surface that some pairings need, each built once.
 class Surfaces {
 public:
-    explicit Surfaces(std::span<const Pairing> pairings);
+    explicit Surfaces(std::span<const Pairing> pairings, const BodyRigs& rigs = BodyRigs());
 
     [[nodiscard]] const ItemSurface& item(const Attachment& attachment) const;
     [[nodiscard]] const BodySurface& body(const Body& body, const Attachment& attachment) const;

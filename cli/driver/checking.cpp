@@ -18,15 +18,16 @@ void add_note_once(std::vector<std::string>& notes, const std::string& note) {
 }
 
 std::vector<PairingResult> check_showing_progress(std::span<const Pairing> pairings,
-                                                  CheckSettings settings) {
-    require_checkable(pairings, settings.fps);
+                                                  CheckSettings settings, const BodyRigs& rigs) {
+    require_checkable(pairings, settings.fps, rigs);
     Progress progress("checking " + counted(pairings.size(), "pairing"));
     settings.on_progress = [&](double share) { progress.advance(share); };
-    return check_clips(pairings, settings);
+    return check_clips(pairings, settings, rigs);
 }
 
 std::vector<PairingResult> check_unless_cached(std::span<const Pairing> pairings,
-                                               const CheckSettings& settings, Cache& cache) {
+                                               const CheckSettings& settings, const BodyRigs& rigs,
+                                               Cache& cache) {
     std::vector<PairingResult> results(pairings.size());
     std::vector<Pairing> unknown;
     std::vector<std::pair<std::size_t, CacheKey>> gaps;
@@ -42,7 +43,7 @@ std::vector<PairingResult> check_unless_cached(std::span<const Pairing> pairings
     if (unknown.empty()) {
         return results;
     }
-    std::vector<PairingResult> fresh = check_showing_progress(unknown, settings);
+    std::vector<PairingResult> fresh = check_showing_progress(unknown, settings, rigs);
     for (std::size_t at = 0; at < fresh.size(); ++at) {
         cache.keep(gaps[at].second, fresh[at]);
         results[gaps[at].first] = std::move(fresh[at]);
@@ -68,8 +69,9 @@ CheckedPairings check_project(const Project& project, Cache& cache,
         }
     }
 
-    CheckedPairings checked{{settings.fps, check_unless_cached(pairings, settings, cache)},
-                            hash_pairings(pairings)};
+    CheckedPairings checked{
+        {settings.fps, check_unless_cached(pairings, settings, *project.rigs, cache)},
+        hash_pairings(pairings)};
     for (std::size_t at = 0; at < chosen.size(); ++at) {
         PairingResult& result = checked.report.pairings[at];
         for (const std::string& warning : result.warnings) {

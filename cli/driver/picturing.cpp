@@ -60,7 +60,7 @@ std::vector<Picture> draw_report(const Project& project, Cache& cache, const Cli
         });
         by_pairing[at] =
             cache.remember(cache.key("pictures of " + result.name, made->pairing, result),
-                           [&] { return draw_pictures(made->pairing, result); });
+                           [&] { return draw_pictures(made->pairing, result, *project.rigs); });
     });
     std::vector<Picture> pictures;
     for (std::vector<Picture>& more : by_pairing) {

@@ -8,6 +8,7 @@
 #include "cli/driver/scope.h"
 #include "formats/cache/project_files.h"
 #include "formats/sprite/baked_sprite.h"
+#include "validate/body_rigs.h"
 
 namespace haft {
 
@@ -23,6 +24,8 @@ struct Project {
     Warnings warnings;  ///< In the recipe's order, each once.
     std::vector<GearRecipe> gear;
     std::vector<BakedSprite> sprites;  ///< By the scope's sprites.
+    /// Shared by the check and the pictures.
+    std::shared_ptr<const BodyRigs> rigs = std::make_shared<BodyRigs>();
 };
 
 /// Bakes the scope's items and puts them on its bodies, reading only the models of those that the

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "geometry/bone_faces.h"
 #include "validate/pictures/overlap.h"
 
 namespace haft {
 namespace {
 
-constexpr double kLeastBoneShare = 0.25;
 constexpr std::size_t kMostMarkedGrips = 32;
 
 template <typename RoleOf>
@@ -58,25 +58,6 @@ std::vector<Vec3> rigged_positions(const RiggedSurface& rigged, const Pose& pose
     }
     return positions;
 }
-
-/// Which of a body's faces follow a bone.
-class BoneFaces {
-public:
-    BoneFaces(const Model& model, int bone) {
-        for (const Primitive& primitive : model.primitives) {
-            const std::vector<double> more = weight_under(model, primitive, bone);
-            shares_.insert(shares_.end(), more.begin(), more.end());
-        }
-    }
-
-    [[nodiscard]] bool has(const Face& face) const {
-        const double edge = shares_[face.vertices[0]] + shares_[face.vertices[1]];
-        return (face.cap ? edge / 2 : (edge + shares_[face.vertices[2]]) / 3) >= kLeastBoneShare;
-    }
-
-private:
-    std::vector<double> shares_;
-};
 
 BuriedSide buried_body_side(const Model& model, const RiggedSurface& rigged, const Pose& pose,
                             const Attachment& attachment, std::size_t part,

@@ -44,16 +44,14 @@ std::vector<Picture> planned_pictures(const Pairing& pairing, const PairingResul
 
 }  // namespace
 
-std::vector<Picture> draw_pictures(const Pairing& pairing, const PairingResult& result) {
+std::vector<Picture> draw_pictures(const Pairing& pairing, const PairingResult& result,
+                                   const BodyRigs& rigs) {
     std::vector<Picture> pictures = planned_pictures(pairing, result);
-    const RiggedSurface body = result.findings.empty()
-                                   ? RiggedSurface{}
-                                   : rig_model(pairing.body->model, pairing.body->closures);
     tbb::parallel_for(std::size_t{0}, pictures.size(), [&](std::size_t at) {
         Picture& picture = pictures[at];
-        Drawing drawing = picture.finding
-                              ? draw_finding(pairing, body, result.findings[*picture.finding])
-                              : draw_grip(pairing, at);
+        Drawing drawing = picture.finding ? draw_finding(pairing, rigs.of(pairing.body),
+                                                         result.findings[*picture.finding])
+                                          : draw_grip(pairing, at);
         picture.png = picture_png(drawing.image, picture.path, pairing.name);
         picture.pairing = pairing.name;
         picture.caption = std::move(drawing.caption);
