@@ -9,6 +9,7 @@
 #include <tbb/parallel_invoke.h>
 
 #include "bake/collapse.h"
+#include "bake/crumbs.h"
 #include "bake/deviation.h"
 #include "bake/draft.h"
 #include "bake/normals.h"
@@ -27,6 +28,8 @@ constexpr int kSimplifyTries = 14;
 struct Reduction {
     std::vector<Triangle> triangles;
     double deviation = 0;
+    std::size_t crumbs = 0;  // Those that had to be kept.
+    std::size_t crumb_triangles = 0;
 };
 
 // A face's places with the least first, which keeps its winding.
@@ -97,8 +100,19 @@ std::optional<Reduction> reduce_by_retrying(const SeamMesh& seams, const SeamShe
                                             double limit) {
     std::vector<std::uint8_t> pinned(seams.place.size(), 0);
     double target = limit;
+    Crumbs crumbs(seams.mesh, shells.of_vertex, limit);
+    // Crumbs come out of the budget, unless that would starve the rest.
+    const auto spent_on_crumbs = [&] {
+        return crumbs.restored_triangles() <= max_triangles / 2 ? crumbs.restored_triangles() : 0;
+    };
     for (int attempt = 0; attempt < kSimplifyTries; ++attempt) {
-        Collapsed collapsed = collapse_edges(seams.mesh, pinned, max_triangles, target);
+        Collapsed collapsed =
+            collapse_edges(seams.mesh, pinned, max_triangles - spent_on_crumbs(), target);
+        remove_fins(collapsed.triangles, seams, shells);
+        if (crumbs.restore(collapsed.triangles) && spent_on_crumbs() > 0 &&
+            collapsed.triangles.size() > max_triangles && attempt < kPinningTries) {
+            continue;
+        }
         remove_fins(collapsed.triangles, seams, shells);
         flip_slivers(seams.mesh.positions, collapsed.triangles);
         if (collapsed.triangles.empty()) {
@@ -107,7 +121,8 @@ std::optional<Reduction> reduce_by_retrying(const SeamMesh& seams, const SeamShe
         }
         const Deviation deviation = measure_deviation(seams.mesh, tree, collapsed.triangles, limit);
         if (deviation.distance <= limit) {
-            return Reduction{std::move(collapsed.triangles), deviation.distance};
+            return Reduction{std::move(collapsed.triangles), deviation.distance,
+                             crumbs.restored_shells(), crumbs.restored_triangles()};
         }
         if (!pin_places(deviation.strays, seams.place, pinned) || attempt >= kPinningTries) {
             target = std::min(target, collapsed.error) *
@@ -172,6 +187,14 @@ Simplified simplified(Workpiece piece, const SimplifySettings& settings, const W
                                    : reduce_within(seams, shells, settings.max_triangles, limit);
         if (reduction && reduction->triangles.size() < source_triangles) {
             report_dropped_shells(seams, shells, *reduction, piece, where, warnings);
+            if (reduction->crumb_triangles > settings.max_triangles / 2) {
+                warnings.push_back(
+                    {where,
+                     fmt::format(
+                         "{} small loose shell(s) take {} triangles, as they lie too far from the "
+                         "rest to drop; delete them from the model or raise max_error",
+                         reduction->crumbs, reduction->crumb_triangles)});
+            }
             result = {unweld(seams, reduction->triangles, piece), reduction->deviation, true};
         }
     }

@@ -86,6 +86,37 @@ TEST(Simplify, ReportsDroppedRivetsOrTheFloor) {
     }
 }
 
+// Specks 2 mm wide in a ring 0.1 m off the sphere, where the limit is under 18 mm.
+Mesh sphere_with_crumbs(int count) {
+    Mesh mesh = flat_shaded_unit_sphere();
+    for (int crumb = 0; crumb < count; ++crumb) {
+        const double angle = 2 * kPi * crumb / count;
+        const Vec3 corner = 1.1 * Vec3(0, std::cos(angle), std::sin(angle));
+        append(mesh, quartered(box_mesh(corner, corner + 0.002), crumb % 2));
+    }
+    return mesh;
+}
+
+TEST(Simplify, KeepsAFewDistantCrumbsWithinTheBudget) {
+    Workbench bench;
+    bench.add("ball", sphere_with_crumbs(6));
+    bench.rule("all", "plate");
+    const BakedItem item = bench.bake();
+    EXPECT_LE(item.mesh.triangles.size(), 1200U);
+    EXPECT_EQ(find_shells(item.mesh.positions, item.mesh.triangles).shells.size(), 7U);
+    EXPECT_LE(item.deviation_mm, 0.008 * 2202);
+}
+
+TEST(Simplify, ManyCrumbsAreNamedAndDoNotKeepTheRestDense) {
+    Workbench bench;
+    bench.add("ball", sphere_with_crumbs(200));
+    bench.rule("all", "plate");
+    const BakedItem item = bench.bake();
+    EXPECT_LE(item.mesh.triangles.size(), 1200U + 200 * 12);
+    EXPECT_LE(item.deviation_mm, 0.008 * 2202);
+    EXPECT_THAT(bench.said(), testing::HasSubstr("200 small loose shell(s)"));
+}
+
 TEST(Simplify, ASpearKeepsItsSmallGuard) {
     Workbench bench;
     bench.add(
