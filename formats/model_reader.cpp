@@ -1,7 +1,6 @@
 #include "formats/model_reader.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "formats/assimp/reader.h"
 #include "formats/files.h"
@@ -9,17 +8,10 @@
 #include "formats/gltf/reader.h"
 #include "formats/import/fault.h"
 #include "formats/import/settle.h"
+#include "formats/spelling.h"
 
 namespace haft {
 namespace {
-
-std::string lower_case_extension(const std::filesystem::path& path) {
-    std::string extension = path.extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) {
-        return static_cast<char>(std::tolower(letter));
-    });
-    return extension;
-}
 
 ImportedModel read_unsettled_model(const std::filesystem::path& path,
                                    const ImportSettings& settings) {

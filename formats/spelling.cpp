@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 namespace haft {
 namespace {
@@ -95,6 +96,14 @@ std::filesystem::path path_as_stored(const std::filesystem::path& path) {
 std::optional<std::filesystem::path> path_in_other_case(const std::filesystem::path& path) {
     const std::optional<std::filesystem::path> found = path_spelt_alike(path, without_letter_case);
     return found == path ? std::nullopt : found;
+}
+
+std::string lower_case_extension(const std::filesystem::path& path) {
+    std::string extension = path.extension().string();
+    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) {
+        return static_cast<char>(std::tolower(letter));
+    });
+    return extension;
 }
 
 }  // namespace haft

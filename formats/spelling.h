@@ -18,4 +18,7 @@ namespace haft {
 [[nodiscard]] std::optional<std::filesystem::path> path_in_other_case(
     const std::filesystem::path& path);
 
+/// ".glb" for "Sword.GLB".
+[[nodiscard]] std::string lower_case_extension(const std::filesystem::path& path);
+
 }  // namespace haft

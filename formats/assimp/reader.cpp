@@ -12,6 +12,7 @@
 #include <assimp/Importer.hpp>
 
 #include "formats/assimp/completeness.h"
+#include "formats/assimp/fbx_names.h"
 #include "formats/assimp/pivots.h"
 #include "formats/assimp/scene.h"
 #include "formats/files.h"
@@ -135,16 +136,19 @@ std::string assimp_reason(const Assimp::Importer& importer) {
     return reason.substr(0, reason.find_last_not_of(". ") + 1);
 }
 
-const aiScene* read_assimp_scene(Assimp::Importer& importer, const std::filesystem::path& path) {
-    const aiScene* scene = importer.ReadFile(path.string(), aiProcess_Triangulate);
+const aiScene* read_assimp_scene(Assimp::Importer& importer, const std::filesystem::path& path,
+                                 std::string_view fbx) {
+    const aiScene* scene = fbx.empty() ? importer.ReadFile(path.string(), aiProcess_Triangulate)
+                                       : importer.ReadFileFromMemory(fbx.data(), fbx.size(),
+                                                                     aiProcess_Triangulate, "fbx");
     if (scene == nullptr || scene->mRootNode == nullptr) {
         throw ModelFault(fmt::format("it cannot be read ({})", assimp_reason(importer)));
     }
     return scene;
 }
 
-ImportedModel import_in_this_process(const std::filesystem::path& path, std::string_view extension,
-                                     const ImportSettings& settings) {
+ImportedModel import_in_this_process(std::string_view bytes, const std::filesystem::path& path,
+                                     std::string_view extension, const ImportSettings& settings) {
     ImportedModel imported;
     Assimp::Importer importer;
     importer.SetIOHandler(new RecordingFiles(imported));  // The importer owns it.
@@ -152,17 +156,19 @@ ImportedModel import_in_this_process(const std::filesystem::path& path, std::str
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_TEXTURES, settings.texture_colors);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    const aiScene* scene = read_assimp_scene(importer, path);
+    const std::string fbx = extension == ".fbx" ? with_tagged_fbx_nodes(bytes) : "";
+    const aiScene* scene = read_assimp_scene(importer, path, fbx);
     imported.model = model_of_scene(*scene);
     if (extension == ".fbx" && has_pivot_helpers(imported.model)) {
         importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
-        scene = read_assimp_scene(importer, path);
+        scene = read_assimp_scene(importer, path, fbx);
         const Model split = std::exchange(imported.model, model_of_scene(*scene));
         fold_pivots(split, imported.model);
     }
     std::erase(imported.files, path);
     Node& root = imported.model.nodes[0];
     if (extension == ".fbx") {
+        remove_fbx_tags(imported.model);
         root.rest = fbx_correction(*scene, settings);
     } else if (settings.metres_per_unit) {
         root.rest.scale = Vec3(*settings.metres_per_unit);  // Where Assimp puts a DAE's unit.
@@ -191,7 +197,8 @@ ImportedModel read_with_assimp(std::string_view bytes, const std::filesystem::pa
     limits.processor_seconds += 2 * (bytes.size() >> 20);
     limits.added_memory_bytes += 200 * bytes.size();
     return unpack_model(run_isolated(
-        [&] { return pack_model(import_in_this_process(path, extension, settings)); }, limits));
+        [&] { return pack_model(import_in_this_process(bytes, path, extension, settings)); },
+        limits));
 }
 
 }  // namespace haft

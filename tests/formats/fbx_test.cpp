@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <map>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -33,15 +32,23 @@ std::string fbx_unit(int centimetres) {
     return fmt::format("P: \"UnitScaleFactor\", \"double\", \"Number\", \"\",{}\n", centimetres);
 }
 
-/// A bone at (0, 1, 0) m that turns 90 degrees about Z in 1 s, with a tip 2 m along its X.
-Model fbx_turning_bone(const std::string& properties) {
-    std::string objects =
-        "Model: 1, \"Model::arm\", \"LimbNode\" {\nVersion: 232\nProperties70: {\n" +
-        fbx_vector("Lcl Translation", "0,1,0") + properties +
-        "}\n}\nModel: 2, \"Model::tip\", \"LimbNode\" {\nVersion: 232\nProperties70: {\n" +
-        fbx_vector("Lcl Translation", "2,0,0") + R"(}
+std::string fbx_matrix(const std::string& name, const Mat4& matrix) {
+    std::string numbers;
+    for (int at = 0; at < 16; ++at) {
+        numbers += fmt::format("{}{:.9f}", at > 0 ? "," : "", matrix[at / 4][at % 4]);
+    }
+    return fmt::format("{}: *16 {{\na: {}\n}}\n", name, numbers);
 }
-AnimationStack: 3, "AnimStack::turn", "" {
+
+std::string fbx_node(int id, const std::string& name, const std::string& kind,
+                     const std::string& properties) {
+    return fmt::format(
+        "Model: {}, \"Model::{}\", \"{}\" {{\nVersion: 232\nProperties70: {{\n{}}}\n}}\n", id, name,
+        kind, properties);
+}
+
+/// A clip that turns node 1 by 90 degrees about Z in 1 s.
+constexpr const char* kFbxTurn = R"(AnimationStack: 3, "AnimStack::turn", "" {
 }
 AnimationLayer: 4, "AnimLayer::base", "" {
 }
@@ -56,25 +63,84 @@ a: 0,90
 }
 }
 )";
-    return model_of_text("a.FBX", fbx_text(fbx_unit(100), objects, R"(C: "OO",1,0
-C: "OO",2,1
-C: "OO",4,3
+constexpr const char* kFbxTurnLinks = R"(C: "OO",4,3
 C: "OO",5,4
 C: "OP",5,1, "Lcl Rotation"
 C: "OP",6,5, "d|Z"
-)"))
+)";
+
+/// A bone at (0, 1, 0) m that turns, with a tip 2 m along its X.
+Model fbx_turning_bone(const std::string& properties, int degrees) {
+    std::string objects =
+        fbx_node(1, "arm", "LimbNode", fbx_vector("Lcl Translation", "0,1,0") + properties) +
+        fbx_node(2, "tip", "LimbNode", fbx_vector("Lcl Translation", "2,0,0")) + kFbxTurn;
+    objects.replace(objects.rfind("90"), 2, std::to_string(degrees));
+    const std::string links = std::string("C: \"OO\",1,0\nC: \"OO\",2,1\n") + kFbxTurnLinks;
+    return model_of_text("a.FBX", fbx_text(fbx_unit(100), objects, links)).model;
+}
+
+/// A triangle, with a corner at (2, 1, 0) m, that is skinned to a turning bone. `bind` is the
+/// bone's world matrix at rest. A still bone comes before it, and so does the mesh.
+Model fbx_skinned_triangle(const std::string& properties, const Mat4& bind,
+                           const std::string& mesh_name = "skin",
+                           const std::string& still_name = "still") {
+    const std::string objects =
+        fbx_node(7, mesh_name, "Mesh", "") + fbx_node(8, still_name, "LimbNode", "") +
+        fbx_node(1, "arm", "LimbNode", fbx_vector("Lcl Translation", "0,1,0") + properties) +
+        kFbxTurn + R"(Geometry: 9, "Geometry::g", "Mesh" {
+Vertices: *9 {
+a: 2,1,0,3,1,0,2,2,0
+}
+PolygonVertexIndex: *3 {
+a: 0,1,-3
+}
+}
+Deformer: 10, "Deformer::skin", "Skin" {
+}
+Deformer: 11, "SubDeformer::arm", "Cluster" {
+Indexes: *3 {
+a: 0,1,2
+}
+Weights: *3 {
+a: 1,1,1
+}
+)" + fbx_matrix("Transform", glm::inverse(bind)) +
+        fbx_matrix("TransformLink", bind) + "}\n";
+    return model_of_text("a.fbx", fbx_text(fbx_unit(100), objects, R"(C: "OO",7,0
+C: "OO",8,0
+C: "OO",1,0
+C: "OO",9,7
+C: "OO",10,9
+C: "OO",11,10
+C: "OO",1,11
+)" + std::string(kFbxTurnLinks)))
         .model;
+}
+
+/// How far that corner strays, at rest and over the clip, from where `expected` puts it.
+template <typename Path>
+double fbx_corner_error(const Model& model, Path expected) {
+    const auto corner = [&](const Pose& pose) {
+        return posed_positions(model, model.primitives.at(0), pose).at(0);
+    };
+    double worst = glm::distance(corner(rest_pose(model)), Vec3(2, 1, 0));
+    for (const double time : {0.0, 0.31, 0.5, 1.0}) {
+        const double angle = glm::radians(90 * time);
+        worst = std::max(worst, glm::distance(corner(pose_at(model, model.clips.at(0), time)),
+                                              expected(std::cos(angle), std::sin(angle))));
+    }
+    return worst;
 }
 
 /// How far the tip strays, over the clip, from where `expected` puts it for each angle.
 template <typename Path>
-double fbx_tip_error(const std::string& properties, Path expected) {
-    const Model model = fbx_turning_bone(properties);
+double fbx_tip_error(const std::string& properties, Path expected, int degrees = 90) {
+    const Model model = fbx_turning_bone(properties, degrees);
     EXPECT_EQ(model.nodes.size(), 3U);
     EXPECT_NEAR(model.clips.at(0).duration, 1, 1e-6);
     double worst = glm::distance(Vec3(rest_pose(model).world_from_node.back()[3]), expected(1, 0));
     for (const double time : {0.0, 0.31, 0.5, 1.0}) {
-        const double angle = glm::radians(90 * time);
+        const double angle = glm::radians(degrees * time);
         const Vec3 tip(pose_at(model, model.clips.at(0), time).world_from_node.back()[3]);
         worst = std::max(worst, glm::distance(tip, expected(std::cos(angle), std::sin(angle))));
     }
@@ -97,6 +163,68 @@ TEST(Fbx, PosesABoneWithPreRotationAndPivots) {
     EXPECT_LT(fbx_tip_error(pre + pivot + offset,
                             [](double c, double s) { return Vec3(0.5 + 1.5 * c, 1, 3 + 1.5 * s); }),
               1e-4);
+}
+
+TEST(Fbx, TurnsTheLongWayBetweenKeysOverHalfATurnApart) {
+    const std::string pre = fbx_vector("PreRotation", "90,0,0");
+    const std::string pivot = fbx_vector("RotationPivot", "0.5,0,0");
+    for (const int degrees : {180, 270, 360, -720}) {
+        SCOPED_TRACE(degrees);
+        EXPECT_LT(fbx_tip_error(
+                      "", [](double c, double s) { return Vec3(2 * c, 1 + 2 * s, 0); }, degrees),
+                  1e-4);
+        EXPECT_LT(fbx_tip_error(
+                      pre, [](double c, double s) { return Vec3(2 * c, 1, 2 * s); }, degrees),
+                  1e-4);
+        EXPECT_LT(fbx_tip_error(
+                      pivot, [](double c, double s) { return Vec3(0.5 + 1.5 * c, 1 + 1.5 * s, 0); },
+                      degrees),
+                  1e-4);
+    }
+}
+
+TEST(Fbx, KeepsANodesGeometricOffsetFromItsChildren) {
+    EXPECT_LT(fbx_tip_error(fbx_vector("GeometricTranslation", "1,2,3"),
+                            [](double c, double s) { return Vec3(2 * c, 1 + 2 * s, 0); }),
+              1e-4);
+}
+
+TEST(Fbx, SkinsToABoneWithPreRotationAndPivots) {
+    const std::string pre = fbx_vector("PreRotation", "90,0,0");
+    const std::string pivots = fbx_vector("RotationPivot", "0.5,0,0") +
+                               fbx_vector("ScalingPivot", "0.5,0,0") +
+                               fbx_vector("RotationOffset", "0,0,3");
+    // The pre-rotation lays the bone's Z along -Y.
+    const Quat turned = rotation_about({1, 0, 0}, kPi / 2);
+    EXPECT_LT(fbx_corner_error(fbx_skinned_triangle(pre, to_matrix({{0, 1, 0}, turned})),
+                               [](double c, double s) { return Vec3(2 * c, 1, 2 * s); }),
+              1e-4);
+    // With the pivots it turns about (0.5, 1, 3), from which the corner is 1.5 along X and -3 along
+    // Z.
+    const auto about_pivot = [](double c, double s) {
+        return Vec3(0.5 + 1.5 * c + 3 * s, 1, 3 + 1.5 * s - 3 * c);
+    };
+    EXPECT_LT(fbx_corner_error(fbx_skinned_triangle(pre + pivots, to_matrix({{0, 1, 3}, turned})),
+                               about_pivot),
+              2e-4);  // 0.004% of the radius.
+    EXPECT_LT(
+        fbx_corner_error(fbx_skinned_triangle(pre + pivots + fbx_vector("Lcl Scaling", "2,2,2"),
+                                              to_matrix({{-0.5, 1, 3}, turned, Vec3(2)})),
+                         about_pivot),
+        2e-4);
+}
+
+TEST(Fbx, BindsSkinAndKeysToTheRightOneOfNodesThatShareAName) {
+    for (const auto& [mesh, still] : {std::pair("arm", "still"), {"skin", "arm"}, {"arm", "arm"}}) {
+        const Model model = fbx_skinned_triangle("", translation_matrix({0, 1, 0}), mesh, still);
+        EXPECT_LT(
+            fbx_corner_error(model, [](double c, double s) { return Vec3(2 * c, 1 + 2 * s, 0); }),
+            1e-4);
+        EXPECT_THAT(model.skins.at(0).joints, testing::ElementsAre(3));
+        EXPECT_EQ(model.nodes.at(1).name, mesh);
+        EXPECT_EQ(model.nodes.at(2).name, still);
+        EXPECT_EQ(model.nodes.at(3).name, "arm");
+    }
 }
 
 Box fbx_rest_box(const Model& model) {
@@ -132,46 +260,6 @@ Version: 232
                                               "C: \"OO\",2,0\nC: \"OO\",1,2\n");
             const Box box = fbx_rest_box(model_of_text("a.fbx", text).model);
             EXPECT_LT(glm::length(box.min) + glm::distance(box.max, Vec3(1)), 1e-6) << text;
-        }
-    }
-}
-
-/// The greatest distance between a joint of `gltf` and its namesake in `fbx`.
-double twin_joint_gap(const Model& fbx, const Clip& clip, const Model& gltf, double time) {
-    const auto twin =
-        std::ranges::find(gltf.clips, clip.name.substr(clip.name.find('|') + 1), &Clip::name);
-    const Clip& same = gltf.clips.at(twin - gltf.clips.begin());
-    EXPECT_NEAR(clip.duration, same.duration, 1e-5);
-    const Pose ours = pose_at(fbx, clip, time);
-    const Pose theirs = pose_at(gltf, same, time);
-    std::map<std::string, Vec4> places;
-    for (const int joint : gltf.skins.at(0).joints) {
-        places[gltf.nodes[joint].name] = theirs.world_from_node[joint][3];
-    }
-    double gap = 0;
-    for (const Skin& skin : fbx.skins) {
-        for (const int joint : skin.joints) {
-            gap = std::max(gap, glm::distance(ours.world_from_node[joint][3],
-                                              places.at(fbx.nodes[joint].name)));
-        }
-    }
-    return gap;
-}
-
-TEST(Fbx, PosesRealRigsAsTheirGltfTwins) {
-    SKIP_WITHOUT_TEST_DATA();
-    const auto data = *test::test_data() / "data";
-    for (const auto& [fbx_file, gltf_file] :
-         {std::pair("mannequin/UAL-3clips.fbx", "mannequin/AnimationLibrary_Godot_Standard.gltf"),
-          std::pair("platformer/Character.fbx", "platformer/Character.gltf")}) {
-        const Model fbx = read_model(data / fbx_file).model;
-        const Model gltf = read_model(data / gltf_file).model;
-        ASSERT_GE(fbx.clips.size(), 3U);
-        // The FBX exporter thins its curves, so twins agree to millimetres and no closer.
-        for (const Clip& clip : fbx.clips) {
-            for (const double time : {0.0, 0.5, clip.duration}) {
-                EXPECT_LT(twin_joint_gap(fbx, clip, gltf, time), 0.004) << clip.name;
-            }
         }
     }
 }

@@ -4,6 +4,7 @@
 #include "formats/files.h"
 #include "formats/model_reader.h"
 #include "formats/model_writer.h"
+#include "formats/whole_gltf.h"
 #include "geometry/pose.h"
 #include "tests/support/khronos.h"
 #include "tests/support/workspace.h"
@@ -230,6 +231,26 @@ TEST_F(GltfReader, KeepsAFifthInfluenceThroughAUnitAndAValidGlb) {
     write_file(folder / "copy.glb", model_glb(imported.model));
     EXPECT_TRUE(test::validate_glb(folder / "copy.glb"));
     EXPECT_NEAR(first_vertex(read_model(folder / "copy.glb").model).x, 0.4, 1e-6);
+}
+
+TEST_F(GltfReader, BindsByIndexWhereAMeshAndItsBonesShareAName) {
+    skin(0.2F, 0.2F);
+    gltf["scenes"][0]["nodes"] = {0, 1, 2, 3, 4, 5};
+    for (auto& node : gltf["nodes"]) {
+        node["name"] = "arm";
+    }
+    write_file(folder / "copy.glb", model_glb(read().model));
+    EXPECT_NEAR(first_vertex(read_model(folder / "copy.glb").model).x, 0.2, 1e-6);
+}
+
+TEST_F(GltfReader, KeepsANodeWithNothingInItThroughAValidGlb) {
+    gltf["nodes"].push_back(nlohmann::json::object());
+    gltf["nodes"][0]["children"] = {1};
+    write_file(folder / "copy.glb", model_glb(read().model));
+    EXPECT_TRUE(test::validate_glb(folder / "copy.glb"));
+    EXPECT_EQ(read_model(folder / "copy.glb").model.nodes.at(1).parent, 0);
+    write_file(folder / "whole.glb", WholeGltf(gltf.dump(), folder / "model.gltf").glb());
+    EXPECT_THAT(read_file(folder / "whole.glb"), testing::Not(HasSubstr("null")));
 }
 
 TEST_F(GltfReader, RenormalisesWeightsWithAWarning) {

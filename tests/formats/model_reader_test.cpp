@@ -1,6 +1,7 @@
 #include "formats/model_reader.h"
 
 #include <map>
+#include <set>
 
 #include <gmock/gmock.h>
 
@@ -134,10 +135,27 @@ TEST(ModelReader, RefusesRealModelsCutShort) {
     }
 }
 
+TEST(ModelReader, LoadsEveryRealModel) {
+    SKIP_WITHOUT_TEST_DATA();
+    const std::set<std::string> models{".glb", ".gltf", ".fbx", ".obj"};
+    int loaded = 0;
+    for (const auto& file :
+         std::filesystem::recursive_directory_iterator(*test::test_data() / "data")) {
+        if (models.contains(file.path().extension().string())) {
+            const Model model = read_model(file.path()).model;
+            EXPECT_FALSE(model.primitives.empty() && model.clips.empty()) << file.path();
+            ++loaded;
+        }
+    }
+    EXPECT_GT(loaded, 0);
+}
+
 TEST(ModelReader, GivesFbxAndGltfTwinsOneSize) {
     SKIP_WITHOUT_TEST_DATA();
     const auto kaykit = *test::test_data() / "data/kaykit";
-    for (const std::string name : {"sword_1handed", "crossbow_2handed", "shield_round"}) {
+    for (const std::string name :
+         {"axe_1handed", "axe_2handed", "crossbow_2handed", "dagger", "shield_round",
+          "shield_square", "spellbook_open", "staff", "sword_1handed", "sword_2handed"}) {
         const Box fbx = box_of_file(kaykit / "fbx" / (name + ".fbx"));
         const Box gltf = box_of_file(kaykit / "gltf" / (name + ".gltf"));
         EXPECT_LT(glm::distance(fbx.min, gltf.min) + glm::distance(fbx.max, gltf.max), 1e-4)
