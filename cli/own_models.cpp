@@ -1,7 +1,6 @@
 #include "cli/own_models.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include <fmt/format.h>
 
@@ -10,6 +9,7 @@
 #include "formats/files.h"
 #include "formats/first_recipe.h"
 #include "formats/model_reader.h"
+#include "formats/spelling.h"
 
 namespace haft {
 namespace {
@@ -77,13 +77,9 @@ void write_recipe_for_models(const std::filesystem::path& recipe,
 }
 
 bool names_a_model(const std::filesystem::path& path) {
-    std::string extension = path.extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) {
-        return static_cast<char>(std::tolower(letter));
-    });
     constexpr std::array kModelExtensions{".glb", ".gltf", ".vrm", ".fbx",
                                           ".obj", ".dae",  ".stl", ".ply"};
-    return std::ranges::count(kModelExtensions, extension) > 0;
+    return std::ranges::count(kModelExtensions, lower_case_extension(path)) > 0;
 }
 
 Recipe recipe_of_character(const std::filesystem::path& model) {

@@ -9,6 +9,7 @@
 #include "formats/files.h"
 #include "formats/model_writer.h"
 #include "formats/notation.h"
+#include "formats/spelling.h"
 
 namespace haft {
 namespace {
@@ -46,8 +47,7 @@ std::vector<Argument> stage_arguments(StageFiles& files, const std::vector<Argum
 
 ExitCode run_stage(const StageFiles& files, bool texture_colors, const CommonOptions& options,
                    const std::function<Workpiece(Workpiece, Warnings&)>& stage) {
-    const std::filesystem::path extension = std::filesystem::path(files.output).extension();
-    if (extension != ".glb" && extension != ".GLB") {
+    if (lower_case_extension(files.output) != ".glb") {
         throw InputError({.key = "--output"},
                          fmt::format("\"{}\" must end in .glb, the format written", files.output));
     }

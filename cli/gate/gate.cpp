@@ -11,6 +11,7 @@
 #include "cli/gate/shards.h"
 #include "cli/log.h"
 #include "formats/files.h"
+#include "formats/spelling.h"
 #include "formats/sprite/hold_report.h"
 #include "validate/acceptance.h"
 
@@ -20,7 +21,9 @@ namespace {
 Baseline load_baseline(const GateOptions& options) {
     std::error_code error;
     const std::uintmax_t size = std::filesystem::file_size(options.baseline, error);
-    const bool absent = error == std::errc::no_such_file_or_directory;
+    // Reading names the file that is there, where only its letter case differs.
+    const bool absent =
+        error == std::errc::no_such_file_or_directory && !path_in_other_case(options.baseline);
     if (options.update_baseline && (absent || size == 0)) {
         return {};
     }

@@ -1,7 +1,6 @@
 #include "cli/preview/preview.h"
 
 #include <algorithm>
-#include <cctype>
 #include <memory>
 #include <utility>
 
@@ -19,6 +18,7 @@
 #include "formats/png.h"
 #include "formats/preview_glb.h"
 #include "formats/set_items_writer.h"
+#include "formats/spelling.h"
 #include "validate/pictures/preview.h"
 
 namespace haft {
@@ -32,16 +32,8 @@ struct Preview {
     Warnings warnings;
 };
 
-std::string preview_extension(const std::string& file) {
-    std::string extension = std::filesystem::path(file).extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) {
-        return static_cast<char>(std::tolower(letter));
-    });
-    return extension;
-}
-
 bool wants_glb(const PreviewRequest& request) {
-    return preview_extension(request.output) == ".glb";
+    return lower_case_extension(request.output) == ".glb";
 }
 
 std::string posed_title(const std::string& name, const Model& model, const Instant& instant) {
@@ -179,7 +171,7 @@ Preview preview_of_recipe(const PreviewRequest& request, const CommonOptions& op
 /// Works out what the positional arguments are, and refuses flags that contradict each other.
 PreviewRequest settled_request(PreviewRequest request, const CommonOptions& options) {
     std::error_code absent;
-    if (request.name.empty() && preview_extension(request.input).empty() &&
+    if (request.name.empty() && lower_case_extension(request.input).empty() &&
         !std::filesystem::exists(request.input, absent)) {
         request.name = std::exchange(request.input, "");
     }
@@ -197,7 +189,7 @@ PreviewRequest settled_request(PreviewRequest request, const CommonOptions& opti
     }
     request.name = names.empty() ? "" : names.front();
     if (!request.output.empty() && !wants_glb(request) &&
-        preview_extension(request.output) != ".png") {
+        lower_case_extension(request.output) != ".png") {
         throw InputError({.key = "--output"}, "must end in .png or .glb");
     }
     if (request.shells && (request.posed() || wants_glb(request))) {
@@ -208,7 +200,7 @@ PreviewRequest settled_request(PreviewRequest request, const CommonOptions& opti
 }
 
 ExitCode run_preview(const PreviewRequest& request, const CommonOptions& options) {
-    const bool of_recipe = preview_extension(request.input).starts_with(".json");
+    const bool of_recipe = lower_case_extension(request.input).starts_with(".json");
     if (!of_recipe && !request.name.empty()) {
         throw InputError({request.input},
                          "a model has no items or pairings; name a recipe, or leave out \"" +

@@ -6,6 +6,7 @@
 
 #include "bake/pairing/lookup.h"
 #include "formats/names.h"
+#include "formats/spelling.h"
 
 namespace haft {
 namespace {
@@ -85,8 +86,8 @@ Scope preview_scope(const Recipe& recipe, const PreviewRequest& request) {
                             !preview_matches(names_in(recipe.items), given).empty();
     // A pose needs a body, and so does a GLB of more than set-items.glb already has.
     const bool wants_body =
-        request.posed() ||
-        (request.item.empty() && request.output.ends_with(".glb") && !pairings.empty());
+        request.posed() || (request.item.empty() &&
+                            lower_case_extension(request.output) == ".glb" && !pairings.empty());
     if (!wants_body && (names_item || !request.item.empty() || pairings.empty() ||
                         (request.shells && given.empty()))) {
         return scope_of_item(recipe, glob);

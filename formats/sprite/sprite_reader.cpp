@@ -49,8 +49,8 @@ SheetPath sheet_beside(const SheetPath& data, const NamedSheet& named) {
     // Exports often hold a path of the artist's own machine.
     const std::filesystem::path beside = path_as_stored(data.value.parent_path() / path.filename());
     std::error_code ignored;
-    const bool moved =
-        !std::filesystem::exists(path, ignored) && std::filesystem::exists(beside, ignored);
+    const bool moved = !std::filesystem::exists(path, ignored) &&
+                       (std::filesystem::exists(beside, ignored) || path_in_other_case(beside));
     return {moved ? beside : path, named.file->where};
 }
 
@@ -64,7 +64,7 @@ void require_named_size(const NamedSheet& named, const Tile& sheet) {
 }
 
 JsonValue read_sheet_data(const SheetPath& data) {
-    const std::filesystem::path ending = data.value.extension();
+    const std::string ending = lower_case_extension(data.value);
     if (ending == ".aseprite" || ending == ".ase" || ending == ".png") {
         throw InputError(
             data.where,

@@ -7,6 +7,7 @@
 #include "formats/files.h"
 #include "formats/model_writer.h"
 #include "tests/support/block_figure.h"
+#include "tests/support/saved_forms.h"
 #include "tests/support/schema.h"
 #include "tests/support/workspace.h"
 
@@ -122,6 +123,24 @@ TEST_F(CiGate, AnnouncesAMendedFindingAndUpdatesOnlyWhatWasChecked) {
     EXPECT_THAT(expect_exit(0, "check --baseline known.json"), HasSubstr("orc/pole: mended"));
     record();
     EXPECT_TRUE(json("known.json")["pairings"].empty());
+}
+
+TEST_F(CiGate, ReadsABaselineHoweverItWasSaved) {
+    record();
+    const std::string clean = text("known.json");
+    const std::string said = expect_exit(0, "check --baseline known.json");
+    const std::string report = text("out/clip-report.json");
+    EXPECT_THAT(said, HasSubstr("accepted"));
+    for (const std::string& saved : saved_forms(clean)) {
+        write_file(dir / "known.json", saved);
+        expect_exit(0, "check --baseline known.json");
+        EXPECT_EQ(text("out/clip-report.json"), report);
+    }
+    write_file(dir / "known.json", clean);
+    EXPECT_THAT(expect_exit(2, "check --baseline Known.JSON"),
+                HasSubstr(R"(there is "known.json")"));
+    edit("known.json", R"("depth_mm")", R"("depth_mm": 900, "depth_mm")");
+    EXPECT_THAT(expect_exit(2, "check --baseline known.json"), HasSubstr("already on line"));
 }
 
 TEST_F(CiGate, RefusesBadFlagsAndBaselinesAndLosesNothing) {

@@ -5,6 +5,7 @@
 #include "formats/model_writer.h"
 #include "formats/names.h"
 #include "tests/support/block_figure.h"
+#include "tests/support/saved_forms.h"
 #include "tests/support/workspace.h"
 
 namespace haft::test {
@@ -26,15 +27,6 @@ protected:
           "bodies": {"orc": {"source": "orc.glb", "sockets": {"right": {"bone": "slot"}}}},
           "used": [{"body": "orc", "hold": {"right": "rod"}, "clips": ["idle"]},]})";
         return text.replace(text.find(from), from.size(), to);
-    }
-
-    static std::string widened(const std::string& ascii, bool little_endian) {
-        std::string bytes;
-        for (const char letter : ascii) {
-            bytes += little_endian ? letter : '\0';
-            bytes += little_endian ? '\0' : letter;
-        }
-        return bytes;
     }
 
     [[nodiscard]] Outcome check(const std::string& text) const {
@@ -82,12 +74,51 @@ protected:
 };
 
 TEST_F(SavedRecipe, PassesInEveryEncoding) {
-    for (const std::string& text :
-         {recipe(), "\xef\xbb\xbf" + recipe("\n", "\r\n"), widened(recipe(), true),
-          widened(recipe(), false), "\xff\xfe" + widened(recipe(), true),
-          "\xfe\xff" + widened(recipe(), false)}) {
+    for (const std::string& text : saved_forms(recipe())) {
         const Outcome outcome = check(text);
         EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    }
+}
+
+TEST_F(SavedRecipe, UpperCaseExtensionsAndColoursBakeTheSameBytes) {
+    const auto baked = [&](const std::string& name, const std::string& model,
+                           const std::string& color) {
+        write_file(dir / model, read_file(dir / "orc.glb"));
+        write_file(dir / name,
+                   R"({"license": {"spdx": "CC0-1.0"}, "palette": {"own": ")" + color +
+                       R"("}, "items": {"a": {"source": ")" + model +
+                       R"(", "paint": [{"name": "b", "tone": "own", "when": {"node": "fist"}},
+                                   {"name": "c", "tone": ")" +
+                       color + R"("}]}}})");
+        const Outcome outcome = run_haft({"bake", name, "-o", name + ".out"}, dir.path());
+        EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+        return read_file(dir / (name + ".out/set-items.glb"));
+    };
+    EXPECT_EQ(baked("a.json", "a.glb", "#abcdef"), baked("B.JSON", "B.GLB", "#ABCDEF"));
+}
+
+TEST_F(SavedRecipe, ARepeatedKeyIsRefused) {
+    expect_refusal(recipe(R"("size": 1)", R"("size": 1, "size": 2)"), "already on line");
+}
+
+// The swing takes the rod's side through the middle of a torso 200 mm wide. The check may read
+// 2% under.
+TEST_F(SavedRecipe, AnArmaturesScaleChangesNoDepth) {
+    for (const double scale : {0.01, 1.0, 100.0}) {
+        Model model = block_figure();
+        model.nodes[0].rest.scale = Vec3(scale);
+        model.nodes[1].rest.translation /= scale;
+        for (Primitive& primitive : model.primitives) {
+            primitive.mesh = transformed(primitive.mesh, scale_matrix(Vec3(1 / scale)));
+        }
+        for (Vec4& key : model.clips.back().channels.at(0).values) {
+            key /= scale;
+        }
+        write_file(dir / "orc.glb", model_glb(model));
+        const Outcome outcome = check(recipe("idle", "swing"));
+        EXPECT_EQ(outcome.exit_code, 1);
+        EXPECT_THAT(outcome.out + outcome.err,
+                    testing::ContainsRegex(" (98|99|100)(\\.[0-9])? mm inside torso"));
     }
 }
 

@@ -6,6 +6,7 @@
 #include "formats/files.h"
 #include "formats/png.h"
 #include "formats/recipe.h"
+#include "tests/support/saved_forms.h"
 #include "tests/support/workspace.h"
 
 namespace haft {
@@ -105,6 +106,34 @@ TEST_F(SpriteReader, ReadsTileDataWithAByteOrderMark) {
     EXPECT_EQ(sprite.sequences.at(0).steps.at(1).du, 4);
     EXPECT_EQ(sprite.sequences.at(0).events.at(0).label, "hit");
     EXPECT_THAT(files, ElementsAre(folder / "s.json", folder / "s.png"));
+}
+
+std::string one_frame_atlas(const std::string& image) {
+    return R"({"frames": {
+        "a": {"frame": {"x": 1, "y": 2, "w": 3, "h": 4}}
+      },
+      "meta": {"image": ")" +
+           image + "\"}\n}\n";
+}
+
+TEST_F(SpriteReader, ReadsDataHoweverItWasSaved) {
+    write_file(folder / "art work/\u00e9p\u00e9e.PNG", read_file(folder / "s.png"));
+    for (const std::string& text :
+         test::saved_forms(one_frame_atlas(R"(art work\\\u00e9p\u00e9e.PNG)"))) {
+        EXPECT_EQ(read_data(text).tiles.at(0).at(2, 3), (Rgba8{3, 5, 0, 255}));
+    }
+}
+
+TEST_F(SpriteReader, NamesARepeatedKeyAWrongLetterCaseAndAPictureGivenAsData) {
+    EXPECT_THAT(
+        fault(one_frame_atlas(R"(s.png", "image": "t.png)")),
+        testing::AllOf(HasSubstr("s.json:4"), HasSubstr("image"), HasSubstr("already on line")));
+    EXPECT_THAT(fault(one_frame_atlas("S.PNG")),
+                HasSubstr("there is \"" + (folder / "s.png").string()));
+    EXPECT_THAT(fault(one_frame_atlas(R"(C:\\art\\S.PNG)")),
+                HasSubstr("there is \"" + (folder / "s.png").string()));
+    EXPECT_THAT([&] { read_keys(R"("data": "s.PNG", "holds": {"a": "marble"})"); },
+                testing::ThrowsMessage<InputError>(HasSubstr(R"(a picture goes under "sheet")")));
 }
 
 TEST_F(SpriteReader, RefusesWhatIsOutOfRange) {
