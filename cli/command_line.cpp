@@ -45,6 +45,8 @@ CommonOptions combined_options(CommonOptions before, const CommonOptions& after)
     before.quiet = before.quiet || after.quiet;
     before.verbose = before.verbose || after.verbose;
     before.strict = before.strict || after.strict;
+    before.allowed_folders.insert(before.allowed_folders.end(), after.allowed_folders.begin(),
+                                  after.allowed_folders.end());
     return before;
 }
 
@@ -104,6 +106,8 @@ std::vector<Argument> common_arguments(CommonOptions& options) {
         {"-q,--quiet", "", "Print only errors and failures", &options.quiet},
         {"-v,--verbose", "", "Print more detail", &options.verbose},
         {"--strict", "", "Exit 1 on any warning", &options.strict},
+        {"--allow-folder", "DIR", "Let models refer to files under DIR; may be repeated",
+         &options.allowed_folders},
     };
 }
 

@@ -11,6 +11,7 @@
 #include "cli/command_line.h"
 #include "cli/exit_code.h"
 #include "cli/log.h"
+#include "formats/import/references.h"
 
 namespace haft {
 namespace {
@@ -34,6 +35,7 @@ ExitCode run_command_line(int argc, const char* const* argv) {
         return ExitCode::kFine;
     }
     start_log(options.quiet, options.verbose);
+    allow_folders_for_run({options.allowed_folders.begin(), options.allowed_folders.end()});
     const int cores = tbb::info::default_concurrency();
     const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
                                       std::min(options.jobs.value_or(cores), cores));

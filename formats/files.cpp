@@ -33,13 +33,30 @@ void note_file(const fs::path& path, FileUse use) {
     }
 }
 
+std::string why_unfit_to_read(const fs::path& path) {
+    constexpr std::uintmax_t kMostBytes = std::uintmax_t{1} << 31;
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (fs::is_directory(status)) {
+        return "this is a folder; name a file in it";
+    }
+    if (fs::is_other(status)) {
+        return "this is a pipe or a device; save its bytes to a file, and name that";
+    }
+    if (const std::uintmax_t size = fs::file_size(path, error); !error && size > kMostBytes) {
+        return "it has more than the limit of " + std::to_string(kMostBytes) +
+               " bytes in one file; export a smaller one";
+    }
+    return "";
+}
+
 std::string read_file(const fs::path& path) {
     note_file(path, FileUse::kInput);
     const Where where{.file = path.string()};
-    std::error_code error;
-    if (fs::is_directory(path, error)) {
-        throw InputError(where, "this is a folder; name a file in it");
+    if (const std::string fault = why_unfit_to_read(path); !fault.empty()) {
+        throw InputError(where, fault);
     }
+    std::error_code error;
     const std::uintmax_t size = fs::file_size(path, error);
     if (error == std::errc::no_such_file_or_directory) {
         if (const std::optional<fs::path> there = path_in_other_case(path)) {

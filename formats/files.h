@@ -7,6 +7,10 @@
 
 namespace haft {
 
+/// What is wrong, and the fix, where `path` is a folder, a pipe, a device or past the limit on
+/// size. Otherwise empty, also where nothing is there.
+[[nodiscard]] std::string why_unfit_to_read(const std::filesystem::path& path);
+
 /// A whole file's bytes. Throws InputError where it cannot be read.
 [[nodiscard]] std::string read_file(const std::filesystem::path& path);
 

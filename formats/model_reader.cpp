@@ -4,7 +4,6 @@
 
 #include "formats/assimp/reader.h"
 #include "formats/files.h"
-#include "formats/gltf/limits.h"
 #include "formats/gltf/reader.h"
 #include "formats/import/fault.h"
 #include "formats/import/settle.h"
@@ -15,9 +14,6 @@ namespace {
 
 ImportedModel read_unsettled_model(const std::filesystem::path& path,
                                    const ImportSettings& settings) {
-    if (std::error_code ignored; is_regular_file(path, ignored)) {
-        kModelFileLimit.require(static_cast<double>(file_size(path)));
-    }
     std::string bytes = read_file(path);
     if (bytes.empty()) {
         throw ModelFault("the file is empty");
@@ -32,7 +28,7 @@ ImportedModel read_unsettled_model(const std::filesystem::path& path,
     }
     if (extension == ".fbx" || extension == ".obj" || extension == ".dae" || extension == ".stl" ||
         extension == ".ply") {
-        return read_with_assimp(bytes, path, extension, settings);
+        return read_with_assimp(std::move(bytes), path, extension, settings);
     }
     if (extension == ".blend") {
         throw InputError({path.string()},

@@ -25,7 +25,7 @@ Model holding_model(const Pairing& pairing) {
 }
 
 std::string textured_glb(const Model& model, const std::filesystem::path& source,
-                         Warnings& warnings) {
+                         const Folders& allowed, Warnings& warnings) {
     std::string plain = model_glb(model);
     std::string bytes = read_file(source);
     const std::size_t first = bytes.find_first_not_of(" \t\r\n\xef\xbb\xbf");
@@ -34,7 +34,7 @@ std::string textured_glb(const Model& model, const std::filesystem::path& source
     }
     try {
         WholeGltf document(plain, source);
-        document.restore_materials(WholeGltf(std::move(bytes), source));
+        document.restore_materials(WholeGltf(std::move(bytes), source, allowed));
         return document.glb();
     } catch (const InputError& error) {
         warnings.push_back({error.where(), error.message() + "; the preview has no textures"});

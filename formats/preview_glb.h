@@ -4,6 +4,7 @@
 #include <string>
 
 #include "formats/error.h"
+#include "formats/import/references.h"
 #include "formats/pairing.h"
 
 namespace haft {
@@ -14,6 +15,6 @@ namespace haft {
 /// A GLB of a model that was read from `source`, and may since have gained materials. Where
 /// `source` is glTF its textures are kept, or a warning says why not.
 [[nodiscard]] std::string textured_glb(const Model& model, const std::filesystem::path& source,
-                                       Warnings& warnings);
+                                       const Folders& allowed, Warnings& warnings);
 
 }  // namespace haft

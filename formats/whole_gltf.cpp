@@ -16,9 +16,9 @@ namespace {
 
 constexpr const char* kTextureTransform = "KHR_texture_transform";
 
-std::string bytes_at_uri(const std::string& uri, const std::filesystem::path& folder) {
+std::string bytes_at_uri(const std::string& uri, const ReferenceScope& scope) {
     std::optional<std::string> bytes = decode_data_uri(uri);
-    return bytes ? std::move(*bytes) : read_file(file_of_uri(folder, uri));
+    return bytes ? std::move(*bytes) : read_file(file_of_uri(scope, uri));
 }
 
 const char* image_media_type(std::string_view bytes) {
@@ -68,13 +68,13 @@ void keep_textures_on(const GltfJson& uvs, GltfJson& object) {
 struct WholeGltf::Content : GltfContent {
     std::filesystem::path path;
 
-    void take_in_buffers(const std::string& embedded) {
+    void take_in_buffers(const std::string& embedded, const ReferenceScope& scope) {
         std::vector<std::string> buffers;
         std::string_view unclaimed = embedded;
         for (const GltfJson& buffer : gltf_list(json, "buffers")) {
             const std::string uri = buffer.value("uri", "");
             buffers.push_back(uri.empty() ? std::string(std::exchange(unclaimed, {}))
-                                          : bytes_at_uri(uri, path.parent_path()));
+                                          : bytes_at_uri(uri, scope));
         }
         expand_gltf(json, buffers);
         std::vector<std::size_t> starts;
@@ -94,12 +94,12 @@ struct WholeGltf::Content : GltfContent {
         }
     }
 
-    void take_in_images() {
+    void take_in_images(const ReferenceScope& scope) {
         // Adding a key moves the others, so the list is edited apart.
         GltfJson images = gltf_list(json, "images");
         for (GltfJson& image : images) {
             if (image.contains("uri")) {
-                const std::string bytes = bytes_at_uri(image["uri"], path.parent_path());
+                const std::string bytes = bytes_at_uri(image["uri"], scope);
                 image.erase("uri");
                 image["mimeType"] = image_media_type(bytes);
                 image["bufferView"] = add_view(bytes);
@@ -111,13 +111,15 @@ struct WholeGltf::Content : GltfContent {
     }
 };
 
-WholeGltf::WholeGltf(std::string bytes, const std::filesystem::path& path) try
+WholeGltf::WholeGltf(std::string bytes, const std::filesystem::path& path,
+                     const Folders& allowed) try
     : content_(std::make_unique<Content>()) {
     const GltfChunks chunks = gltf_chunks(std::move(bytes));
     content_->json = GltfJson::parse(chunks.json);
     content_->path = path;
-    content_->take_in_buffers(chunks.binary.value_or(""));
-    content_->take_in_images();
+    const ReferenceScope scope(path, allowed);
+    content_->take_in_buffers(chunks.binary.value_or(""), scope);
+    content_->take_in_images(scope);
 } catch (const GltfJson::exception&) {
     throw InputError({path.string()}, "it is not valid glTF; export it again");
 } catch (const ModelFault& fault) {

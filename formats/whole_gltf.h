@@ -4,6 +4,8 @@
 #include <memory>
 #include <string>
 
+#include "formats/import/references.h"
+
 namespace haft {
 
 struct GltfContent;
@@ -12,8 +14,9 @@ struct GltfContent;
 class WholeGltf {
 public:
     /// From the bytes of a GLB or a .gltf that belongs at `path`. It takes in every buffer and
-    /// image that they name, and throws InputError where one is missing or they are not glTF.
-    WholeGltf(std::string bytes, const std::filesystem::path& path);
+    /// image that they name, and throws InputError where one is missing or outside its folder and
+    /// `allowed`, or they are not glTF.
+    WholeGltf(std::string bytes, const std::filesystem::path& path, const Folders& allowed = {});
     ~WholeGltf();
     WholeGltf(const WholeGltf&) = delete;
     WholeGltf& operator=(const WholeGltf&) = delete;

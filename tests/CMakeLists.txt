@@ -31,6 +31,7 @@ foreach(layer geometry formats bake validate fixtures cli)
   endif()
 endforeach()
 target_link_libraries(validate_tests PRIVATE rapidcheck)
+target_link_libraries(cli_tests PRIVATE haft_cli)
 
 include(OlderMeshoptimizer.cmake)
 add_subdirectory(package)

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "cli/log.h"
+#include "formats/import/references.h"
 
 namespace haft {
 namespace {
@@ -46,6 +47,10 @@ Cache::Cache(const std::filesystem::path& folder, const std::filesystem::path& p
     : identity_(folder.empty() ? "" : build_identity()), files_(project_folder) {
     if (!identity_.empty()) {
         store_.emplace(folder, cache_limit_bytes());
+        // What one run was allowed to read must not reach a run that is not.
+        for (const std::filesystem::path& allowed : folders_allowed_for_run()) {
+            identity_ += '\0' + files_.location(allowed);
+        }
     }
 }
 

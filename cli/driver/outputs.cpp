@@ -16,6 +16,21 @@
 #include "formats/set_items_writer.h"
 
 namespace haft {
+namespace {
+
+// Names are made safe where they are read. This is for one that some writer lets through.
+void require_name_inside_folder(const std::string& name) {
+    const std::filesystem::path path = name;
+    if (path.has_root_path() || !path.has_filename() ||
+        std::find(path.begin(), path.end(), "..") != path.end() ||
+        name.find('\0') != std::string::npos) {
+        throw InputError(Where{name},
+                         "this output would lie outside the output folder; rename what it is "
+                         "named after");
+    }
+}
+
+}  // namespace
 
 void refuse_to_replace(const std::filesystem::path& path,
                        std::span<const std::filesystem::path> inputs, const std::string& fix) {
@@ -104,6 +119,7 @@ void write_outputs(const std::filesystem::path& folder, std::span<const Output> 
                    std::span<const std::filesystem::path> inputs) {
     std::set<std::filesystem::path> folders;
     for (const Output& output : outputs) {
+        require_name_inside_folder(output.name);
         refuse_to_replace(folder / output.name, inputs, "choose another folder with -o");
         folders.insert((folder / output.name).parent_path());
     }

@@ -42,7 +42,8 @@ void refuse_to_replace(const std::filesystem::path& path,
                        std::span<const std::filesystem::path> inputs, const std::string& fix);
 
 /// Replaces each file that has changed, in order, while other runs wait. All are written before any
-/// is replaced, so a full disk, or an output in an input's place, throws and changes nothing.
+/// is replaced, so a full disk, or an output in an input's place or outside `folder`, throws and
+/// changes nothing.
 void write_outputs(const std::filesystem::path& folder, std::span<const Output> outputs,
                    std::span<const std::filesystem::path> inputs);
 

@@ -116,7 +116,7 @@ public:
 
     /// Requests the task's models, unless the cache has its result.
     void add(const std::string& label, Task task, typename Task::Result& target) {
-        CacheKey key = cache_.key(label, task);
+        CacheKey key = cache_.key(label, task, sources_.allowed_folders());
         std::optional<Done> done = cache_.find<Done>(key);
         if (!done) {
             request_models(task, sources_);
@@ -175,7 +175,7 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     project.gear = recipe.gear;
     project.items.resize(recipe.items.size());
     project.holders.resize(recipe.bodies.size());
-    Sources sources;
+    Sources sources(recipe.allowed_folders);
     TaskBatch<ItemTask> items(cache, sources);
     for (const int at : scope.items) {
         items.add("item " + recipe.items[at].name, {recipe.items[at], recipe.palette},

@@ -6,9 +6,10 @@ namespace haft {
 namespace {
 
 // Blames the recipe's line as well as the file, since the fix is often the path.
-ImportedModel read_named_model(const ModelSource& source, bool texture_colors) {
+ImportedModel read_named_model(const ModelSource& source, bool texture_colors,
+                               const Folders& allowed) {
     try {
-        return read_model(source.path.value, {source.metres_per_unit, texture_colors});
+        return read_model(source.path.value, {source.metres_per_unit, texture_colors, allowed});
     } catch (const InputError& error) {
         const Where& inner = error.where();
         std::string place = inner.file.empty() ? source.path.value.string() : inner.file;
@@ -22,7 +23,8 @@ ImportedModel read_named_model(const ModelSource& source, bool texture_colors) {
 
 void Sources::read() {
     for_each_index(entries_.size(), [&](std::size_t at) {
-        entries_[at].imported = read_named_model(entries_[at].source, entries_[at].texture_colors);
+        entries_[at].imported =
+            read_named_model(entries_[at].source, entries_[at].texture_colors, allowed_);
     });
 }
 

@@ -3,9 +3,11 @@
 #include <filesystem>
 #include <map>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "formats/cache/project_files.h"
+#include "formats/import/references.h"
 #include "formats/item_recipe.h"
 #include "formats/model_reader.h"
 
@@ -20,6 +22,11 @@ struct SourceNotes {
 /// The models that a run needs, each read once.
 class Sources {
 public:
+    /// `allowed` is where the models may refer to, besides their own folders.
+    explicit Sources(Folders allowed) : allowed_(std::move(allowed)) {}
+
+    [[nodiscard]] const Folders& allowed_folders() const { return allowed_; }
+
     void request(const ModelSource& source, bool texture_colors = false);
 
     /// Reads all that were requested, in parallel.
@@ -38,6 +45,7 @@ private:
         ImportedModel imported;
     };
 
+    Folders allowed_;
     std::vector<Entry> entries_;  ///< In the order that the recipe first names them.
     std::map<Key, std::size_t> index_;
 };

@@ -83,7 +83,7 @@ void bake_sprites(const Recipe& recipe, const Scope& scope, Project& project) {
     for (const int at : scope.sprites) {
         const SpriteRecipe& sprite = recipe.sprites[at];
         FileTrail files;
-        Sprite sheet = read_sprite(sprite, project.warnings, files.read);
+        Sprite sheet = read_sprite(sprite, project.warnings, files.read, recipe.allowed_folders);
         project.files.add(files);
         project.sprites.push_back(bake_sprite(sprite, std::move(sheet),
                                               boxes_held_by(project, sprite), project.warnings));

@@ -44,11 +44,11 @@ std::string posed_title(const std::string& name, const Model& model, const Insta
 
 std::string posed_glb(Model model, const Model& posed, const Instant& instant,
                       const PreviewRequest& request, const std::filesystem::path& source,
-                      Warnings& warnings) {
+                      const Folders& allowed, Warnings& warnings) {
     if (!request.clip.empty()) {
         model.clips = {posed.clips[instant.clip]};
     }
-    return textured_glb(model, source, warnings);
+    return textured_glb(model, source, allowed, warnings);
 }
 
 void take_shells(Preview& preview, ShellsPreview shells) {
@@ -85,7 +85,7 @@ Preview preview_of_model(const PreviewRequest& request) {
         take_shells(preview, preview_shells(flatten(model, {}, where, preview.warnings), where,
                                             false, name));
     } else if (wants_glb(request)) {
-        preview.bytes = posed_glb(model, model, instant, request, path, preview.warnings);
+        preview.bytes = posed_glb(model, model, instant, request, path, {}, preview.warnings);
     } else {
         preview.bytes = encode_png(model_preview(
             model, instant, model.clips.empty() ? name : posed_title(name, model, instant)));
@@ -100,7 +100,7 @@ Preview preview_of_item_shells(const Recipe& recipe, const Scope& scope) {
     }
     const ItemRecipe& item = recipe.items[scope.items.front()];
     Preview preview{item.name};
-    Sources sources;
+    Sources sources(recipe.allowed_folders);
     sources.request(item.source);
     for (const Addition& addition : item.additions) {
         if (addition.model) {
@@ -160,11 +160,11 @@ Preview preview_of_recipe(const PreviewRequest& request, const CommonOptions& op
     const Instant instant = preview_instant(body, request, usual_preview_clip(pairing));
     const std::filesystem::path& source = recipe.bodies[scope.bodies.front()].source.path.value;
     preview.subject = pairing.name;
-    preview.bytes =
-        wants_glb(request)
-            ? posed_glb(holding_model(pairing), body, instant, request, source, preview.warnings)
-            : encode_png(
-                  pairing_preview(pairing, instant, posed_title(pairing.name, body, instant)));
+    preview.bytes = wants_glb(request)
+                        ? posed_glb(holding_model(pairing), body, instant, request, source,
+                                    recipe.allowed_folders, preview.warnings)
+                        : encode_png(pairing_preview(pairing, instant,
+                                                     posed_title(pairing.name, body, instant)));
     return preview;
 }
 

@@ -4,16 +4,18 @@
 #include <map>
 #include <utility>
 
-#include <assimp/DefaultIOSystem.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <fmt/core.h>
 #include <assimp/Importer.hpp>
 
+#include "formats/assimp/claims.h"
 #include "formats/assimp/completeness.h"
 #include "formats/assimp/fbx_names.h"
+#include "formats/assimp/guarded_files.h"
 #include "formats/assimp/pivots.h"
+#include "formats/assimp/plain_text.h"
 #include "formats/assimp/scene.h"
 #include "formats/files.h"
 #include "formats/import/fault.h"
@@ -23,35 +25,6 @@
 
 namespace haft {
 namespace {
-
-/// Notes the files that Assimp opens beside the model, such as an OBJ's materials.
-class RecordingFiles : public Assimp::DefaultIOSystem {
-public:
-    explicit RecordingFiles(ImportedModel& imported)
-        : files_(imported.files), missed_(imported.missed) {}
-
-    bool Exists(const char* file) const override {
-        const bool exists = DefaultIOSystem::Exists(file);
-        if (!exists) {
-            missed_.emplace_back(file);
-        }
-        return exists;
-    }
-
-    Assimp::IOStream* Open(const char* file, const char* mode) override {
-        Assimp::IOStream* stream = DefaultIOSystem::Open(file, mode);
-        if (stream == nullptr) {
-            missed_.emplace_back(file);
-        } else if (std::ranges::count(files_, std::filesystem::path(file)) == 0) {
-            files_.emplace_back(file);
-        }
-        return stream;
-    }
-
-private:
-    std::vector<std::filesystem::path>& files_;
-    std::vector<std::filesystem::path>& missed_;
-};
 
 template <typename Value>
 Value scene_setting(const aiScene& scene, const char* key, Value absent) {
@@ -87,7 +60,7 @@ Transform fbx_correction(const aiScene& scene, const ImportSettings& settings) {
 }
 
 SourceTexture load_assimp_texture(const aiScene& scene, std::string name,
-                                  const std::filesystem::path& folder, ImportedModel& imported) {
+                                  const ReferenceScope& scope, ImportedModel& imported) {
     if (const aiTexture* embedded = scene.GetEmbeddedTexture(name.c_str());
         embedded != nullptr && embedded->mHeight == 0) {
         return decode_texture({reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth},
@@ -96,18 +69,29 @@ SourceTexture load_assimp_texture(const aiScene& scene, std::string name,
     // Exporters often write a path on the artist's own machine.
     std::ranges::replace(name, '\\', '/');
     const std::filesystem::path file = std::filesystem::path(name).filename();
+    const std::filesystem::path& folder = scope.folder();
+    std::string refusal;
     for (const auto& place : {folder / name, folder / file, folder / "textures" / file}) {
         note_file(place, FileUse::kInput);
-        if (std::error_code ignored; is_regular_file(place, ignored)) {
+        if (std::error_code ignored; !is_regular_file(place, ignored)) {
+            imported.missed.push_back(place);
+        } else if (scope.holds(place)) {
             imported.files.push_back(place);
+            if (const std::string fault = why_unfit_to_read(place); !fault.empty()) {
+                throw ModelFault(fmt::format("texture \"{}\": {}", name, fault));
+            }
             return decode_texture(read_file(place), name);
+        } else if (refusal.empty()) {
+            refusal = ReferenceScope::refusal(place, name);
         }
-        imported.missed.push_back(place);
+    }
+    if (!refusal.empty()) {
+        throw ModelFault(refusal);
     }
     throw_missing_texture(name);
 }
 
-void color_by_assimp_textures(const aiScene& scene, const std::filesystem::path& folder,
+void color_by_assimp_textures(const aiScene& scene, const ReferenceScope& scope,
                               ImportedModel& imported) {
     std::map<std::string, SourceTexture> textures;
     for (Primitive& primitive : imported.model.primitives) {
@@ -119,7 +103,7 @@ void color_by_assimp_textures(const aiScene& scene, const std::filesystem::path&
         }
         SourceTexture& texture = textures[name.C_Str()];
         if (texture.rgba.empty()) {
-            texture = load_assimp_texture(scene, name.C_Str(), folder, imported);
+            texture = load_assimp_texture(scene, name.C_Str(), scope, imported);
         }
         multiply_by_texture(primitive.mesh, texture);
         // In these formats a texture stands in place of the colour, where glTF's multiplies it.
@@ -136,36 +120,37 @@ std::string assimp_reason(const Assimp::Importer& importer) {
     return reason.substr(0, reason.find_last_not_of(". ") + 1);
 }
 
-const aiScene* read_assimp_scene(Assimp::Importer& importer, const std::filesystem::path& path,
-                                 std::string_view fbx) {
-    const aiScene* scene = fbx.empty() ? importer.ReadFile(path.string(), aiProcess_Triangulate)
-                                       : importer.ReadFileFromMemory(fbx.data(), fbx.size(),
-                                                                     aiProcess_Triangulate, "fbx");
+const aiScene* read_assimp_scene(Assimp::Importer& importer, const GuardedFiles& files,
+                                 const std::filesystem::path& path) {
+    const aiScene* scene = importer.ReadFile(path.string(), aiProcess_Triangulate);
+    files.require_none_withheld();
     if (scene == nullptr || scene->mRootNode == nullptr) {
         throw ModelFault(fmt::format("it cannot be read ({})", assimp_reason(importer)));
     }
+    require_scene_within_limits(*scene);
     return scene;
 }
 
 ImportedModel import_in_this_process(std::string_view bytes, const std::filesystem::path& path,
                                      std::string_view extension, const ImportSettings& settings) {
     ImportedModel imported;
+    const ReferenceScope scope(path, settings.allowed_folders);
+    const std::string fbx = extension == ".fbx" ? with_tagged_fbx_nodes(bytes) : "";
     Assimp::Importer importer;
-    importer.SetIOHandler(new RecordingFiles(imported));  // The importer owns it.
+    auto* files = new GuardedFiles(path, fbx.empty() ? bytes : fbx, scope, imported);
+    importer.SetIOHandler(files);  // The importer owns it.
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_TEXTURES, settings.texture_colors);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    const std::string fbx = extension == ".fbx" ? with_tagged_fbx_nodes(bytes) : "";
-    const aiScene* scene = read_assimp_scene(importer, path, fbx);
+    const aiScene* scene = read_assimp_scene(importer, *files, path);
     imported.model = model_of_scene(*scene);
     if (extension == ".fbx" && has_pivot_helpers(imported.model)) {
         importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
-        scene = read_assimp_scene(importer, path, fbx);
+        scene = read_assimp_scene(importer, *files, path);
         const Model split = std::exchange(imported.model, model_of_scene(*scene));
         fold_pivots(split, imported.model);
     }
-    std::erase(imported.files, path);
     Node& root = imported.model.nodes[0];
     if (extension == ".fbx") {
         remove_fbx_tags(imported.model);
@@ -177,19 +162,17 @@ ImportedModel import_in_this_process(std::string_view bytes, const std::filesyst
         root.name = "RootNode";  // In place of the likes of "<STL_BINARY>".
     }
     if (settings.texture_colors) {
-        color_by_assimp_textures(*scene, path.parent_path(), imported);
+        color_by_assimp_textures(*scene, scope, imported);
     }
     return imported;
 }
 
 }  // namespace
 
-ImportedModel read_with_assimp(std::string_view bytes, const std::filesystem::path& path,
+ImportedModel read_with_assimp(std::string bytes, const std::filesystem::path& path,
                                std::string_view extension, const ImportSettings& settings) {
-    if ((extension == ".obj" || extension == ".dae") &&
-        (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))) {
-        throw ModelFault("it is UTF-16 text; save it as UTF-8");
-    }
+    bytes = plain_model_text(std::move(bytes), extension);
+    require_claims_within_limits(bytes, extension);
     if (is_cut_short(bytes, extension)) {
         throw ModelFault(fmt::format("the file is cut short, or is not really {}", extension));
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "formats/model_reader.h"
@@ -8,8 +9,7 @@ namespace haft {
 
 /// Reads FBX, OBJ, DAE, STL or PLY, not yet settled. `bytes` are the file's, and `extension` is in
 /// lower case. Throws ModelFault, also where Assimp would have aborted or hung.
-[[nodiscard]] ImportedModel read_with_assimp(std::string_view bytes,
-                                             const std::filesystem::path& path,
+[[nodiscard]] ImportedModel read_with_assimp(std::string bytes, const std::filesystem::path& path,
                                              std::string_view extension,
                                              const ImportSettings& settings);
 

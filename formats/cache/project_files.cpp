@@ -7,6 +7,7 @@
 #include "formats/content_hash.h"
 #include "formats/error.h"
 #include "formats/files.h"
+#include "formats/import/references.h"
 
 namespace haft {
 namespace {
@@ -49,7 +50,7 @@ void FileTrail::add(const FileTrail& more) {
 }
 
 ProjectFiles::ProjectFiles(const std::filesystem::path& folder)
-    : prefix_((folder / "").string()), start_(wall_time()) {}
+    : prefix_((folder / "").string()), real_folder_(real_location(folder)), start_(wall_time()) {}
 
 std::string ProjectFiles::portable_name(const std::filesystem::path& path) const {
     const std::string text = path.string();
@@ -61,12 +62,18 @@ std::filesystem::path ProjectFiles::path_named(const std::string& portable) cons
     return (portable.starts_with(kInsideProject) ? prefix_ : "") + portable.substr(1);
 }
 
+std::string ProjectFiles::location(const std::filesystem::path& path) const {
+    return real_location(path).lexically_relative(real_folder_).string();
+}
+
 std::string ProjectFiles::hash(const std::filesystem::path& path) {
     const std::scoped_lock lock(mutex_);
     const auto [entry, is_new] = seen_.try_emplace(path);
     if (is_new) {
         entry->second.changed = change_time(path);
-        entry->second.hash = hash_if_readable(path);
+        std::error_code ignored;
+        const std::string content = is_directory(path, ignored) ? "/" : hash_if_readable(path);
+        entry->second.hash = content.empty() ? "" : content + location(path);
     }
     return entry->second.hash;
 }

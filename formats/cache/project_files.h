@@ -25,7 +25,11 @@ public:
     [[nodiscard]] std::string portable_name(const std::filesystem::path& path) const;
     [[nodiscard]] std::filesystem::path path_named(const std::string& portable) const;
 
-    /// Taken once a run. Empty where the file cannot be read.
+    /// Where a path really leads, from the project's folder.
+    [[nodiscard]] std::string location(const std::filesystem::path& path) const;
+
+    /// Of a file's bytes and its location, which decides who may refer to it, or of a folder's
+    /// location. Taken once a run. Empty where the file cannot be read.
     [[nodiscard]] std::string hash(const std::filesystem::path& path);
 
     /// Whether the file was saved during this run, so that its hash may not be of what was parsed.
@@ -38,6 +42,7 @@ private:
     };
 
     std::string prefix_;  ///< The folder with its last slash, or empty.
+    std::filesystem::path real_folder_;
     std::chrono::nanoseconds start_;
     mutable std::mutex mutex_;
     std::map<std::filesystem::path, Seen> seen_;

@@ -2,13 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
-
-namespace draco {
-class Mesh;
-}
+#include <vector>
 
 namespace haft {
 
@@ -23,27 +19,20 @@ struct MeshoptLayout {
 /// Throws ModelFault.
 [[nodiscard]] std::string decode_meshopt(std::string_view bytes, const MeshoptLayout& layout);
 
-/// One primitive's Draco data, decoded. Every member throws ModelFault.
-class DracoPrimitive {
-public:
-    explicit DracoPrimitive(std::string_view bytes);
-    ~DracoPrimitive();
-    DracoPrimitive(const DracoPrimitive&) = delete;
-    DracoPrimitive& operator=(const DracoPrimitive&) = delete;
-
-    struct Elements {
-        std::string bytes;
-        std::size_t count = 0;
-        std::size_t stride = 0;
-    };
-
-    /// The triangles' corners, in 32 bits each.
-    [[nodiscard]] Elements indices() const;
-    /// An attribute in a glTF component type, each element padded to four bytes.
-    [[nodiscard]] Elements attribute(std::uint32_t id, int component_type) const;
-
-private:
-    std::unique_ptr<draco::Mesh> mesh_;
+struct DracoAttribute {
+    std::uint32_t id = 0;
+    int component_type = 0;  ///< glTF's code for the form that is wanted.
 };
+
+struct DracoElements {
+    std::string bytes;
+    std::size_t count = 0;
+    std::size_t stride = 0;
+};
+
+/// Decodes one primitive in a process of its own. Gives each wanted attribute, its elements padded
+/// to four bytes, and last the triangles' corners in 32 bits each. Throws ModelFault.
+[[nodiscard]] std::vector<DracoElements> decode_draco(std::string_view bytes,
+                                                      const std::vector<DracoAttribute>& wanted);
 
 }  // namespace haft

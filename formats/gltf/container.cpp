@@ -78,6 +78,9 @@ GltfChunks gltf_chunks(std::string bytes) {
         return {std::move(bytes), std::nullopt};
     }
     require_glb_size(bytes, kGlbHeaderSize);
+    if (glb_word(bytes, 4) == 1) {
+        throw ModelFault(kFirstGltfFault);
+    }
     if (glb_word(bytes, 4) != 2) {
         throw ModelFault(fmt::format("it is GLB version {}, not 2", glb_word(bytes, 4)));
     }
@@ -126,16 +129,21 @@ std::optional<std::string> decode_data_uri(std::string_view uri) {
     return uri.substr(0, comma).ends_with(";base64") ? base64_decoded(data) : percent_decoded(data);
 }
 
-std::filesystem::path file_of_uri(const std::filesystem::path& folder, const std::string& uri) {
+std::filesystem::path file_of_uri(const ReferenceScope& scope, const std::string& uri) {
     if (const std::size_t colon = uri.find("://"); colon > 1 && colon < uri.find('/')) {
         throw ModelFault(
             fmt::format("it refers to the URL \"{}\", and haft opens no URL; save that file beside "
                         "the model and refer to it by name",
                         uri));
     }
-    const std::filesystem::path decoded = folder / percent_decoded(uri);
-    std::error_code ignored;
-    return !exists(decoded, ignored) && exists(folder / uri, ignored) ? folder / uri : decoded;
+    std::filesystem::path file = scope.folder() / percent_decoded(uri);
+    if (std::error_code ignored; !exists(file, ignored) && exists(scope.folder() / uri, ignored)) {
+        file = scope.folder() / uri;
+    }
+    if (!scope.holds(file)) {
+        throw ModelFault(ReferenceScope::refusal(file, uri));
+    }
+    return file;
 }
 
 }  // namespace haft

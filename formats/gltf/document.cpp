@@ -12,7 +12,6 @@
 #include "formats/files.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/expand.h"
-#include "formats/gltf/limits.h"
 
 namespace haft {
 namespace {
@@ -148,19 +147,19 @@ void refuse_unknown_extensions(const tinygltf::Model& gltf, const std::filesyste
 }
 
 std::string load_gltf_buffer(const nlohmann::json& buffer, const std::filesystem::path& path,
-                             GltfChunks& chunks, std::vector<std::filesystem::path>& files) {
+                             const ReferenceScope& scope, GltfChunks& chunks,
+                             std::vector<std::filesystem::path>& files) {
     const std::string uri = buffer.value("uri", "");
     std::string name = "an embedded buffer";
     std::optional<std::string> bytes = decode_data_uri(uri);
     if (uri.empty()) {
         bytes = std::exchange(chunks.binary, std::nullopt);
     } else if (!bytes) {
-        files.push_back(file_of_uri(path.parent_path(), uri));
+        files.push_back(file_of_uri(scope, uri));
         name = fmt::format("its buffer \"{}\"", uri);
-        if (std::error_code ignored; !is_regular_file(files.back(), ignored)) {
+        if (std::error_code ignored; !exists(files.back(), ignored)) {
             throw InputError({path.string()}, name + " is missing; put it beside the model");
         }
-        kModelFileLimit.require(static_cast<double>(file_size(files.back())));
         bytes = read_file(files.back());
         if (bytes->starts_with("version https://git-lfs")) {
             throw InputError({path.string()}, name + " is a Git LFS pointer; run `git lfs pull`");
@@ -190,16 +189,23 @@ bool needs_gltf_expansion(const LoadedGltf& loaded) {
 
 }  // namespace
 
-GltfDocument parse_gltf(std::string bytes, const std::filesystem::path& path) try {
+GltfDocument parse_gltf(std::string bytes, const std::filesystem::path& path,
+                        const Folders& allowed) try {
     GltfChunks chunks = gltf_chunks(std::move(bytes));
     GltfLists lists = take_gltf_lists(chunks.json);
+    // glTF 1.0 keeps its lists by name, and often states no version.
+    if (lists.files["buffers"].is_object() && !lists.files["buffers"].empty()) {
+        throw ModelFault(kFirstGltfFault);
+    }
     LoadedGltf loaded = load_gltf_in_halves(chunks.json, lists.animations);
     refuse_unknown_extensions(loaded.gltf, path);
     GltfDocument document;
     const bool expand = needs_gltf_expansion(loaded);
     if (expand || (loaded.valid && loaded.gltf.asset.version.starts_with("2."))) {
+        const ReferenceScope scope(path, allowed);
         for (const nlohmann::json& buffer : lists.files["buffers"]) {
-            document.buffers.push_back(load_gltf_buffer(buffer, path, chunks, document.files));
+            document.buffers.push_back(
+                load_gltf_buffer(buffer, path, scope, chunks, document.files));
         }
     }
     if (expand) {

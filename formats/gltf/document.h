@@ -9,6 +9,7 @@
 #include <tiny_gltf.h>
 
 #include "formats/import/fault.h"
+#include "formats/import/references.h"
 
 namespace haft {
 
@@ -27,7 +28,8 @@ struct GltfDocument {
 };
 
 /// Throws ModelFault, or InputError for a required extension that we lack or a missing buffer.
-[[nodiscard]] GltfDocument parse_gltf(std::string bytes, const std::filesystem::path& path);
+[[nodiscard]] GltfDocument parse_gltf(std::string bytes, const std::filesystem::path& path,
+                                      const Folders& allowed);
 
 template <typename Element>
 [[nodiscard]] const Element& gltf_element(const std::vector<Element>& list, int index,

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "formats/gltf/codecs.h"
-#include "formats/gltf/limits.h"
+#include "formats/import/limits.h"
 
 namespace haft {
 namespace {
@@ -63,7 +63,7 @@ public:
         if (lacks_view(primitive, "indices")) {
             GltfJson& indices = accessor(primitive["indices"]);
             const auto count = indices.at("count").get<std::size_t>();
-            kGltfTriangleLimit.require(static_cast<double>(count) / 3);
+            kModelTriangleLimit.require(static_cast<double>(count) / 3);
             claim(count, sizeof(std::uint32_t));
             give_view(indices, keep(std::string(count * sizeof(std::uint32_t), '\0')));
         }
@@ -75,17 +75,22 @@ private:
             !lacks_view(primitive, "indices")) {
             return;  // The file holds a plain copy, or shares these with an earlier primitive.
         }
-        const DracoPrimitive mesh(
-            bytes_of(json_.at("bufferViews").at(packed.at("bufferView").get<std::size_t>())));
+        std::vector<GltfJson> targets;
+        std::vector<DracoAttribute> wanted;
         for (const auto& entry : packed.at("attributes").items()) {
             if (lacks_view(primitive["attributes"], entry.key())) {
-                GltfJson& target = accessor(primitive["attributes"][entry.key()]);
-                DracoPrimitive::Elements values = mesh.attribute(
-                    entry.value().get<std::uint32_t>(), target.at("componentType").get<int>());
-                const std::size_t stride = values.stride;
-                fill(target, std::move(values));
-                json_["bufferViews"].back()["byteStride"] = stride;
+                targets.push_back(primitive["attributes"][entry.key()]);
+                wanted.push_back({entry.value().get<std::uint32_t>(),
+                                  accessor(targets.back()).at("componentType").get<int>()});
             }
+        }
+        std::vector<DracoElements> lists = decode_draco(
+            bytes_of(json_.at("bufferViews").at(packed.at("bufferView").get<std::size_t>())),
+            wanted);
+        for (std::size_t at = 0; at < targets.size(); ++at) {
+            const std::size_t stride = lists[at].stride;
+            fill(accessor(targets[at]), std::move(lists[at]));
+            json_["bufferViews"].back()["byteStride"] = stride;
         }
         if (!primitive.contains("indices")) {
             primitive["indices"] = json_.at("accessors").size();
@@ -93,7 +98,7 @@ private:
         }
         GltfJson& indices = accessor(primitive["indices"]);
         indices = {{"type", "SCALAR"}, {"componentType", kWideIndexType}};
-        fill(indices, mesh.indices());
+        fill(indices, std::move(lists.back()));
         primitive.erase("mode");
     }
 
@@ -125,7 +130,7 @@ private:
 
     void claim(std::size_t count, std::size_t stride) {
         claimed_ += static_cast<double>(count) * static_cast<double>(stride);
-        kGltfExpansionLimit.require(claimed_);
+        kModelExpansionLimit.require(claimed_);
     }
 
     /// Makes `bytes` a buffer, and returns a view of it all.
@@ -142,7 +147,7 @@ private:
         json_["bufferViews"].push_back(std::move(view));
     }
 
-    void fill(GltfJson& target, DracoPrimitive::Elements elements) {
+    void fill(GltfJson& target, DracoElements elements) {
         claim(elements.count, elements.stride);
         target["count"] = elements.count;
         give_view(target, keep(std::move(elements.bytes)));

@@ -224,7 +224,7 @@ const SourceTexture& GltfTextures::decoded(int index) {
     if (const auto bytes = decode_data_uri(image.uri)) {
         return decoded_[index] = decode_texture(*bytes, name);
     }
-    files_.push_back(file_of_uri(folder_, image.uri));
+    files_.push_back(file_of_uri(scope_, image.uri));
     if (std::error_code ignored; !is_regular_file(files_.back(), ignored)) {
         throw_missing_texture(image.uri);
     }

@@ -17,9 +17,9 @@ namespace haft {
 class GltfTextures {
 public:
     /// Each image file that is read is added to `files`.
-    GltfTextures(const GltfDocument& document, std::filesystem::path folder,
+    GltfTextures(const GltfDocument& document, ReferenceScope scope,
                  std::vector<std::filesystem::path>& files)
-        : document_(document), folder_(std::move(folder)), files_(files) {}
+        : document_(document), scope_(std::move(scope)), files_(files) {}
 
     void color(Primitive& primitive);
 
@@ -27,7 +27,7 @@ private:
     const SourceTexture& decoded(int index);
 
     const GltfDocument& document_;
-    std::filesystem::path folder_;
+    ReferenceScope scope_;
     std::vector<std::filesystem::path>& files_;
     std::map<int, SourceTexture> decoded_;
 };

@@ -4,8 +4,8 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
-#include "formats/gltf/limits.h"
 #include "formats/gltf/primitives.h"
+#include "formats/import/limits.h"
 #include "formats/import/settle.h"
 
 namespace haft {
@@ -66,7 +66,7 @@ std::vector<int> gltf_parents(const tinygltf::Model& gltf) {
 }
 
 GltfNodeOrder order_gltf_nodes(const tinygltf::Model& gltf) {
-    kGltfNodeLimit.require(static_cast<double>(gltf.nodes.size()));
+    kModelNodeLimit.require(static_cast<double>(gltf.nodes.size()));
     GltfNodeOrder order{gltf_parents(gltf), std::vector<int>(gltf.nodes.size(), kNone)};
     if (gltf.scenes.empty()) {
         for (int node = 0; node < static_cast<int>(gltf.nodes.size()); ++node) {
@@ -100,7 +100,7 @@ void require_gltf_limits(const tinygltf::Model& gltf, const GltfNodeOrder& order
     double vertices = 0;
     for (const int node : order.kept) {
         levels[node] += order.parent[node] == kNone ? 0 : levels[order.parent[node]];
-        kGltfNestingLimit.require(levels[node]);
+        kModelNestingLimit.require(levels[node]);
         if (gltf.nodes[node].mesh == kNone) {
             continue;
         }
@@ -114,8 +114,8 @@ void require_gltf_limits(const tinygltf::Model& gltf, const GltfNodeOrder& order
                 vertices += points * static_cast<double>(1 + part.targets.size());
             }
         }
-        kGltfTriangleLimit.require(triangles);
-        kGltfVertexLimit.require(vertices);
+        kModelTriangleLimit.require(triangles);
+        kModelVertexLimit.require(vertices);
     }
     double keys = 0;
     for (const tinygltf::Animation& animation : gltf.animations) {
@@ -124,7 +124,7 @@ void require_gltf_limits(const tinygltf::Model& gltf, const GltfNodeOrder& order
                 gltf, gltf_element(animation.samplers, channel.sampler, "sampler").output);
         }
     }
-    kGltfKeyLimit.require(keys);
+    kModelKeyLimit.require(keys);
 }
 
 Transform gltf_transform(const tinygltf::Node& node, const std::string& name) {
@@ -300,7 +300,7 @@ Clip read_gltf_clip(const GltfDocument& document, const GltfNodeOrder& order, co
 
 ImportedModel read_gltf(std::string bytes, const std::filesystem::path& path,
                         const ImportSettings& settings) {
-    const GltfDocument document = parse_gltf(std::move(bytes), path);
+    const GltfDocument document = parse_gltf(std::move(bytes), path, settings.allowed_folders);
     const GltfNodeOrder order = order_gltf_nodes(document.gltf);
     require_gltf_limits(document.gltf, order);
     ImportedModel imported{.files = document.files};
@@ -316,7 +316,8 @@ ImportedModel read_gltf(std::string bytes, const std::filesystem::path& path,
         model.clips.push_back(read_gltf_clip(document, order, model, animation));
     }
     if (settings.texture_colors) {
-        GltfTextures textures(document, path.parent_path(), imported.files);
+        GltfTextures textures(document, ReferenceScope(path, settings.allowed_folders),
+                              imported.files);
         for (Primitive& primitive : model.primitives) {
             textures.color(primitive);
         }
@@ -328,7 +329,7 @@ ImportedModel read_gltf(std::string bytes, const std::filesystem::path& path,
 }
 
 GltfOrigins gltf_origins(std::string bytes, const std::filesystem::path& path) {
-    const GltfDocument document = parse_gltf(std::move(bytes), path);
+    const GltfDocument document = parse_gltf(std::move(bytes), path, {});
     const GltfNodeOrder order = order_gltf_nodes(document.gltf);
     GltfOrigins origins{order.kept};
     for (std::size_t node = 0; node < order.in_scene; ++node) {

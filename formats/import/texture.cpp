@@ -8,6 +8,7 @@
 #include <stb/stb_image.h>
 
 #include "formats/import/fault.h"
+#include "formats/import/limits.h"
 
 namespace haft {
 namespace {
@@ -27,6 +28,31 @@ std::size_t texel_at(double coordinate, int size, TextureWrap wrap) {
     return static_cast<std::size_t>(std::clamp(coordinate * size, 0.0, size - 1.0));
 }
 
+void require_texture_size(std::string_view bytes, const std::string& name) {
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
+                          static_cast<int>(bytes.size()), &width, &height, &channels);
+    std::int64_t longest = std::max(width, height);
+    // stb gives no size for a PNG that it would not decode, so we read the header's two words.
+    if (bytes.starts_with("\x89PNG") && bytes.size() >= 24 && bytes.substr(12, 4) == "IHDR") {
+        for (const std::size_t start : {16, 20}) {
+            std::int64_t side = 0;
+            for (const char byte : bytes.substr(start, 4)) {
+                side = side * 256 + static_cast<unsigned char>(byte);
+            }
+            longest = std::max(longest, side);
+        }
+    }
+    if (longest > kLongestTextureSide) {
+        throw ModelFault(fmt::format(
+            "texture \"{}\" has a side of {} pixels, past the limit of {}; scale it down, or "
+            "paint by rules",
+            name, longest, kLongestTextureSide));
+    }
+}
+
 }  // namespace
 
 SourceTexture decode_texture(std::string_view bytes, const std::string& name) {
@@ -34,6 +60,7 @@ SourceTexture decode_texture(std::string_view bytes, const std::string& name) {
         throw ModelFault(
             fmt::format("texture \"{}\" is a Git LFS pointer; run `git lfs pull`", name));
     }
+    require_texture_size(bytes, name);
     SourceTexture texture;
     int channels = 0;
     const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(

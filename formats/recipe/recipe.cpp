@@ -17,10 +17,16 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     }
     const JsonFields fields(
         root, {"version", "license", "palette", "colors", "defaults", "items", "gear", "bodies",
-               "fits", "used", "check", "sprites", "$schema"});
+               "fits", "used", "check", "sprites", "allow_folders", "$schema"});
 
     Recipe recipe;
     recipe.where.file = path.string();
+    recipe.allowed_folders = {path.parent_path() / "."};
+    if (const JsonValue* folders = fields.find("allow_folders")) {
+        for (const JsonValue& folder : folders->as_one_or_more()) {
+            recipe.allowed_folders.push_back(read_path(folder, path.parent_path()).value);
+        }
+    }
     recipe.palette = read_palette(fields);
     ItemContext context{.folder = path.parent_path(), .palette = recipe.palette};
     fields.read("license", context.license, read_license);

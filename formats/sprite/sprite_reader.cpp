@@ -39,7 +39,7 @@ NamedSheet named_sheet(const JsonValue& root) {
     return named;
 }
 
-SheetPath sheet_beside(const SheetPath& data, const NamedSheet& named) {
+SheetPath sheet_beside(const SheetPath& data, const NamedSheet& named, const Folders& allowed) {
     if (named.file == nullptr) {
         throw InputError(data.where, R"(this data names no picture; add "sheet" to the sprite)");
     }
@@ -48,10 +48,17 @@ SheetPath sheet_beside(const SheetPath& data, const NamedSheet& named) {
     const std::filesystem::path path = path_as_stored(data.value.parent_path() / written);
     // Exports often hold a path of the artist's own machine.
     const std::filesystem::path beside = path_as_stored(data.value.parent_path() / path.filename());
-    std::error_code ignored;
-    const bool moved = !std::filesystem::exists(path, ignored) &&
-                       (std::filesystem::exists(beside, ignored) || path_in_other_case(beside));
-    return {moved ? beside : path, named.file->where};
+    const ReferenceScope scope(data.value, allowed);
+    for (const std::filesystem::path& place : {path, beside}) {
+        if (std::error_code ignored; exists(place, ignored) && scope.holds(place)) {
+            return {place, named.file->where};
+        }
+    }
+    if (std::error_code ignored; exists(path, ignored) || real_location(path).empty()) {
+        named.file->fail(ReferenceScope::refusal(path, written));
+    }
+    // Reading it reports that it is missing.
+    return {path_in_other_case(beside) ? beside : path, named.file->where};
 }
 
 void require_named_size(const NamedSheet& named, const Tile& sheet) {
@@ -135,11 +142,11 @@ void refuse_hand_slice(const SpriteRecipe& recipe) {
 }
 
 TimedSprite read_described(const SpriteRecipe& recipe, const SheetPath& data, Warnings& warnings,
-                           std::vector<std::filesystem::path>& files) {
+                           std::vector<std::filesystem::path>& files, const Folders& allowed) {
     files.push_back(data.value);
     const JsonValue root = read_sheet_data(data);
     const NamedSheet named = named_sheet(root);
-    const SheetPath path = recipe.sheet ? *recipe.sheet : sheet_beside(data, named);
+    const SheetPath path = recipe.sheet ? *recipe.sheet : sheet_beside(data, named, allowed);
     files.push_back(path.value);
     const Tile sheet = read_sheet_image(path);
     require_named_size(named, sheet);
@@ -157,9 +164,9 @@ TimedSprite read_described(const SpriteRecipe& recipe, const SheetPath& data, Wa
 }
 
 TimedSprite read_layout(const SpriteRecipe& recipe, Warnings& warnings,
-                        std::vector<std::filesystem::path>& files) {
+                        std::vector<std::filesystem::path>& files, const Folders& allowed) {
     if (recipe.data) {
-        return read_described(recipe, *recipe.data, warnings, files);
+        return read_described(recipe, *recipe.data, warnings, files, allowed);
     }
     if (!recipe.sheet || !recipe.grid) {
         throw InputError(recipe.where, R"(give "data", or a "sheet" with a "grid")");
@@ -202,8 +209,8 @@ void add_animation(const AnimationRecipe& animation, TimedSprite& timed) {
 }  // namespace sprite_json
 
 Sprite read_sprite(const SpriteRecipe& recipe, Warnings& warnings,
-                   std::vector<std::filesystem::path>& files) {
-    sprite_json::TimedSprite timed = sprite_json::read_layout(recipe, warnings, files);
+                   std::vector<std::filesystem::path>& files, const Folders& allowed) {
+    sprite_json::TimedSprite timed = sprite_json::read_layout(recipe, warnings, files, allowed);
     for (const AnimationRecipe& animation : recipe.animations) {
         for (const std::vector<int>* frames : {&animation.frames, &animation.back_frames}) {
             for (const int frame : *frames) {

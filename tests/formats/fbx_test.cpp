@@ -288,7 +288,6 @@ TEST(ModelReader, SaysWhatToDoWithFilesThatAreNotExports) {
     EXPECT_THAT([] { model_of_text("a.BLEND", "BLENDER"); }, says("File > Export > glTF"));
     EXPECT_THAT([] { model_of_text("a.max", "max"); }, says("save as FBX"));
     EXPECT_THAT([&] { model_of_text("a.fbx", pointer); }, says("git lfs pull"));
-    EXPECT_THAT([] { model_of_text("a.obj", "\xFF\xFEv"); }, says("save it as UTF-8"));
     const test::TempDir folder;
     write_file(folder / "a.bin", pointer);
     write_file(folder / "a.gltf",

@@ -33,7 +33,8 @@ Box box_of_file(const std::filesystem::path& path, const ImportSettings& setting
 
 /// One triangle that reaches (1, 2, 3) m, in each text format.
 std::map<std::string, std::string> triangle_files() {
-    return {{"a.obj", "v 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 2 3\n"},
+    return {{"b.obj", "v 1 .0 0\nv 0 .2e1 0\nv 0 0 3\nf 1 2 3\n"},
+            {"a.obj", "v 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 2 3\n"},
             {"a.STL",
              "solid a\nfacet normal 0 0 0\nouter loop\nvertex 1 0 0\nvertex 0 2 0\n"
              "vertex 0 0 3\nendloop\nendfacet\nendsolid\n"},

@@ -1,0 +1,68 @@
+#include "formats/import/references.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace haft {
+namespace {
+
+Folders run_wide_folders;
+
+}  // namespace
+
+void allow_folders_for_run(Folders folders) {
+    run_wide_folders = std::move(folders);
+}
+
+const Folders& folders_allowed_for_run() {
+    return run_wide_folders;
+}
+
+std::filesystem::path real_location(const std::filesystem::path& path) {
+    // The system would stop reading at the zero, and open another file than the one judged.
+    if (path.native().find('\0') != std::string::npos) {
+        return {};
+    }
+    std::error_code error;
+    const std::filesystem::path real =
+        weakly_canonical(absolute(path.empty() ? std::filesystem::path(".") : path, error), error);
+    return real.has_filename() ? real : real.parent_path();
+}
+
+ReferenceScope::ReferenceScope(const std::filesystem::path& owner, const Folders& allowed)
+    // A model that is itself a link has two folders: the link's and its target's.
+    : folder_(owner.parent_path()),
+      roots_{real_location(folder_), real_location(owner).parent_path()} {
+    for (const Folders* list : {&allowed, &folders_allowed_for_run()}) {
+        for (const std::filesystem::path& root : *list) {
+            roots_.push_back(real_location(root));
+        }
+    }
+    std::erase(roots_, std::filesystem::path());
+}
+
+bool ReferenceScope::holds(const std::filesystem::path& file) const {
+    const std::filesystem::path real = real_location(file);
+    return std::ranges::any_of(roots_, [&](const std::filesystem::path& root) {
+        return std::mismatch(root.begin(), root.end(), real.begin(), real.end()).first ==
+               root.end();
+    });
+}
+
+std::string ReferenceScope::refusal(const std::filesystem::path& file, const std::string& written) {
+    const std::filesystem::path real = real_location(file);
+    if (real.empty()) {
+        return fmt::format(
+            "it refers to \"{}\", which is no path that can be opened; put that file beside it "
+            "and refer to it by name",
+            written.c_str());
+    }
+    return fmt::format(
+        "it refers to \"{0}\", which lies outside its own folder and the recipe's; put that file "
+        "beside it, add \"{1}\" to the recipe's \"allow_folders\", or pass --allow-folder \"{1}\"",
+        written, real.parent_path().string());
+}
+
+}  // namespace haft
