@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "formats/import/fault.h"
+#include "geometry/pose.h"
 
 namespace haft {
 namespace {
@@ -14,31 +15,57 @@ namespace {
 // Weights stored as bytes miss 1 by up to half a step each, which is no fault of the artist's.
 constexpr double kWeightSumSlack = 0.02;
 
+// The clip check squares lengths as floats, so a number can be finite and still overflow there.
+constexpr double kLargestModelNumber = 1e12;
+// A shorter quaternion's square is too near underflow to give a direction.
+constexpr double kShortestRotation = 1e-100;
+
 template <typename Vector>
-bool is_finite_vector(const Vector& vector) {
-    const auto sum = glm::dot(vector, vector);
-    return std::isfinite(sum);
+bool is_in_range(const Vector& vector) {
+    return glm::dot(vector, vector) <= kLargestModelNumber * kLargestModelNumber;
+}
+
+bool is_in_range(const Mat4& matrix) {
+    return is_in_range(matrix[0]) && is_in_range(matrix[1]) && is_in_range(matrix[2]) &&
+           is_in_range(matrix[3]);
 }
 
 template <typename Vector>
-bool all_finite(const std::vector<Vector>& vectors) {
-    return std::ranges::all_of(vectors, is_finite_vector<Vector>);
+bool all_in_range(const std::vector<Vector>& vectors) {
+    return std::ranges::all_of(vectors, [](const Vector& vector) { return is_in_range(vector); });
 }
 
 void settle_node(Node& node) {
     Transform& rest = node.rest;
-    if (!is_finite_vector(rest.translation) || !is_finite_vector(rest.rotation) ||
-        !is_finite_vector(rest.scale)) {
-        throw ModelFault(fmt::format("node \"{}\" has a transform that is not finite", node.name));
+    if (!is_in_range(rest.translation) || !is_in_range(rest.rotation) || !is_in_range(rest.scale)) {
+        throw ModelFault(fmt::format(
+            "node \"{}\" has a transform that is not finite, or is past 1e12", node.name));
     }
-    rest.rotation = glm::normalize(rest.rotation);
+    if (!all_in_range(node.morph_weights)) {
+        throw ModelFault(fmt::format(
+            "node \"{}\" has a morph weight that is not finite, or is past 1e12", node.name));
+    }
+    const bool has_direction = glm::length(rest.rotation) >= kShortestRotation;
+    rest.rotation = has_direction ? glm::normalize(rest.rotation) : Quat(1, 0, 0, 0);
+}
+
+void require_world_in_range(const Model& model) {
+    const Pose rest = rest_pose(model);
+    for (std::size_t node = 0; node < model.nodes.size(); ++node) {
+        if (!is_in_range(rest.world_from_node[node])) {
+            throw ModelFault(
+                fmt::format("the transforms above node \"{}\" multiply to more than 1e12",
+                            model.nodes[node].name));
+        }
+    }
 }
 
 void settle_mesh(Primitive& primitive, const std::string& name) {
     Mesh& mesh = primitive.mesh;
-    if (!all_finite(mesh.positions) ||
-        !std::ranges::all_of(primitive.morph_targets, all_finite<Vec3>)) {
-        throw ModelFault(fmt::format("\"{}\" has a vertex that is not a finite number", name));
+    if (!all_in_range(mesh.positions) ||
+        !std::ranges::all_of(primitive.morph_targets, all_in_range<Vec3>)) {
+        throw ModelFault(
+            fmt::format("\"{}\" has a vertex that is not a finite number, or is past 1e12", name));
     }
     for (const Triangle& triangle : mesh.triangles) {
         if (const auto last = std::ranges::max(triangle); last >= mesh.positions.size()) {
@@ -54,10 +81,10 @@ void settle_mesh(Primitive& primitive, const std::string& name) {
         mesh.normals.clear();
     }
     for (Vec2& uv : mesh.uvs) {
-        uv = is_finite_vector(uv) ? uv : Vec2(0);
+        uv = is_in_range(uv) ? uv : Vec2(0);
     }
     for (Vec4& color : mesh.colors) {
-        color = is_finite_vector(color) ? glm::clamp(color, 0.0, 1.0) : Vec4(1);
+        color = is_in_range(color) ? glm::clamp(color, 0.0, 1.0) : Vec4(1);
     }
 }
 
@@ -111,10 +138,9 @@ struct WeightFaults {
 void settle_weights(Primitive& primitive, const Model& model, WeightFaults& faults) {
     const std::string& name = model.nodes[primitive.node].name;
     const Skin& skin = model.skins[primitive.skin];
-    if (!std::ranges::all_of(skin.joint_from_mesh, [](const Mat4& matrix) {
-            return is_finite_vector(matrix * Vec4(1));
-        })) {
-        throw ModelFault(fmt::format("\"{}\" has a bind matrix that is not finite", name));
+    if (!all_in_range(skin.joint_from_mesh)) {
+        throw ModelFault(
+            fmt::format("\"{}\" has a bind matrix that is not finite, or is past 1e12", name));
     }
     const std::size_t each = primitive.influences_per_vertex;
     std::size_t unweighted = 0;
@@ -146,9 +172,8 @@ void settle_channel(Channel& channel, const std::string& clip, const std::string
     const auto fault = [&](const char* what) {
         return ModelFault(fmt::format("clip \"{}\" has {} for \"{}\"", clip, what, node));
     };
-    if (!all_finite(channel.values) ||
-        !std::ranges::all_of(channel.times, [](double time) { return std::isfinite(time); })) {
-        throw fault("a key that is not a finite number");
+    if (!all_in_range(channel.values) || !all_in_range(channel.times)) {
+        throw fault("a key that is not a finite number, or is past 1e12");
     }
     if (!std::ranges::is_sorted(channel.times)) {
         throw fault("keys out of time order");
@@ -164,7 +189,7 @@ void settle_channel(Channel& channel, const std::string& clip, const std::string
         const std::size_t step = channel.interpolation == Interpolation::kCubic ? 3 : 1;
         for (std::size_t at = step / 2; at < channel.values.size(); at += step) {
             const double length = glm::length(channel.values[at]);
-            if (length == 0) {
+            if (length < kShortestRotation) {
                 throw fault("a rotation of length 0");
             }
             channel.values[at] /= length;
@@ -207,6 +232,7 @@ void settle(ImportedModel& imported) {
     for (Node& node : model.nodes) {
         settle_node(node);
     }
+    require_world_in_range(model);
     WeightFaults weight_faults;
     for (Primitive& primitive : model.primitives) {
         Node& node = model.nodes[primitive.node];
