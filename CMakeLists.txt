@@ -6,6 +6,7 @@ project(haft VERSION 0.1.0 LANGUAGES C CXX
 option(HAFT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HAFT_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(HAFT_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+set(HAFT_SANITIZER "" CACHE STRING "For clang: address (with undefined behaviour) or thread")
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -28,6 +29,9 @@ add_subdirectory(bake)
 add_subdirectory(validate)
 add_subdirectory(fixtures)
 add_subdirectory(cli)
+if(HAFT_SANITIZER)
+  include(cmake/Sanitizers.cmake)
+endif()
 
 include(cmake/HaftBake.cmake)
 if(HAFT_INSTALL AND PROJECT_IS_TOP_LEVEL)

@@ -53,3 +53,36 @@ configure() {
 
 # build [CMAKE_BUILD_OPTION...]
 build() { cmake --build "$build_dir" --parallel "$cores" "$@"; }
+
+# configure_sanitized address|thread: moves build_dir to that sanitizer's own folder.
+configure_sanitized() {
+    set_up build test sanitize
+    build_dir=$build_dir-$1
+    CC=clang CXX=clang++ configure "$build_dir" -DHAFT_SANITIZER="$1" -DCMAKE_BUILD_TYPE=Sanitize \
+        -DHAFT_BUILD_TESTS=ON -DHAFT_INSTALL=OFF
+}
+
+# run_tests [CTEST_OPTION...]
+run_tests() {
+    local results passed skipped status=0
+    if [[ -n ${HAFT_TEST_DATA:-} ]]; then
+        HAFT_TEST_DATA=$(realpath -m "$HAFT_TEST_DATA")
+    fi
+    if [[ ! -d ${HAFT_TEST_DATA:-/nonexistent}/data ]]; then
+        say "HAFT_TEST_DATA names no folder of real models, so the tests on them will be skipped"
+    fi
+
+    results=$(realpath "$build_dir")/test-results.xml
+    rm -f "$results"
+    ctest --test-dir "$build_dir" --parallel "$cores" --output-on-failure --no-tests=error \
+        --output-junit "$results" "$@" || status=$?
+
+    # CTest's own summary counts a skipped test as passed.
+    if [[ -f $results ]]; then
+        count() { grep -cE "$1" "$results" || true; }
+        passed=$(count '<testcase .*status="run"')
+        skipped=$(count '<skipped message="SKIP_|<testcase .*status="disabled"')
+        echo "$passed passed, $(($(count '<testcase ') - passed - skipped)) failed, $skipped skipped"
+    fi
+    return "$status"
+}

@@ -34,4 +34,5 @@ target_link_libraries(validate_tests PRIVATE rapidcheck)
 target_link_libraries(cli_tests PRIVATE haft_cli)
 
 include(OlderMeshoptimizer.cmake)
+add_subdirectory(fuzz)
 add_subdirectory(package)
