@@ -116,6 +116,9 @@ BakedItem bake_item(const ItemRecipe& recipe, const Palette& palette, const Mode
     report_idle_globs(recipe.closure.solid, known, "part or node", warnings);
     report_idle_globs(recipe.closure.sheet, known, "part or node", warnings);
 
+    if (recipe.finish.detail) {
+        item.original = std::make_shared<const Mesh>(framed(piece, Frame{}, recipe.size).mesh);
+    }
     Simplified simple = simplified(std::move(piece), recipe.simplify, recipe.where, warnings);
     item.deviation_mm = simple.deviation * recipe.size / kMillimetre;
     take_geometry(item, framed(std::move(simple.piece), Frame{}, recipe.size));

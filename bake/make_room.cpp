@@ -108,6 +108,9 @@ BakedItem with_room_made(BakedItem item, const MakeRoom& room, std::span<const F
     }
     const HiltStretch stretch{haft, {std::min(haft.min, need.min), std::max(haft.max, need.max)}};
     item.mesh = stretched_mesh(std::move(item.mesh), stretch);
+    if (item.original) {
+        item.original = std::make_shared<const Mesh>(stretched_mesh(*item.original, stretch));
+    }
     for (auto& [name, point] : item.points) {
         point.x = stretch.moved(point.x);
     }

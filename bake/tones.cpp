@@ -1,11 +1,10 @@
 #include "bake/tones.h"
 
-#include <cmath>
-
 #include <fmt/core.h>
 
 #include "formats/names.h"
 #include "formats/notation.h"
+#include "geometry/texture.h"
 
 namespace haft {
 namespace {
@@ -32,21 +31,18 @@ Vec4 rounded_to_bytes(const Vec4& color) {
 
 }  // namespace
 
-// The sRGB curve here and below is that of IEC 61966-2-1.
 Vec4 stored_tone(const Name& tone, const Palette& palette) {
     const Rgb8 bytes = tone_bytes(tone, palette);
     Vec4 color(bytes[0] / 255.0, bytes[1] / 255.0, bytes[2] / 255.0, 1);
     for (int channel = 0; channel < 3 && !palette.store_srgb; ++channel) {
-        double& value = color[channel];
-        value = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+        color[channel] = linear_from_srgb(color[channel]);
     }
     return rounded_to_bytes(color);
 }
 
 Vec4 stored_color(Vec4 linear, const Palette& palette) {
     for (int channel = 0; channel < 3 && palette.store_srgb; ++channel) {
-        double& value = linear[channel];
-        value = value <= 0.0031308 ? value * 12.92 : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
+        linear[channel] = srgb_from_linear(linear[channel]);
     }
     return rounded_to_bytes(linear);
 }

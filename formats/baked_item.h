@@ -1,10 +1,12 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "formats/finish.h"
 #include "formats/item_recipe.h"
 #include "geometry/closure.h"
 #include "geometry/mesh.h"
@@ -26,6 +28,13 @@ struct Changes {
     bool resized = false;
     bool joined = false;
     bool lengthened = false;  ///< At the hilt.
+    bool finished = false;    ///< Given textures of haft's own.
+};
+
+/// The source's own materials, under "paint": "keep". They go with the mesh's UVs.
+struct KeptMaterials {
+    std::vector<Material> materials;
+    std::vector<std::uint32_t> material_of_triangle;
 };
 
 /// An item as it ships: in the item frame, after `size`.
@@ -46,6 +55,14 @@ struct BakedItem {
     std::vector<License> licenses;  ///< Its own, then its additions'. Empty where it has none.
     Changes changes;
     std::string extras;  ///< Its source node's, as in Node::extras.
+    std::shared_ptr<const KeptMaterials> kept;
+    std::shared_ptr<const Mesh> original;  ///< Before simplifying. Only where detail is wanted.
+    std::shared_ptr<const Finish> finish;  ///< Added only for writing and drawing.
 };
+
+/// The mesh that a file holds. It has the same triangles as the one that is checked.
+[[nodiscard]] inline const Mesh& shipped_mesh(const BakedItem& item) {
+    return item.finish ? item.finish->mesh : item.mesh;
+}
 
 }  // namespace haft

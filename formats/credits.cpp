@@ -75,13 +75,14 @@ std::string joined_license_values(std::span<const BakedItem> items, std::string 
 }
 
 std::string changes_sentence(std::span<const BakedItem> items) {
-    constexpr std::array<std::pair<bool Changes::*, const char*>, 6> kVerbs = {
+    constexpr std::array<std::pair<bool Changes::*, const char*>, 7> kVerbs = {
         {{&Changes::joined, "joined with other shapes"},
          {&Changes::reframed, "reframed"},
          {&Changes::resized, "resized"},
          {&Changes::lengthened, "lengthened at the hilt"},
          {&Changes::repainted, "repainted"},
-         {&Changes::simplified, "simplified"}}};
+         {&Changes::simplified, "simplified"},
+         {&Changes::finished, "textured"}}};
     std::string sentence = "Converted to glTF";
     for (const auto& [change, verb] : kVerbs) {
         std::vector<std::string> names;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "formats/credits.h"
+#include "formats/gltf/look_writer.h"
 #include "formats/gltf/shared_parts.h"
 #include "geometry/pose.h"
 
@@ -44,7 +45,7 @@ Primitive merged_primitive(const Outfit& outfit, const Skin& skin) {
         const auto joint = static_cast<std::uint32_t>(std::ranges::find(skin.joints, piece.bone) -
                                                       skin.joints.begin());
         append(merged.mesh,
-               transformed(piece.item->mesh,
+               transformed(shipped_mesh(*piece.item),
                            glm::inverse(skin.joint_from_mesh[joint]) * to_matrix(piece.placement)));
         merged.influences.resize(merged.mesh.positions.size(), {joint, 1});
     }
@@ -97,8 +98,8 @@ std::string merged_gear_glb(const Model& body, const Outfit& outfit) {
     }
     GlbBuilder glb(joined_license_values(pieces, &License::author));
     glb.json()["asset"]["extras"] = item_credits(pieces);
-    model.primitives.back().material = add_item_material(glb);
     add_model(glb, model);
+    glb.json()["meshes"][0]["primitives"][0].update(LookWriter(glb).dress(pieces.front()));
     return std::move(glb).finish();
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/error.h"
+#include "formats/finish_recipe.h"
 #include "geometry/grip.h"
 #include "geometry/transform.h"
 
@@ -69,6 +70,7 @@ struct PaintRule {
 struct Paint {
     bool keep_source_colors = false;
     std::vector<PaintRule> rules;  ///< Empty: the mythril scheme.
+    bool keep_materials = false;   ///< "keep": the source's UVs, textures and materials stay.
 };
 
 using Rgb8 = std::array<std::uint8_t, 3>;
@@ -141,6 +143,7 @@ struct ItemRecipe {
     std::vector<TouchRecipe> touches;
     CheckOverrides check;
     std::optional<MakeRoom> make_room;
+    FinishRecipe finish;
 };
 
 }  // namespace haft

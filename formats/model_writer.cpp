@@ -5,23 +5,11 @@
 #include <map>
 #include <set>
 
+#include "formats/gltf/material_writer.h"
 #include "formats/gltf/shared_parts.h"
 
 namespace haft {
 namespace {
-
-GltfJson material_json(const Material& material) {
-    const Vec4 color = glm::clamp(material.base_color, 0.0, 1.0);
-    GltfJson json = {{"name", material.name},
-                     {"pbrMetallicRoughness",
-                      {{"baseColorFactor", {color.r, color.g, color.b, color.a}},
-                       {"metallicFactor", std::clamp(material.metallic, 0.0, 1.0)},
-                       {"roughnessFactor", std::clamp(material.roughness, 0.0, 1.0)}}}};
-    if (material.double_sided) {
-        json["doubleSided"] = true;
-    }
-    return json;
-}
 
 GltfJson node_json(const Node& node) {
     GltfJson json = {{"name", node.name}};
@@ -86,9 +74,6 @@ GltfJson primitive_json(GlbBuilder& glb, const Primitive& primitive) {
     // Floats, so that a model that passes through a file between stages keeps its colours.
     if (!mesh.colors.empty()) {
         attributes["COLOR_0"] = glb.add_floats(flat_floats(mesh.colors), 4, ViewTarget::kVertices);
-    }
-    if (!mesh.uvs.empty()) {
-        attributes["TEXCOORD_0"] = glb.add_floats(flat_floats(mesh.uvs), 2, ViewTarget::kVertices);
     }
     if (primitive.skin != kNone) {
         add_joint_sets(glb, primitive, attributes);
@@ -259,8 +244,9 @@ void add_model(GlbBuilder& glb, const Model& model) {
     if (!model.nodes.empty()) {
         glb.json()["scene"] = glb.add("scenes", std::move(scene));
     }
+    MaterialWriter materials(glb);
     for (const Material& material : model.materials) {
-        glb.add("materials", material_json(material));
+        glb.add("materials", materials.json(material));
     }
     const std::vector<std::vector<int>> holders = add_model_meshes(glb, model);
     for (const Skin& skin : model.skins) {

@@ -113,6 +113,7 @@ struct Recipe {
     std::vector<SpriteRecipe> sprites;
     /// Where its models may refer to, besides their own folders. The first is the recipe's.
     std::vector<std::filesystem::path> allowed_folders;
+    bool wear_files = false;  ///< Also write one file for each state of wear.
 };
 
 /// Settles everything that needs no model, and throws InputError at the first fault.

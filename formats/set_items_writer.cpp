@@ -3,23 +3,11 @@
 #include <fmt/format.h>
 
 #include "formats/credits.h"
+#include "formats/gltf/look_writer.h"
 #include "formats/gltf/shared_parts.h"
 
 namespace haft {
 namespace {
-
-constexpr const char* kIridescence = "KHR_materials_iridescence";
-
-GltfJson mythril_material() {
-    return {{"name", "mythril"},
-            {"pbrMetallicRoughness", {{"metallicFactor", 1.0}, {"roughnessFactor", 0.16}}},
-            {"extensions",
-             {{kIridescence,
-               {{"iridescenceFactor", 0.35},
-                {"iridescenceIor", 1.5},
-                {"iridescenceThicknessMinimum", 120},
-                {"iridescenceThicknessMaximum", 420}}}}}};
-}
 
 GltfJson set_item_extras(const BakedItem& item) {
     GltfJson extras = item.extras.empty() ? GltfJson::object() : GltfJson::parse(item.extras);
@@ -35,12 +23,13 @@ GltfJson set_item_extras(const BakedItem& item) {
     return extras;
 }
 
-int add_set_item(GlbBuilder& glb, const BakedItem& item, int material) {
-    GltfJson primitive = glb.primitive(item.mesh);
-    std::vector<Vec4> colors = item.mesh.colors;
-    colors.resize(item.mesh.positions.size(), Vec4(1));
+int add_set_item(GlbBuilder& glb, const BakedItem& item, LookWriter& looks) {
+    const Mesh& shown = shipped_mesh(item);
+    GltfJson primitive = glb.primitive(shown);
+    std::vector<Vec4> colors = shown.colors;
+    colors.resize(shown.positions.size(), Vec4(1));
     primitive["attributes"]["COLOR_0"] = glb.add_byte_colors(colors);
-    primitive["material"] = material;
+    primitive.update(looks.dress(item));
     const int mesh =
         glb.add("meshes", {{"name", item.name}, {"primitives", GltfJson::array({primitive})}});
     GltfJson node = {{"name", item.name}, {"mesh", mesh}};
@@ -66,19 +55,14 @@ GltfJson item_credits(std::span<const BakedItem> items) {
             {"items", credits}};
 }
 
-int add_item_material(GlbBuilder& glb) {
-    glb.add("extensionsUsed", kIridescence);
-    return glb.add("materials", mythril_material());
-}
-
 std::string set_items_glb(std::span<const BakedItem> items) {
     GlbBuilder glb(joined_license_values(items, &License::author));
     glb.json()["asset"]["extras"] = item_credits(items);
     if (!items.empty()) {
-        const int material = add_item_material(glb);
+        LookWriter looks(glb);
         GltfJson scene;
         for (const BakedItem& item : items) {
-            scene["nodes"].push_back(add_set_item(glb, item, material));
+            scene["nodes"].push_back(add_set_item(glb, item, looks));
         }
         glb.json()["scene"] = glb.add("scenes", std::move(scene));
     }
@@ -88,13 +72,13 @@ std::string set_items_glb(std::span<const BakedItem> items) {
 Warnings set_items_warnings(std::span<const BakedItem> items) {
     Warnings warnings;
     for (const BakedItem& item : items) {
-        if (!fits_short_indices(item.mesh)) {
+        if (!fits_short_indices(shipped_mesh(item))) {
             const Where where{"", 0, "items." + item.name};
             warnings.push_back(
                 {where,
                  fmt::format("its {} vertices need 32-bit indices, which a simple loader may not "
                              "read; lower max_triangles or raise max_error",
-                             item.mesh.positions.size())});
+                             shipped_mesh(item).positions.size())});
         }
     }
     return warnings;

@@ -41,6 +41,11 @@ Mesh transformed(Mesh mesh, const Mat4& matrix) {
             normal /= length;
         }
     }
+    for (Vec4& tangent : mesh.tangents) {
+        const Vec3 along = axes * Vec3(tangent);
+        const double length = glm::length(along);
+        tangent = {length > 0 ? along / length : along, mirrored ? -tangent.w : tangent.w};
+    }
     if (mirrored) {
         for (Triangle& triangle : mesh.triangles) {
             std::swap(triangle[1], triangle[2]);
@@ -55,6 +60,7 @@ void append(Mesh& mesh, const Mesh& more) {
     append_attribute(mesh.normals, base, more.normals, added, Vec3(0));
     append_attribute(mesh.colors, base, more.colors, added, Vec4(1));
     append_attribute(mesh.uvs, base, more.uvs, added, Vec2(0));
+    append_attribute(mesh.tangents, base, more.tangents, added, Vec4(0));
     mesh.positions.insert(mesh.positions.end(), more.positions.begin(), more.positions.end());
     for (const Triangle& triangle : more.triangles) {
         mesh.triangles.push_back({base + triangle[0], base + triangle[1], base + triangle[2]});

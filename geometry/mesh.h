@@ -19,15 +19,17 @@ struct Mesh {
     std::vector<Vec3> normals;
     std::vector<Vec4> colors;  ///< Linear RGBA.
     std::vector<Vec2> uvs;     ///< As glTF has them: v runs down the image.
+    /// Along u. The cross product of the normal and xyz, times w, runs up the image.
+    std::vector<Vec4> tangents;
 };
 
 [[nodiscard]] Box bounds(std::span<const Vec3> points);
 
-/// Moves positions and normals. Faces stay outward under a mirror.
+/// Moves positions, normals and tangents. Faces stay outward under a mirror.
 [[nodiscard]] Mesh transformed(Mesh mesh, const Mat4& matrix);
 
-/// Adds `more` to `mesh`. Where only one has an attribute, the other's normals are zero, its
-/// colours white and its UVs zero.
+/// Adds `more` to `mesh`. Where only one has an attribute, the other's colours are white and the
+/// rest zero.
 void append(Mesh& mesh, const Mesh& more);
 
 /// The cross product of two sides: outward, and twice the triangle's area long.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "geometry/animation.h"
+#include "geometry/material.h"
 #include "geometry/mesh.h"
 #include "geometry/transform.h"
 
@@ -37,14 +38,6 @@ struct Primitive {
     std::size_t influences_per_vertex = 0;
     std::vector<Influence> influences;  ///< Vertex by vertex. Each vertex's weights sum to 1.
     std::vector<std::vector<Vec3>> morph_targets;  ///< For each target, each vertex's offset.
-};
-
-struct Material {
-    std::string name;
-    Vec4 base_color{1};  ///< Linear RGBA.
-    double metallic = 0;
-    double roughness = 1;
-    bool double_sided = false;
 };
 
 /// A scene whose world is in metres with Y up.

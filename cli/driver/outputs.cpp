@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "cli/driver/finishing.h"
 #include "cli/driver/gear_outputs.h"
 #include "cli/driver/sprites.h"
 #include "cli/driver/summary.h"
@@ -55,11 +56,12 @@ void require_licenses(const Recipe& recipe) {
     }
 }
 
-BakeResults bake_results(const Project& project, bool with_assets) {
-    BakeResults results{project.files.read, project.warnings};
+BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets) {
     if (!with_assets) {
-        return results;
+        return {plain.files.read, plain.warnings};
     }
+    const Project project = with_finishes(plain, cache);
+    BakeResults results{project.files.read, project.warnings};
     const auto [items, gear] = shipped_items(project);
     for (const auto& item : project.items) {
         results.item_summaries.push_back(item_summary(*item));

@@ -31,7 +31,7 @@ struct BakeResults {
 };
 
 /// Assets are only for a project that was baked whole.
-[[nodiscard]] BakeResults bake_results(const Project& project, bool with_assets);
+[[nodiscard]] BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets);
 
 /// Each body's manifest. A pairing that `report` lacks is marked unchecked.
 [[nodiscard]] std::vector<Output> manifest_outputs(const Project& project, const ClipReport& report,

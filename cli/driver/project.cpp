@@ -159,6 +159,13 @@ private:
     std::vector<Slot> slots_;
 };
 
+// The finish is a later stage, so a change to it must not simplify the item again.
+ItemTask item_task(const Recipe& recipe, int index) {
+    ItemTask task{recipe.items[index], recipe.palette};
+    task.item.finish = {.detail = task.item.finish.detail};
+    return task;
+}
+
 BodyTask body_task(const Recipe& recipe, const Scope& scope, int index) {
     BodyTask task{recipe.bodies[index]};
     for (int socket = 0; socket < std::ssize(task.body.sockets); ++socket) {
@@ -173,13 +180,17 @@ BodyTask body_task(const Recipe& recipe, const Scope& scope, int index) {
 Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     Project project;
     project.gear = recipe.gear;
+    project.palette = recipe.palette;
+    project.wear_files = recipe.wear_files;
+    for (const ItemRecipe& item : recipe.items) {
+        project.finishes.push_back(item.finish);
+    }
     project.items.resize(recipe.items.size());
     project.holders.resize(recipe.bodies.size());
     Sources sources(recipe.allowed_folders);
     TaskBatch<ItemTask> items(cache, sources);
     for (const int at : scope.items) {
-        items.add("item " + recipe.items[at].name, {recipe.items[at], recipe.palette},
-                  project.items[at]);
+        items.add("item " + recipe.items[at].name, item_task(recipe, at), project.items[at]);
     }
     TaskBatch<BodyTask> bodies(cache, sources);
     for (const int at : bodies_to_prepare(recipe, scope)) {

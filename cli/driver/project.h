@@ -26,6 +26,9 @@ struct Project {
     std::vector<BakedSprite> sprites;  ///< By the scope's sprites.
     /// Shared by the check and the pictures.
     std::shared_ptr<const BodyRigs> rigs = std::make_shared<BodyRigs>();
+    std::vector<FinishRecipe> finishes;  ///< By the recipe's items.
+    Palette palette;
+    bool wear_files = false;
 };
 
 /// Bakes the scope's items and puts them on its bodies, reading only the models of those that the

@@ -42,6 +42,14 @@ std::vector<Vec3> unit_normals_for_gltf(const Mesh& mesh) {
 
 }  // namespace
 
+int index_of_added(GltfJson& list, GltfJson element) {
+    const auto index = std::distance(list.begin(), std::find(list.begin(), list.end(), element));
+    if (index == std::ssize(list)) {
+        list.push_back(std::move(element));
+    }
+    return static_cast<int>(index);
+}
+
 GlbBuilder::GlbBuilder(const std::string& copyright) {
     json_["asset"] = {{"version", "2.0"}, {"generator", "haft " HAFT_VERSION}};
     if (!copyright.empty()) {
@@ -53,6 +61,10 @@ int GlbBuilder::add(const char* list, GltfJson element) {
     GltfJson& elements = json_[list];
     elements.push_back(std::move(element));
     return static_cast<int>(elements.size()) - 1;
+}
+
+void GlbBuilder::use_extension(const char* name) {
+    add_once("extensionsUsed", name);
 }
 
 int GlbBuilder::add_view(std::span<const std::byte> bytes, ViewTarget target) {
@@ -135,6 +147,14 @@ GltfJson GlbBuilder::primitive(const Mesh& mesh) {
     if (!mesh.normals.empty()) {
         result["attributes"]["NORMAL"] =
             add_floats(flat_floats(unit_normals_for_gltf(mesh)), 3, ViewTarget::kVertices);
+    }
+    if (!mesh.uvs.empty()) {
+        result["attributes"]["TEXCOORD_0"] =
+            add_floats(flat_floats(mesh.uvs), 2, ViewTarget::kVertices);
+    }
+    if (!mesh.tangents.empty()) {
+        result["attributes"]["TANGENT"] =
+            add_floats(flat_floats(mesh.tangents), 4, ViewTarget::kVertices);
     }
     result["indices"] = add_indices(mesh);
     return result;

@@ -40,6 +40,9 @@ template <typename Vector>
     return {vector.x, vector.y, vector.z};
 }
 
+/// Where `element` is in `list`, which gains it if it is not there.
+[[nodiscard]] int index_of_added(GltfJson& list, GltfJson element);
+
 /// Assembles a GLB in which each accessor is alone in a tightly packed view.
 class GlbBuilder {
 public:
@@ -50,6 +53,10 @@ public:
 
     /// Appends to a top-level list, such as "nodes". Each `add` returns the new index.
     int add(const char* list, GltfJson element);
+    /// The same, unless an equal element is there already.
+    int add_once(const char* list, GltfJson element) {
+        return index_of_added(json_[list], std::move(element));
+    }
     int add_view(std::span<const std::byte> bytes, ViewTarget target);
     int add_floats(std::span<const float> values, int components, ViewTarget target);
     /// The same, with the `min` and `max` that positions and key times need.
@@ -58,7 +65,10 @@ public:
     /// As four normalised bytes each.
     int add_byte_colors(std::span<const Vec4> colors);
 
-    /// A primitive with the mesh's positions, its normals if it has any, and its indices.
+    /// Lists an extension in `extensionsUsed`, once.
+    void use_extension(const char* name);
+
+    /// A primitive with the mesh's positions, normals, UVs, tangents and indices.
     [[nodiscard]] GltfJson primitive(const Mesh& mesh);
 
     [[nodiscard]] std::string finish() &&;

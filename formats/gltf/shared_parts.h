@@ -11,9 +11,6 @@ namespace haft {
 /// Adds a whole model to a document that has no nodes yet.
 void add_model(GlbBuilder& glb, const Model& model);
 
-/// Adds the material that every baked item has, and returns its index.
-int add_item_material(GlbBuilder& glb);
-
 /// The `asset.extras` of a file that holds these items.
 [[nodiscard]] GltfJson item_credits(std::span<const BakedItem> items);
 

@@ -19,6 +19,8 @@ void pack_value(std::string& bytes, const Value& value) {
         bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
     } else if constexpr (kIsPacked<Value, std::filesystem::path>) {
         pack_value(bytes, value.string());
+    } else if constexpr (kIsPacked<Value, std::shared_ptr<const std::string>>) {
+        pack_value(bytes, value ? *value : std::string());
     } else if constexpr (requires { value.data(); }) {
         using Element = typename Value::value_type;
         pack_value(bytes, value.size());
@@ -55,6 +57,10 @@ void unpack_value(std::string_view& bytes, Value& value) {
         std::string text;
         unpack_value(bytes, text);
         value = text;
+    } else if constexpr (kIsPacked<Value, std::shared_ptr<const std::string>>) {
+        std::string text;
+        unpack_value(bytes, text);
+        value = text.empty() ? nullptr : std::make_shared<const std::string>(std::move(text));
     } else if constexpr (requires { value.data(); }) {
         using Element = typename Value::value_type;
         std::size_t size = 0;

@@ -95,12 +95,4 @@ void multiply_by_texture(Mesh& mesh, const SourceTexture& texture, TextureWrap w
     }
 }
 
-Vec4 decode_srgb_color(Vec4 color) {
-    for (int channel = 0; channel < 3; ++channel) {
-        const double value = color[channel];
-        color[channel] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-    }
-    return color;
-}
-
 }  // namespace haft

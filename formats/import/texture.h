@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "geometry/mesh.h"
+#include "geometry/texture.h"
 
 namespace haft {
 
@@ -15,9 +16,6 @@ struct SourceTexture {
     int height = 0;
     std::vector<std::uint8_t> rgba;
 };
-
-/// What a texture coordinate outside 0 to 1 reads.
-enum class TextureWrap { kRepeat, kClamp, kMirror };
 
 /// Decodes PNG, JPEG, TGA or BMP. Throws ModelFault, with `name`, on anything else.
 [[nodiscard]] SourceTexture decode_texture(std::string_view bytes, const std::string& name);
@@ -29,8 +27,5 @@ enum class TextureWrap { kRepeat, kClamp, kMirror };
 void multiply_by_texture(Mesh& mesh, const SourceTexture& texture,
                          TextureWrap wrap_u = TextureWrap::kRepeat,
                          TextureWrap wrap_v = TextureWrap::kRepeat);
-
-/// An sRGB colour from 0 to 1 as linear light. Alpha stays as it is.
-[[nodiscard]] Vec4 decode_srgb_color(Vec4 color);
 
 }  // namespace haft

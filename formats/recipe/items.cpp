@@ -126,7 +126,7 @@ ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
     const JsonFields fields(
         value, {"source",    "from",          "node",      "unit",  "frame",   "add",    "size",
                 "paint",     "max_triangles", "max_error", "grip",  "fist",    "points", "bore",
-                "make_room", "license",       "solid",     "sheet", "touches", "check"});
+                "make_room", "license",       "solid",     "sheet", "touches", "check",  "finish"});
     ItemRecipe item{.name = read_entry_name(value), .where = value.where};
     item.source = read_source(fields, context.folder);
     fields.read("frame", item.frame, read_frame);
@@ -134,8 +134,11 @@ ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
         return read_each(list, [&](const JsonValue& one) { return read_addition(one, context); });
     });
     fields.read("size", item.size, &JsonValue::as_positive);
-    fields.read("paint", item.paint,
-                [&](const JsonValue& paint) { return read_paint(paint, context.palette); });
+    item.finish.where = value.where;
+    fields.read("finish", item.finish, read_finish);
+    fields.read("paint", item.paint, [&](const JsonValue& paint) {
+        return read_paint(paint, context.palette, item.finish);
+    });
     item.simplify = read_simplify(fields, context.defaults);
     fields.read("grip", item.grips,
                 [](const JsonValue& grips) { return read_each(grips, read_grip); });

@@ -41,11 +41,20 @@ PaintCondition read_condition(const JsonValue& value) {
     return when;
 }
 
-PaintRule read_rule(const JsonValue& value, const Palette& palette) {
-    const JsonFields fields(value, {"when", "name", "tone"});
-    PaintRule rule{.where = value.where, .tone = read_tone(fields.required("tone"), palette)};
+PaintRule read_rule(const JsonValue& value, const Palette& palette, FinishRecipe& finish) {
+    const JsonFields fields(value, {"when", "name", "tone", "gem"});
+    std::optional<Gem> gem;
+    fields.read("gem", gem, [&](const JsonValue& one) { return read_gem(one, palette); });
+    const bool gem_gives_tone = gem && gem->color && fields.find("tone") == nullptr;
+    PaintRule rule{
+        .where = value.where,
+        .name = gem ? "gem" : "",
+        .tone = gem_gives_tone ? *gem->color : read_tone(fields.required("tone"), palette)};
     fields.read("when", rule.when, read_condition);
     fields.read("name", rule.name, &JsonValue::as_string);
+    if (gem) {
+        finish.gems.emplace(rule.name.empty() ? rule.tone.value : rule.name, *gem);
+    }
     return rule;
 }
 
@@ -90,15 +99,15 @@ Name read_tone(const JsonValue& value, const Palette& palette) {
     return tone;
 }
 
-Paint read_paint(const JsonValue& value, const Palette& palette) {
+Paint read_paint(const JsonValue& value, const Palette& palette, FinishRecipe& finish) {
     if (value.text == "source") {
         return {.keep_source_colors = true};
     }
     if (!value.is(JsonValue::Type::kList) && !value.is(JsonValue::Type::kObject)) {
         value.fail_expecting("a list of rules, or \"source\"");
     }
-    return {.rules =
-                read_each(value, [&](const JsonValue& rule) { return read_rule(rule, palette); })};
+    return {.rules = read_each(
+                value, [&](const JsonValue& rule) { return read_rule(rule, palette, finish); })};
 }
 
 }  // namespace haft::recipe_json

@@ -17,7 +17,7 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     }
     const JsonFields fields(
         root, {"version", "license", "palette", "colors", "defaults", "items", "gear", "bodies",
-               "fits", "used", "check", "sprites", "allow_folders", "$schema"});
+               "fits", "used", "check", "sprites", "allow_folders", "wear_files", "$schema"});
 
     Recipe recipe;
     recipe.where.file = path.string();
@@ -52,6 +52,7 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     if (const JsonValue* sprites = fields.find("sprites")) {
         recipe.sprites = read_sprites(*sprites, context.folder, recipe);
     }
+    fields.read("wear_files", recipe.wear_files, &JsonValue::as_bool);
     fields.read("check", recipe.check, read_check);
     return recipe;
 }

@@ -36,6 +36,8 @@ template <typename Reader>
 /// From the keys `source`, `node` and `unit`.
 [[nodiscard]] ModelSource read_source(const JsonFields& fields,
                                       const std::filesystem::path& folder);
+/// "+x" to "-z", or a vector of any length but 0.
+[[nodiscard]] Vec3 read_axis(const JsonValue& value);
 [[nodiscard]] Frame read_frame(const JsonValue& value);
 [[nodiscard]] Fist read_fist(const JsonValue& value);
 [[nodiscard]] License read_license(const JsonValue& value);
@@ -47,7 +49,14 @@ template <typename Reader>
 [[nodiscard]] Rgb8 read_hex_color(const JsonValue& value);
 [[nodiscard]] Palette read_palette(const JsonFields& top);
 [[nodiscard]] Name read_tone(const JsonValue& value, const Palette& palette);
-[[nodiscard]] Paint read_paint(const JsonValue& value, const Palette& palette);
+/// Adds the rules' gems to `finish`.
+[[nodiscard]] Paint read_paint(const JsonValue& value, const Palette& palette,
+                               FinishRecipe& finish);
+
+// finish.cpp
+[[nodiscard]] FinishRecipe read_finish(const JsonValue& value);
+/// Absent for `false`.
+[[nodiscard]] std::optional<Gem> read_gem(const JsonValue& value, const Palette& palette);
 
 // items.cpp
 [[nodiscard]] SimplifySettings read_simplify(const JsonFields& fields, SimplifySettings settings);

@@ -18,28 +18,6 @@ double read_unit(const JsonValue& value) {
     return *metres;
 }
 
-Vec3 read_axis(const JsonValue& value) {
-    if (value.is(JsonValue::Type::kList)) {
-        const Vec3 axis = value.as_vec3();
-        if (glm::length(axis) < 1e-9) {
-            value.fail("an axis needs a direction, and this vector has no length");
-        }
-        return axis;
-    }
-    std::string_view name = value.text;
-    const bool negative = name.starts_with('-');
-    if (negative || name.starts_with('+')) {
-        name.remove_prefix(1);
-    }
-    const std::size_t letter = std::string_view("xyzXYZ").find(name);
-    if (name.size() != 1 || letter == std::string_view::npos) {
-        value.fail_expecting(R"("+x", "-x", "+y", "-y", "+z", "-z" or a list of 3 numbers)");
-    }
-    Vec3 axis{0};
-    axis[static_cast<int>(letter % 3)] = negative ? -1 : 1;
-    return axis;
-}
-
 TouchRecipe read_touch(const JsonValue& value) {
     const JsonFields fields(value, {"bone", "part", "clips", "max_mm"});
     TouchRecipe touch{.bone = fields.required("bone").as_name()};
@@ -83,6 +61,28 @@ ModelSource read_source(const JsonFields& fields, const std::filesystem::path& f
     fields.read("node", source.nodes, read_names);
     fields.read("unit", source.metres_per_unit, read_unit);
     return source;
+}
+
+Vec3 read_axis(const JsonValue& value) {
+    if (value.is(JsonValue::Type::kList)) {
+        const Vec3 axis = value.as_vec3();
+        if (glm::length(axis) < 1e-9) {
+            value.fail("an axis needs a direction, and this vector has no length");
+        }
+        return axis;
+    }
+    std::string_view name = value.text;
+    const bool negative = name.starts_with('-');
+    if (negative || name.starts_with('+')) {
+        name.remove_prefix(1);
+    }
+    const std::size_t letter = std::string_view("xyzXYZ").find(name);
+    if (name.size() != 1 || letter == std::string_view::npos) {
+        value.fail_expecting(R"("+x", "-x", "+y", "-y", "+z", "-z" or a list of 3 numbers)");
+    }
+    Vec3 axis{0};
+    axis[static_cast<int>(letter % 3)] = negative ? -1 : 1;
+    return axis;
 }
 
 Frame read_frame(const JsonValue& value) {

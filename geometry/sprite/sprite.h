@@ -7,11 +7,9 @@
 #include <vector>
 
 #include "geometry/math.h"
+#include "geometry/texture.h"
 
 namespace haft {
-
-/// sRGB and alpha, as a sheet stores them.
-using Rgba8 = std::array<std::uint8_t, 4>;
 
 /// A cell of a sheet, upright and with any trimmed margin put back.
 struct Tile {

@@ -1,0 +1,84 @@
+#include "bake/finish/item_surface.h"
+
+#include <map>
+
+namespace haft {
+namespace {
+
+// A gem is small, and is looked at closely.
+constexpr double kGemDensity = 2;
+
+}  // namespace
+
+ItemSurface::ItemSurface(const ItemToFinish& one, bool wears, const Palette& palette,
+                         Warnings& warnings)
+    : item_(*one.item), gems_(item_, one.recipe.gems, palette, warnings) {
+    for (std::uint32_t part = 0; part < item_.parts.size(); ++part) {
+        part_of_triangle_.insert(part_of_triangle_.end(), item_.parts[part].triangles, part);
+    }
+    if (one.recipe.veins) {
+        veins_.emplace(item_, *one.recipe.veins, warnings);
+    }
+    if (one.recipe.faces) {
+        faces_.emplace(item_, *one.recipe.faces, palette, warnings);
+    }
+    if (one.recipe.detail) {
+        detail_.emplace(item_);
+    }
+    if (item_.kept) {
+        kept_.emplace(item_);
+    }
+    if (wears) {
+        wear_.emplace(item_);
+    }
+}
+
+FaceSide ItemSurface::side_of(std::uint32_t triangle) const {
+    return faces_ && !gems_.covers(part_of_triangle_[triangle]) ? faces_->side_of(triangle)
+                                                                : FaceSide::kEdge;
+}
+
+void ItemSurface::add_chart_groups(ChartSettings& settings) const {
+    std::map<std::pair<std::uint32_t, FaceSide>, std::uint32_t> groups;
+    for (std::uint32_t triangle = 0; triangle < part_of_triangle_.size(); ++triangle) {
+        const std::uint32_t part = part_of_triangle_[triangle];
+        const FaceSide side = side_of(triangle);
+        const auto [group, is_new] = groups.emplace(std::pair(part, side), settings.groups.size());
+        if (is_new) {
+            settings.groups.push_back(
+                side == FaceSide::kEdge ? ChartGroup{.weight = gems_.covers(part) ? kGemDensity : 1}
+                                        : faces_->chart_group(side));
+        }
+        settings.group_of_triangle.push_back(group->second);
+    }
+    settings.cut_hard_edges = settings.cut_hard_edges || detail_ || kept_;
+}
+
+Vec4 ItemSurface::vertex_color(std::uint32_t triangle, const Vec4& paint) const {
+    const FaceSide side = side_of(triangle);
+    return side == FaceSide::kEdge ? paint : Vec4(faces_->lightest(side, paint), paint.a);
+}
+
+Swatch ItemSurface::at(const SurfacePoint& point) const {
+    const std::uint32_t part = part_of_triangle_[point.triangle];
+    Swatch swatch{
+        .tone = blended_at(item_.mesh.colors, item_.mesh.triangles[point.triangle], point.weights),
+        .normal = detail_ ? detail_->at(point) : point.normal()};
+    if (kept_) {
+        kept_->lay(point, swatch);
+    }
+    if (const FaceSide side = side_of(point.triangle); side != FaceSide::kEdge) {
+        faces_->lay(side, point, swatch);
+    } else if (gems_.covers(part)) {
+        gems_.lay(part, point, swatch);
+    } else if (veins_ && veins_->covers(part)) {
+        veins_->lay(point, swatch);
+    }
+    return swatch;
+}
+
+Emission ItemSurface::emission() const {
+    return kept_ ? kept_->emission() : gems_.emission();
+}
+
+}  // namespace haft

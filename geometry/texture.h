@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "geometry/material.h"
+
+namespace haft {
+
+/// Colour and alpha, as an image stores them.
+using Rgba8 = std::array<std::uint8_t, 4>;
+
+/// A decoded image, row by row from the top left.
+struct Texture {
+    int width = 0;
+    int height = 0;
+    std::vector<Rgba8> texels;
+};
+
+/// The stored values at `uv`, from 0 to 1, wrapped and blended as `map` says.
+[[nodiscard]] Vec4 sample_texture(const Texture& texture, const TextureMap& map, const Vec2& uv);
+
+[[nodiscard]] double linear_from_srgb(double value);
+[[nodiscard]] double srgb_from_linear(double value);
+
+/// An sRGB colour from 0 to 1 as linear light. Alpha stays as it is.
+[[nodiscard]] Vec4 decode_srgb_color(Vec4 color);
+
+}  // namespace haft
