@@ -1,18 +1,6 @@
-// Opens one page in Chromium, found on the PATH or named by HAFT_CHROMIUM, and prints as JSON what
-// a reader would find in it. Exits 77 where there is no Chromium.
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+// Opens one page in Chromium, and prints as JSON what a reader would find in it.
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-const kNoBrowser = 77;
-
-function findChromium() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  return ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => folders.map((folder) => join(folder, name)))
-    .find(existsSync);
-}
+import { launchChromium } from "./chromium.mjs";
 
 async function readPage() {
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
@@ -49,11 +37,7 @@ async function readPage() {
   };
 }
 
-const executablePath = process.env.HAFT_CHROMIUM ?? findChromium();
-if (!executablePath) {
-  process.exit(kNoBrowser);
-}
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+const browser = await launchChromium("--disable-gpu");
 try {
   const address = pathToFileURL(process.argv[2]).href;
   const page = await browser.newPage({ offline: true });
