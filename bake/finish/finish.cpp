@@ -6,14 +6,14 @@
 
 #include "bake/finish/canvas.h"
 #include "bake/finish/glow.h"
-#include "bake/finish/item_surface.h"
+#include "bake/finish/item_patterns.h"
 
 namespace haft {
 namespace {
 
 /// The items that share an atlas, joined in order.
 struct JoinedSurfaces {
-    std::vector<ItemSurface> surfaces;
+    std::vector<ItemPatterns> surfaces;
     std::vector<std::uint32_t> item_of_triangle;
     std::vector<std::uint32_t> first_triangle;  ///< By item.
     Atlas atlas;
@@ -65,7 +65,7 @@ JoinedSurfaces joined_surfaces(std::span<const ItemToFinish> items, bool wears,
 
 Emission joined_emission(const JoinedSurfaces& joined) {
     Emission all;
-    for (const ItemSurface& surface : joined.surfaces) {
+    for (const ItemPatterns& surface : joined.surfaces) {
         const Emission own = surface.emission();
         all = {glm::max(all.brightest, own.brightest), std::max(all.energy, own.energy),
                std::max(all.depth, own.depth)};
@@ -87,7 +87,7 @@ void paint_atlas(const JoinedSurfaces& joined, std::span<const WearState> states
                 blended_at(atlas.mesh.colors, atlas.mesh.triangles[point.triangle], point.weights);
             const std::uint32_t item = joined.item_of_triangle[point.triangle];
             point.triangle -= joined.first_triangle[item];
-            const ItemSurface& surface = joined.surfaces[item];
+            const ItemPatterns& surface = joined.surfaces[item];
             const Swatch swatch = surface.at(point);
             const Weathering weathering = wears ? surface.weathering_at(point) : Weathering{};
             canvas.paint_shared(column, row, point.frame, swatch);

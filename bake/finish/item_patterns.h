@@ -15,10 +15,10 @@ namespace haft {
 
 /// Chooses the patterns for each triangle of one item, and lays them over one another.
 /// Safe to share among threads. Triangles are counted from the item's first.
-class ItemSurface {
+class ItemPatterns {
 public:
     /// The item must outlive it.
-    ItemSurface(const ItemToFinish& one, bool wears, const Palette& palette, Warnings& warnings);
+    ItemPatterns(const ItemToFinish& one, bool wears, const Palette& palette, Warnings& warnings);
 
     /// Adds a group for each part and side, and the group of each of the item's triangles.
     void add_chart_groups(ChartSettings& settings) const;

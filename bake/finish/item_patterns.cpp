@@ -1,4 +1,4 @@
-#include "bake/finish/item_surface.h"
+#include "bake/finish/item_patterns.h"
 
 #include <map>
 
@@ -10,8 +10,8 @@ constexpr double kGemDensity = 2;
 
 }  // namespace
 
-ItemSurface::ItemSurface(const ItemToFinish& one, bool wears, const Palette& palette,
-                         Warnings& warnings)
+ItemPatterns::ItemPatterns(const ItemToFinish& one, bool wears, const Palette& palette,
+                           Warnings& warnings)
     : item_(*one.item), gems_(item_, one.recipe.gems, palette, warnings) {
     for (std::uint32_t part = 0; part < item_.parts.size(); ++part) {
         part_of_triangle_.insert(part_of_triangle_.end(), item_.parts[part].triangles, part);
@@ -33,12 +33,12 @@ ItemSurface::ItemSurface(const ItemToFinish& one, bool wears, const Palette& pal
     }
 }
 
-FaceSide ItemSurface::side_of(std::uint32_t triangle) const {
+FaceSide ItemPatterns::side_of(std::uint32_t triangle) const {
     return faces_ && !gems_.covers(part_of_triangle_[triangle]) ? faces_->side_of(triangle)
                                                                 : FaceSide::kEdge;
 }
 
-void ItemSurface::add_chart_groups(ChartSettings& settings) const {
+void ItemPatterns::add_chart_groups(ChartSettings& settings) const {
     std::map<std::pair<std::uint32_t, FaceSide>, std::uint32_t> groups;
     for (std::uint32_t triangle = 0; triangle < part_of_triangle_.size(); ++triangle) {
         const std::uint32_t part = part_of_triangle_[triangle];
@@ -54,12 +54,12 @@ void ItemSurface::add_chart_groups(ChartSettings& settings) const {
     settings.cut_hard_edges = settings.cut_hard_edges || detail_ || kept_;
 }
 
-Vec4 ItemSurface::vertex_color(std::uint32_t triangle, const Vec4& paint) const {
+Vec4 ItemPatterns::vertex_color(std::uint32_t triangle, const Vec4& paint) const {
     const FaceSide side = side_of(triangle);
     return side == FaceSide::kEdge ? paint : Vec4(faces_->lightest(side, paint), paint.a);
 }
 
-Swatch ItemSurface::at(const SurfacePoint& point) const {
+Swatch ItemPatterns::at(const SurfacePoint& point) const {
     const std::uint32_t part = part_of_triangle_[point.triangle];
     Swatch swatch{
         .tone = blended_at(item_.mesh.colors, item_.mesh.triangles[point.triangle], point.weights),
@@ -77,7 +77,7 @@ Swatch ItemSurface::at(const SurfacePoint& point) const {
     return swatch;
 }
 
-Emission ItemSurface::emission() const {
+Emission ItemPatterns::emission() const {
     return kept_ ? kept_->emission() : gems_.emission();
 }
 
