@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@
 #include "geometry/transform.h"
 
 namespace haft {
+
+struct GenerateRecipe;
 
 using Name = Located<std::string>;
 using Globs = std::vector<Name>;
@@ -144,6 +147,7 @@ struct ItemRecipe {
     CheckOverrides check;
     std::optional<MakeRoom> make_room;
     FinishRecipe finish;
+    std::shared_ptr<const GenerateRecipe> generate;  ///< In place of `source`.
 };
 
 }  // namespace haft

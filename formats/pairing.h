@@ -50,6 +50,9 @@ struct Attachment {
     std::vector<Touch> touches;
     Limits limits;
     bool worn = false;  ///< Gear, not a held item.
+    /// A bow at full draw. Such attachments come last, and never meet the bow on their own socket.
+    bool drawn = false;
+    std::vector<bool> clips;  ///< Those of Model::clips in which it is there. Empty: every pose.
 };
 
 /// One body with what it holds, and the clips to check it in.

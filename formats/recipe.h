@@ -11,6 +11,8 @@
 
 namespace haft {
 
+struct FlightsRecipe;
+
 /// The pose in which to measure a socket's fist.
 struct FistPose {
     Name clip;
@@ -113,7 +115,8 @@ struct Recipe {
     std::vector<SpriteRecipe> sprites;
     /// Where its models may refer to, besides their own folders. The first is the recipe's.
     std::vector<std::filesystem::path> allowed_folders;
-    bool wear_files = false;  ///< Also write one file for each state of wear.
+    std::shared_ptr<const FlightsRecipe> flights;  ///< Null where there is no such section.
+    bool wear_files = false;                       ///< Also write one file for each state of wear.
 };
 
 /// Settles everything that needs no model, and throws InputError at the first fault.

@@ -6,6 +6,8 @@
 
 #include "formats/cache/entry.h"
 #include "formats/cache/store.h"
+#include "formats/flight_recipe.h"
+#include "formats/generate_recipe.h"
 
 namespace haft {
 
