@@ -1,27 +1,56 @@
 // Draws a GLB's items with three.js's stock loader in Chromium, lit by a room, and prints as JSON
 // the mean colour of each shot.
-// Usage: node studio.mjs FILE.glb OUT.png [--columns N] [--size WxH] SHOT...
-// A shot is ITEM[,side=+z][,up=+y][,turn=20][,zoom=1][,at=X/Y/Z][,state=NAME]. `side` is where the
-// camera stands, `turn` how many degrees it then moves round, and `at` what it looks at, in shares
-// of the item's bounds. The item `*` is the whole file.
-import { readFile, writeFile } from "node:fs/promises";
+// Usage: node studio.mjs FILE.glb OUT.png [--columns N] [--size WxH] [--oversample N] SHOT...
+// A shot is ITEM[,SETTING=VALUE]..., where the item `*` is the whole file. The settings are:
+//   side=+z, up=+y   where the camera stands, and which way up
+//   turn=20, rise=10 how many degrees it then moves round, and up (by default half of `turn`)
+//   roll=0           how many degrees the item is turned anticlockwise in the picture
+//   zoom=1, at=X/Y/Z how close it looks, and at what, in shares of the item's bounds
+//   state=NAME       a state of wear
+//   box=X/Y/W/H      its place in the picture in pixels, in place of a cell of the grid
+//   label=TEXT       a caption at the bottom of its place
+// `--oversample 2` shades four times the pixels, which calms fine highlights.
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { launchChromium } from "./chromium.mjs";
 
 // Every request is answered from files, so nothing listens at this name.
 const kOrigin = "http://studio.invalid";
+const kCache = new URL("../node_modules/.cache/haft-studio/", import.meta.url);
 const kPage = `<script type="importmap">{"imports": {"three": "/three/build/three.module.js",
   "three/addons/": "/three/examples/jsm/"}}</script>`;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { columns: { type: "string", default: "3" }, size: { type: "string", default: "480x360" } },
+  options: {
+    columns: { type: "string", default: "3" },
+    size: { type: "string", default: "480x360" },
+    oversample: { type: "string", default: "1" },
+  },
 });
 const [model, picture, ...shotTexts] = positionals;
-const shots = shotTexts.map((text) => {
+const [width, height] = values.size.split("x").map(Number);
+const columns = Number(values.columns);
+const shots = shotTexts.map((text, index) => {
   const [item, ...settings] = text.split(",");
-  return { item, ...Object.fromEntries(settings.map((setting) => setting.split("="))) };
+  const shot = { item, ...Object.fromEntries(settings.map((setting) => setting.split("="))) };
+  const cell = [(index % columns) * width, Math.floor(index / columns) * height, width, height];
+  return { ...shot, box: shot.box?.split("/").map(Number) ?? cell };
 });
+
+// The cache only saves time, so a folder that cannot be written is no error.
+async function answerFromCache(route, path) {
+  const file = new URL(`.${path}`, kCache);
+  if (route.request().method() === "PUT") {
+    const draft = new URL(`${file}.${process.pid}`);
+    await mkdir(kCache, { recursive: true })
+      .then(() => writeFile(draft, route.request().postDataBuffer()))
+      .then(() => rename(draft, file))
+      .catch(() => {});
+    return route.fulfill({ body: "" });
+  }
+  return route.fulfill({ body: await readFile(file).catch(() => "") });
+}
 
 async function answer(route) {
   const path = new URL(route.request().url()).pathname;
@@ -31,22 +60,24 @@ async function answer(route) {
   if (path === "/model.glb") {
     return route.fulfill({ body: await readFile(model) });
   }
+  if (path.endsWith(".bin")) {
+    return answerFromCache(route, path);
+  }
   const file = new URL(path.startsWith("/three/") ? `../node_modules${path}` : `.${path}`, import.meta.url);
   return route.fulfill({ contentType: "text/javascript", body: await readFile(file) });
 }
 
 const browser = await launchChromium("--use-angle=swiftshader", "--enable-unsafe-swiftshader");
 try {
-  const page = await browser.newPage();
+  const page = await browser.newPage({ viewport: { width: 16, height: 16 } });
   const errors = [];
   page.on("pageerror", (error) => errors.push(String(error)));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   await page.route(`${kOrigin}/**`, answer);
   await page.goto(`${kOrigin}/`);
-  const [width, height] = values.size.split("x").map(Number);
   const { png, means } = await page.evaluate(
     async (sheet) => (await import("/studio_page.mjs")).drawSheet(sheet),
-    { shots, width, height, columns: Math.min(Number(values.columns), shots.length) },
+    { shots, oversample: Number(values.oversample) },
   );
   await writeFile(picture, Buffer.from(png, "base64"));
   console.log(JSON.stringify({ means, errors }));

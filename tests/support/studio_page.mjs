@@ -1,12 +1,14 @@
 // The part of studio.mjs that runs in the browser.
 import * as THREE from "three";
-import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { roomEnvironment } from "./studio_room.mjs";
 
-const kBackdrop = "#1d222b";
+const kBackdrop = ["#2a313d", "#14171d"];
+const kLabelColour = "#8b95a6";
+const kLabelHeight = 26;
 const kFieldOfView = 20;
-// Each shot is drawn this many times larger and then shrunk, to smooth its edges.
-const kOversampling = 2;
+// How much of its place an item fills, at a zoom of 1.
+const kFill = 0.9;
 
 function axisNamed(name) {
   return new THREE.Vector3().setComponent("xyz".indexOf(name[1]), name[0] === "-" ? -1 : 1);
@@ -14,10 +16,13 @@ function axisNamed(name) {
 
 // The stock loader keeps the variants' mappings, and leaves the choice to the game.
 async function showState(gltf, item, state) {
-  const { variants } = gltf.userData.gltfExtensions.KHR_materials_variants;
+  const variants = gltf.userData.gltfExtensions?.KHR_materials_variants?.variants ?? [];
   const variant = variants.findIndex(({ name }) => name === state);
+  if (variant < 0) {
+    throw new Error(`the file has no state "${state}"`);
+  }
   for (const mesh of item.getObjectsByProperty("isMesh", true)) {
-    const mappings = mesh.userData.gltfExtensions?.KHR_materials_variants.mappings ?? [];
+    const mappings = mesh.userData.gltfExtensions?.KHR_materials_variants?.mappings ?? [];
     const mapping = mappings.find((one) => one.variants.includes(variant));
     if (mapping) {
       mesh.material = await gltf.parser.getDependency("material", mapping.material);
@@ -26,23 +31,42 @@ async function showState(gltf, item, state) {
   }
 }
 
-function cameraFor(item, shot, aspect) {
-  const { side = "+z", up = "+y", turn = 20, zoom = 1, at = "0.5/0.5/0.5" } = shot;
-  const box = new THREE.Box3().setFromObject(item);
-  const size = box.getSize(new THREE.Vector3());
-  const target = new THREE.Vector3(...at.split("/").map(Number)).multiply(size).add(box.min);
+// In the camera's axes.
+function boundsSeen(item, camera) {
+  const box = new THREE.Box3();
+  const point = new THREE.Vector3();
+  const viewFromWorld = camera.quaternion.clone().invert();
+  for (const mesh of item.getObjectsByProperty("isMesh", true)) {
+    for (let at = 0; at < mesh.geometry.attributes.position.count; at += 1) {
+      box.expandByPoint(mesh.localToWorld(mesh.getVertexPosition(at, point)).applyQuaternion(viewFromWorld));
+    }
+  }
+  return box;
+}
+
+// The room stands upright for the camera, whichever way the item's up is.
+function stageFor(item, shot, aspect) {
+  const { turn = 20, rise = turn / 2, roll = 0, zoom = 1 } = shot;
+  const radians = (degrees) => THREE.MathUtils.degToRad(Number(degrees));
+  const side = axisNamed(shot.side ?? "+z");
+  const up = axisNamed(shot.up ?? "+y").applyAxisAngle(side, -radians(roll));
   const camera = new THREE.PerspectiveCamera(kFieldOfView, aspect);
-  camera.up = axisNamed(up);
-  const across = axisNamed(side).cross(camera.up);
-  const tall = Math.max(Math.abs(size.dot(camera.up)), Math.abs(size.dot(across)) / aspect);
-  const distance = (0.6 * tall) / Math.tan(THREE.MathUtils.degToRad(kFieldOfView / 2));
-  const angle = THREE.MathUtils.degToRad(Number(turn));
-  const away = axisNamed(side).applyAxisAngle(across, angle / 2).applyAxisAngle(camera.up, angle);
+  camera.up = up;
+  const away = side.clone().applyAxisAngle(side.clone().cross(up), radians(rise)).applyAxisAngle(up, radians(turn));
+  camera.lookAt(away.clone().negate());
+
+  const whole = new THREE.Box3().setFromObject(item);
+  const seen = boundsSeen(item, camera);
+  const size = seen.getSize(new THREE.Vector3());
+  const target = shot.at
+    ? new THREE.Vector3(...shot.at.split("/").map(Number)).multiply(whole.getSize(new THREE.Vector3())).add(whole.min)
+    : seen.getCenter(new THREE.Vector3()).applyQuaternion(camera.quaternion);
+  const tall = Math.max(size.y, size.x / aspect) / kFill;
+  const distance = tall / 2 / Math.tan(radians(kFieldOfView / 2)) + size.z / 2;
   camera.position.copy(target).addScaledVector(away, distance);
-  camera.lookAt(target);
   Object.assign(camera, { near: distance / 20, far: distance * 20, zoom: Number(zoom) });
   camera.updateProjectionMatrix();
-  return camera;
+  return { camera, room: new THREE.Matrix4().lookAt(side, new THREE.Vector3(), up) };
 }
 
 // Of the pixels that the item covers, in sRGB from 0 to 255.
@@ -58,36 +82,58 @@ function meanColour(pixels) {
   return { colour: sum.map((total) => total / Math.max(covered, 1)), covered };
 }
 
-export async function drawSheet({ shots, width, height, columns }) {
-  const renderer = new THREE.WebGLRenderer({ alpha: true });
-  renderer.setSize(width * kOversampling, height * kOversampling);
+async function itemFor(gltf, shot) {
+  const named = gltf.scene.getObjectByName(THREE.PropertyBinding.sanitizeNodeName(shot.item));
+  const item = (shot.item === "*" ? gltf.scene : named)?.clone();
+  if (!item) {
+    throw new Error(`the file has no item "${shot.item}"`);
+  }
+  if (shot.state) {
+    await showState(gltf, item, shot.state);
+  }
+  return item;
+}
+
+function drawLabelsAndBackdrop(pen, shots) {
+  Object.assign(pen, { font: "15px sans-serif", textAlign: "center", fillStyle: kLabelColour });
+  for (const { label, box } of shots.filter((shot) => shot.label)) {
+    const [x, y, width, height] = box;
+    pen.fillText(label, x + width / 2, y + height - kLabelHeight / 3);
+  }
+  // Row by row, since a canvas dithers its gradients, which makes a PNG far larger.
+  pen.globalCompositeOperation = "destination-over";
+  const [top, bottom] = kBackdrop.map((colour) => new THREE.Color(colour));
+  for (let y = 0; y < pen.canvas.height; y += 1) {
+    pen.fillStyle = top.clone().lerp(bottom, y / pen.canvas.height).getStyle();
+    pen.fillRect(0, y, pen.canvas.width, 1);
+  }
+}
+
+export async function drawSheet({ shots, oversample }) {
+  const renderer = new THREE.WebGLRenderer({ alpha: true, antialias: true });
+  renderer.setPixelRatio(oversample);
   renderer.toneMapping = THREE.ACESFilmicToneMapping;
   const scene = new THREE.Scene();
-  scene.environment = new THREE.PMREMGenerator(renderer).fromScene(new RoomEnvironment(), 0.04, 0.1, 100, { size: 64 }).texture;
   const gltf = await new GLTFLoader().loadAsync("/model.glb");
+  scene.environment = await roomEnvironment(renderer);
 
-  const sheet = new OffscreenCanvas(width * columns, height * Math.ceil(shots.length / columns));
+  const extent = (axis) => Math.max(...shots.map(({ box }) => box[axis] + box[axis + 2]));
+  const sheet = new OffscreenCanvas(extent(0), extent(1));
   const pen = sheet.getContext("2d", { willReadFrequently: true });
   const means = [];
-  for (const [index, shot] of shots.entries()) {
-    const named = gltf.scene.getObjectByName(THREE.PropertyBinding.sanitizeNodeName(shot.item));
-    const item = (shot.item === "*" ? gltf.scene : named).clone();
-    if (shot.state) {
-      await showState(gltf, item, shot.state);
-    }
+  for (const shot of shots) {
+    const [x, y, width, room] = shot.box;
+    const height = room - (shot.label ? kLabelHeight : 0);
+    const item = await itemFor(gltf, shot);
+    const stage = stageFor(item, shot, width / height);
     scene.clear().add(item);
-    const camera = cameraFor(item, shot, width / height);
-    // The room stands upright for the camera, whichever way the item's up is.
-    scene.environmentRotation.setFromRotationMatrix(
-      new THREE.Matrix4().lookAt(axisNamed(shot.side ?? "+z"), new THREE.Vector3(), camera.up),
-    );
-    renderer.render(scene, camera);
-    const cell = [(index % columns) * width, Math.floor(index / columns) * height, width, height];
-    pen.drawImage(renderer.domElement, ...cell);
-    means.push(meanColour(pen.getImageData(...cell).data));
+    scene.environmentRotation.setFromRotationMatrix(stage.room);
+    renderer.setSize(width, height);
+    renderer.render(scene, stage.camera);
+    pen.drawImage(renderer.domElement, x, y, width, height);
+    means.push(meanColour(pen.getImageData(x, y, width, height).data));
   }
-  Object.assign(pen, { globalCompositeOperation: "destination-over", fillStyle: kBackdrop });
-  pen.fillRect(0, 0, sheet.width, sheet.height);
+  drawLabelsAndBackdrop(pen, shots);
   const png = new Uint8Array(await (await sheet.convertToBlob()).arrayBuffer());
-  return { png: png.toBase64(), means };
+  return { png: btoa(Array.from(png, (byte) => String.fromCharCode(byte)).join("")), means };
 }
