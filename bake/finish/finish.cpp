@@ -11,6 +11,9 @@
 namespace haft {
 namespace {
 
+// Mythril's thin film would turn tarnish pink.
+constexpr double kFilmWornAway = 0.25;
+
 /// The items that share an atlas, joined in order.
 struct JoinedSurfaces {
     std::vector<ItemPatterns> surfaces;
@@ -63,6 +66,22 @@ JoinedSurfaces joined_surfaces(std::span<const ItemToFinish> items, bool wears,
     return joined;
 }
 
+void report_lost_veins(const JoinedSurfaces& joined, std::span<const ItemToFinish> items,
+                       Warnings& warnings) {
+    const Atlas& atlas = joined.atlas;
+    for (std::uint32_t at = 0; at < atlas.mesh.triangles.size(); ++at) {
+        const std::uint32_t item = joined.item_of_triangle[at];
+        if (joined.surfaces[item].loses_veins(
+                at - joined.first_triangle[item],
+                atlas.planes[atlas.chart_of_triangle[at]].texel_size)) {
+            warnings.push_back({items[item].recipe.where,
+                                R"(the veins are too fine for the texture, and fade out; raise )"
+                                R"("texture_size", or the veins' "spacing")"});
+            return;
+        }
+    }
+}
+
 Emission joined_emission(const JoinedSurfaces& joined) {
     Emission all;
     for (const ItemPatterns& surface : joined.surfaces) {
@@ -109,6 +128,7 @@ std::vector<Look> looks_of_states(const std::string& name, std::span<const WearS
         const WearState& state = states[at];
         Look& look = looks.emplace_back(Look{state.name, std::move(materials[at])});
         look.material.name = state.name.empty() ? name : name + "." + state.name;
+        look.material.iridescent = look.material.iridescent && state.worn < kFilmWornAway;
         look.material.emissive_strength *= state.light;
         if (depth > 0 && state.light > 0) {
             look.glow = glow_curve(state.glow, depth);
@@ -148,6 +168,9 @@ std::vector<Finish> bake_finish(const std::string& name, std::span<const ItemToF
     const std::vector<WearState> states = shared_wear_states(items);
     const JoinedSurfaces joined =
         joined_surfaces(items, std::ranges::any_of(states, &WearState::is_worn), palette, warnings);
+    report_idle_veins(items, warnings);
+    report_lost_veins(joined, items, warnings);
+    report_mixed_depths(items, warnings);
     const Emission emission = joined_emission(joined);
     Canvas canvas(joined.atlas.width, joined.atlas.height, states.size(), emission);
     paint_atlas(joined, states, canvas);

@@ -12,12 +12,12 @@ constexpr double kGemDensity = 2;
 
 ItemPatterns::ItemPatterns(const ItemToFinish& one, bool wears, const Palette& palette,
                            Warnings& warnings)
-    : item_(*one.item), gems_(item_, one.recipe.gems, palette, warnings) {
+    : item_(*one.item), substances_(item_, palette), gems_(item_, one.recipe.gems, palette) {
     for (std::uint32_t part = 0; part < item_.parts.size(); ++part) {
         part_of_triangle_.insert(part_of_triangle_.end(), item_.parts[part].triangles, part);
     }
     if (one.recipe.veins) {
-        veins_.emplace(item_, *one.recipe.veins, warnings);
+        veins_.emplace(item_, *one.recipe.veins, substances_);
     }
     if (one.recipe.faces) {
         faces_.emplace(item_, *one.recipe.faces, palette, warnings);
@@ -73,8 +73,14 @@ Swatch ItemPatterns::at(const SurfacePoint& point) const {
         gems_.lay(part, point, swatch);
     } else if (veins_ && veins_->covers(part)) {
         veins_->lay(point, swatch);
+    } else if (!kept_) {
+        substances_.lay(part, point, swatch);
     }
     return swatch;
+}
+
+bool ItemPatterns::loses_veins(std::uint32_t triangle, double texel_size) const {
+    return veins_ && veins_->covers(part_of_triangle_[triangle]) && veins_->lost_at(texel_size);
 }
 
 Emission ItemPatterns::emission() const {

@@ -8,6 +8,7 @@
 #include "bake/finish/finish.h"
 #include "bake/finish/gems.h"
 #include "bake/finish/kept.h"
+#include "bake/finish/substances.h"
 #include "bake/finish/veins.h"
 #include "bake/finish/wear.h"
 
@@ -36,11 +37,15 @@ public:
 
     [[nodiscard]] Emission emission() const;
 
+    /// Whether a triangle should have veins that texels of this size cannot show.
+    [[nodiscard]] bool loses_veins(std::uint32_t triangle, double texel_size) const;
+
 private:
     [[nodiscard]] FaceSide side_of(std::uint32_t triangle) const;
 
     const BakedItem& item_;
     std::vector<std::uint32_t> part_of_triangle_;
+    Substances substances_;
     Gems gems_;
     std::optional<Veins> veins_;
     std::optional<Faces> faces_;

@@ -1,19 +1,45 @@
 #pragma once
 
-#include "bake/finish/swatch.h"
-#include "bake/finish/texels.h"
-#include "formats/baked_item.h"
+#include <span>
+#include <vector>
+
+#include "bake/finish/finish.h"
+#include "bake/finish/substances.h"
+#include "geometry/noise.h"
 
 namespace haft {
 
 /// Mythril's fine raised lines, laid in the item's own space. Safe to share among threads.
 class Veins {
 public:
-    Veins(const BakedItem& /*item*/, const VeinsRecipe& /*recipe*/, Warnings& /*warnings*/) {}
+    Veins(const BakedItem& item, const VeinsRecipe& recipe, const Substances& substances);
 
-    [[nodiscard]] bool covers(std::uint32_t /*part*/) const { return false; }
+    [[nodiscard]] bool covers(std::uint32_t part) const { return covered_[part]; }
 
-    void lay(const SurfacePoint& /*point*/, Swatch& /*swatch*/) const {}
+    /// How far they lift the surface, in metres. `lay` adds its gradient to the slope.
+    [[nodiscard]] Sloped height(const SurfacePoint& point) const;
+
+    void lay(const SurfacePoint& point, Swatch& swatch) const;
+
+    /// Whether texels of this size are too large to show them.
+    [[nodiscard]] bool lost_at(double texel_size) const;
+
+private:
+    struct Figure {
+        Sloped layer;  ///< Counts the layers of the steel. A vein lies at each whole number.
+        Sloped vein;   ///< From 0 between veins to 1 on a crest.
+    };
+
+    [[nodiscard]] Figure figure_at(const SurfacePoint& point) const;
+
+    std::vector<bool> covered_;  ///< By part.
+    double spacing_;
+    double height_;
+    Vec3 cell_;    ///< A spacing across the flow, and longer along it.
+    Vec3 across_;  ///< Layers to a metre, before they are folded.
 };
+
+/// Warns of each glob in `parts` that matches no part of any of the items, which share an atlas.
+void report_idle_veins(std::span<const ItemToFinish> items, Warnings& warnings);
 
 }  // namespace haft
