@@ -1,30 +1,41 @@
 #pragma once
 
+#include <memory>
+
 #include "bake/finish/swatch.h"
 #include "bake/finish/texels.h"
 #include "formats/baked_item.h"
 
 namespace haft {
 
-enum class FaceSide { kEdge, kOutside, kInside };  ///< An edge keeps its plain paint.
+enum class FaceSide {
+    kEdge,  ///< Keeps its plain paint.
+    kOutside,
+    kInside,
+    kLeaves,  ///< A book's paper, other than the pages that lie open.
+};
 
 /// The worked outside and the plainer inside of a flat item. Safe to share among threads.
 class Faces {
 public:
     /// Throws InputError where the item has nothing flat to lay them on.
-    Faces(const BakedItem& /*item*/, const FacesRecipe& /*recipe*/, const Palette& /*palette*/,
-          Warnings& /*warnings*/) {}
+    Faces(const BakedItem& item, const FacesRecipe& recipe, const Palette& palette,
+          Warnings& warnings);
 
-    [[nodiscard]] FaceSide side_of(std::uint32_t /*triangle*/) const { return FaceSide::kEdge; }
+    [[nodiscard]] FaceSide side_of(std::uint32_t triangle) const;
 
     /// With its borders, the longer side takes 2048 texels outside and 1024 inside.
-    [[nodiscard]] ChartGroup chart_group(FaceSide /*side*/) const { return {}; }
+    [[nodiscard]] ChartGroup chart_group(FaceSide side) const;
 
     /// A colour that no tone on this side passes in any channel, over a part of this `paint`.
-    [[nodiscard]] Vec3 lightest(FaceSide /*side*/, const Vec3& paint) const { return paint; }
+    [[nodiscard]] Vec3 lightest(FaceSide side, const Vec3& paint) const;
 
     /// `swatch` comes with the part's paint as its tone.
-    void lay(FaceSide /*side*/, const SurfacePoint& /*point*/, Swatch& /*swatch*/) const {}
+    void lay(FaceSide side, const SurfacePoint& point, Swatch& swatch) const;
+
+private:
+    struct Design;
+    std::shared_ptr<const Design> design_;
 };
 
 }  // namespace haft
