@@ -99,7 +99,9 @@ std::string merged_gear_glb(const Model& body, const Outfit& outfit) {
     GlbBuilder glb(joined_license_values(pieces, &License::author));
     glb.json()["asset"]["extras"] = item_credits(pieces);
     add_model(glb, model);
-    glb.json()["meshes"][0]["primitives"][0].update(LookWriter(glb).dress(pieces.front()));
+    // The pieces of a set share their looks.
+    const GltfJson looks = LookWriter(glb, {.state = outfit.state}).dress(pieces.front());
+    glb.json()["meshes"][0]["primitives"][0].update(looks);
     return std::move(glb).finish();
 }
 

@@ -1,7 +1,9 @@
 #include "formats/held_items_writer.h"
 
 #include "formats/json_output.h"
+#include "formats/looks_json.h"
 #include "formats/sprite/holds_json.h"
+#include "formats/wear_files.h"
 #include "geometry/dropped.h"
 
 namespace haft {
@@ -59,22 +61,56 @@ Json held_item_json(const BakedItem& item) {
             {"parts", std::move(parts)}};
 }
 
+HolderNames holders_of(const std::string& name, bool worn, std::span<const ItemUse> uses,
+                       std::span<const BakedSprite> sprites) {
+    HolderNames holders;
+    for (const ItemUse& use : uses) {
+        if (use.name == name && use.worn == worn) {
+            holders.bodies.push_back(use.body);
+            holders.pairings.push_back(use.pairing);
+        }
+    }
+    for (const BakedSprite& sprite : sprites) {
+        for (const BakedHold& hold : sprite.holds) {
+            if (!worn && hold.recipe.item.value == name) {
+                holders.sprites.push_back(sprite.recipe.name);
+            }
+        }
+    }
+    return holders;
+}
+
 }  // namespace
 }  // namespace json_output
 
 std::string held_items_json(std::span<const BakedItem> items, std::span<const BakedGear> gear,
-                            std::span<const BakedSprite> sprites) {
+                            std::span<const BakedSprite> sprites, std::span<const ItemUse> uses,
+                            bool wear_files) {
     using namespace json_output;
     Json document = start_document("haft-held-items");
     document["items"] = Json::object();
     for (const BakedItem& item : items) {
-        document["items"][item.name] = held_item_json(item);
+        Json& entry = document["items"][item.name] = held_item_json(item);
+        add_looks_json(entry, item, holders_of(item.name, false, uses, sprites));
+    }
+    if (wear_files) {
+        for (const std::string& state : wear_state_names(items)) {
+            document["wear_files"][state] = items_wear_file_name(state);
+        }
     }
     for (const BakedGear& set : gear) {
         Json& entry = document["gear"][set.name];
         entry["file"] = gear_file_name(set.name);
         for (const BakedItem& piece : set.pieces) {
             entry["pieces"][piece.name] = held_item_json(piece);
+        }
+        if (!set.pieces.empty()) {
+            add_looks_json(entry, set.pieces.front(), holders_of(set.name, true, uses, sprites));
+        }
+        if (wear_files) {
+            for (const std::string& state : wear_state_names(set.pieces)) {
+                entry["wear_files"][state] = gear_wear_file_name(set.name, state);
+            }
         }
     }
     for (const BakedSprite& sprite : sprites) {

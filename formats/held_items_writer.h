@@ -9,9 +9,19 @@
 
 namespace haft {
 
+/// An item that a pairing holds, or a set of gear that it wears.
+struct ItemUse {
+    std::string name;
+    bool worn = false;
+    std::string body;
+    std::string pairing;
+};
+
 /// The text of held-items.json.
 [[nodiscard]] std::string held_items_json(std::span<const BakedItem> items,
                                           std::span<const BakedGear> gear = {},
-                                          std::span<const BakedSprite> sprites = {});
+                                          std::span<const BakedSprite> sprites = {},
+                                          std::span<const ItemUse> uses = {},
+                                          bool wear_files = false);
 
 }  // namespace haft

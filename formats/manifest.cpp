@@ -1,6 +1,7 @@
 #include "formats/manifest.h"
 
 #include "formats/json_output.h"
+#include "formats/wear_files.h"
 
 namespace haft {
 namespace json_output {
@@ -52,7 +53,8 @@ std::string state_key(const Outfit& outfit) {
     return outfit.state.empty() ? "default" : outfit.state;
 }
 
-void add_outfit_json(Json& gear, const Outfit& outfit, const Body& body) {
+void add_outfit_json(Json& gear, const Outfit& outfit, const Manifest& manifest) {
+    const Body& body = *manifest.body;
     Json pieces = Json::object();
     for (const WornPiece& piece : outfit.pieces) {
         Json& hung = pieces[piece.socket];
@@ -65,6 +67,10 @@ void add_outfit_json(Json& gear, const Outfit& outfit, const Body& body) {
     set["states"][state_key(outfit)] = {
         {"merged", outfit.pieces.empty() ? Json() : Json(merged_file_name(body.name, outfit))},
         {"pieces", std::move(pieces)}};
+    if (const std::string own = gear_wear_file_name(outfit.set, outfit.state);
+        manifest.assets.contains(own)) {
+        set["states"][state_key(outfit)]["file"] = own;
+    }
 }
 
 const char* verdict_name(Verdict verdict) {
@@ -96,7 +102,7 @@ std::string manifest_json(const Manifest& manifest) {
     }
     for (const ManifestPairing& pairing : manifest.pairings) {
         if (pairing.outfit) {
-            add_outfit_json(document["gear"], *pairing.outfit, *manifest.body);
+            add_outfit_json(document["gear"], *pairing.outfit, manifest);
         }
     }
     document["pairings"] = Json::object();

@@ -39,6 +39,20 @@ int add_set_item(GlbBuilder& glb, const BakedItem& item, LookWriter& looks) {
     return glb.add("nodes", std::move(node));
 }
 
+std::string set_items_with_looks(std::span<const BakedItem> items, const LookChoice& choice) {
+    GlbBuilder glb(joined_license_values(items, &License::author));
+    glb.json()["asset"]["extras"] = item_credits(items);
+    if (!items.empty()) {
+        LookWriter looks(glb, choice);
+        GltfJson scene;
+        for (const BakedItem& item : items) {
+            scene["nodes"].push_back(add_set_item(glb, item, looks));
+        }
+        glb.json()["scene"] = glb.add("scenes", std::move(scene));
+    }
+    return std::move(glb).finish();
+}
+
 }  // namespace
 
 GltfJson item_credits(std::span<const BakedItem> items) {
@@ -56,17 +70,11 @@ GltfJson item_credits(std::span<const BakedItem> items) {
 }
 
 std::string set_items_glb(std::span<const BakedItem> items) {
-    GlbBuilder glb(joined_license_values(items, &License::author));
-    glb.json()["asset"]["extras"] = item_credits(items);
-    if (!items.empty()) {
-        LookWriter looks(glb);
-        GltfJson scene;
-        for (const BakedItem& item : items) {
-            scene["nodes"].push_back(add_set_item(glb, item, looks));
-        }
-        glb.json()["scene"] = glb.add("scenes", std::move(scene));
-    }
-    return std::move(glb).finish();
+    return set_items_with_looks(items, {});
+}
+
+std::string set_items_glb_in_state(std::span<const BakedItem> items, const std::string& state) {
+    return set_items_with_looks(items, {.state = state, .variants = false});
 }
 
 Warnings set_items_warnings(std::span<const BakedItem> items) {

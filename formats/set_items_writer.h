@@ -12,6 +12,10 @@ namespace haft {
 /// enough for a twenty-line loader.
 [[nodiscard]] std::string set_items_glb(std::span<const BakedItem> items);
 
+/// The same with each item in one state of wear, or else in its first, and with no variants.
+[[nodiscard]] std::string set_items_glb_in_state(std::span<const BakedItem> items,
+                                                 const std::string& state);
+
 /// What in that file such a loader would not expect.
 [[nodiscard]] Warnings set_items_warnings(std::span<const BakedItem> items);
 

@@ -181,12 +181,15 @@ std::vector<Material> Canvas::materials(const Material& base) const {
             set_surface_map(made[state], surfaces_[state]);
         }
     });
+    // With a strongest channel of 1, a glow's clip has the same span in any colour.
+    const Vec3& brightest = emission_.brightest;
+    const double strength = std::max({brightest.r, brightest.g, brightest.b});
     for (Material& material : made) {
         material.normal_map = normal_map;
         material.emissive_map = emissive_map;
-        if (emission_.energy > 0) {
-            material.emissive = emission_.brightest / emission_.energy;
-            material.emissive_strength = emission_.energy;
+        if (strength > 0) {
+            material.emissive = brightest / strength;
+            material.emissive_strength = strength;
         }
     }
     return made;

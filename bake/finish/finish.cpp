@@ -130,7 +130,7 @@ std::vector<Look> looks_of_states(const std::string& name, std::span<const WearS
         look.material.name = state.name.empty() ? name : name + "." + state.name;
         look.material.iridescent = look.material.iridescent && state.worn < kFilmWornAway;
         look.material.emissive_strength *= state.light;
-        if (depth > 0 && state.light > 0) {
+        if (depth > 0 && state.light > 0 && look.material.emissive != Vec3(0)) {
             look.glow = glow_curve(state.glow, depth);
         }
     }

@@ -9,6 +9,7 @@
 #include "cli/driver/picturing.h"
 #include "cli/driver/report_page.h"
 #include "cli/driver/sprites.h"
+#include "cli/driver/stale_assets.h"
 #include "cli/driver/summary.h"
 #include "cli/driver/workbench.h"
 #include "cli/log.h"
@@ -161,7 +162,8 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
     const std::filesystem::path home = is_model ? "" : path.parent_path();
     const std::filesystem::path folder =
         job.output.empty() ? home / "out" : std::filesystem::path(job.output);
-    const Recipe recipe = is_model ? recipe_of_character(path) : read_recipe(path);
+    Recipe recipe = is_model ? recipe_of_character(path) : read_recipe(path);
+    recipe.wear_files = recipe.wear_files || job.wear_files;
     const Scope whole = whole_recipe(recipe);
     const Scope selected = select_among(recipe, whole, options.only);
     require_work(job, recipe, selected);
@@ -196,7 +198,9 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
         add_outputs(outputs,
                     bench.derive("the manifests", manifest_outputs, checked.report, baked.assets));
     }
+    const auto stale = find_stale_assets(folder, outputs, baked.inputs);
     write_outputs(folder, outputs, baked.inputs);
+    remove_stale_assets(stale);
     if (job.pictures) {
         remove_stale_pictures(folder, pictures, checked.report, recipe, whole);
     }
@@ -230,6 +234,10 @@ Command job_command(Job job, std::string name, std::string summary, std::string 
         {"--stamp", "FILE", "Touch this file on success", &held->step.stamp},
         {"--cache-dir", "DIR", "Where to keep the cache (default: ~/.cache/haft)",
          &held->cache_dir}};
+    if (held->writes_assets) {
+        command.arguments.push_back(
+            {"--wear-files", "", "Also write one file for each state of wear", &held->wear_files});
+    }
     if (held->checks) {
         command.arguments.push_back(
             {"--fps", "N", "Test N poses a second, instead of every instant", &held->fps});

@@ -20,6 +20,7 @@ struct Job {
     BuildStep step;
     std::string cache_dir;  ///< Empty: the user's own.
     GateOptions gate;
+    bool wear_files = false;
 };
 
 /// The job's recipe file, which may be named by its folder. Throws InputError where there is none.

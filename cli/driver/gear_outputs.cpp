@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "formats/set_items_writer.h"
+#include "formats/wear_files.h"
 
 namespace haft {
 
@@ -46,6 +47,20 @@ std::vector<Output> gear_outputs(const Project& project, std::span<const BakedGe
             throw InputError(Where{.file = name},
                              "two outfits would share this file; take the dots out of the names "
                              "of their bodies, sets and states");
+        }
+    }
+    return outputs;
+}
+
+std::vector<Output> wear_outputs(std::span<const BakedItem> held, std::span<const BakedGear> gear) {
+    std::vector<Output> outputs;
+    for (const std::string& state : wear_state_names(held)) {
+        outputs.push_back({items_wear_file_name(state), set_items_glb_in_state(held, state)});
+    }
+    for (const BakedGear& set : gear) {
+        for (const std::string& state : wear_state_names(set.pieces)) {
+            outputs.push_back(
+                {gear_wear_file_name(set.name, state), set_items_glb_in_state(set.pieces, state)});
         }
     }
     return outputs;

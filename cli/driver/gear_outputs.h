@@ -21,4 +21,8 @@ struct ShippedItems {
 [[nodiscard]] std::vector<Output> gear_outputs(const Project& project,
                                                std::span<const BakedGear> gear);
 
+/// One file for each state of wear of the held items, and of each set.
+[[nodiscard]] std::vector<Output> wear_outputs(std::span<const BakedItem> held,
+                                               std::span<const BakedGear> gear);
+
 }  // namespace haft

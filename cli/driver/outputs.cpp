@@ -31,6 +31,36 @@ void require_name_inside_folder(const std::string& name) {
     }
 }
 
+std::vector<ItemUse> item_uses(const Project& project) {
+    std::vector<ItemUse> uses;
+    for (const AssembledPairing& made : project.pairings) {
+        const Pairing& pairing = made.pairing;
+        for (const ManifestHold& hold : made.holds) {
+            uses.push_back({hold.item, false, pairing.body->name, pairing.name});
+        }
+        if (made.outfit) {
+            uses.push_back({made.outfit->set, true, pairing.body->name, pairing.name});
+        }
+    }
+    return uses;
+}
+
+void add_wear_outputs(BakeResults& results, std::vector<Output> files) {
+    if (files.empty()) {
+        results.warnings.push_back(
+            {Where{.key = "wear_files"},
+             R"(nothing has states of wear; give an item or a set "finish": {"wear": true})"});
+    }
+    for (Output& file : files) {
+        if (std::ranges::count(results.assets, file.name, &Output::name) > 0) {
+            throw InputError(Where{.file = file.name},
+                             "two outputs would share this file; take the dots out of the names "
+                             "of sets and states");
+        }
+        results.assets.push_back(std::move(file));
+    }
+}
+
 }  // namespace
 
 void refuse_to_replace(const std::filesystem::path& path,
@@ -72,9 +102,14 @@ BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets) {
         results.assets = {{kSetItemsName, set_items_glb(items)},
                           {"CREDITS.md", credits_markdown(items, gear)}};
     }
-    results.assets.push_back({kHeldItemsName, held_items_json(items, gear, project.sprites)});
+    results.assets.push_back(
+        {kHeldItemsName,
+         held_items_json(items, gear, project.sprites, item_uses(project), project.wear_files)});
     std::ranges::move(sprite_outputs(project), std::back_inserter(results.assets));
     std::ranges::move(gear_outputs(project, gear), std::back_inserter(results.assets));
+    if (project.wear_files) {
+        add_wear_outputs(results, wear_outputs(items, gear));
+    }
     return results;
 }
 

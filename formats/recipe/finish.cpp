@@ -13,7 +13,7 @@ constexpr std::size_t kLargestAtlas = 4096;
 std::vector<WearState> standard_wear_states() {
     return {{"peak", 0, 1, GlowShape::kBreath},
             {"declining", 0.5, 0.7, GlowShape::kFade},
-            {"decayed", 1, 0.4, GlowShape::kPulse}};
+            {"decayed", 1, 0.5, GlowShape::kPulse}};
 }
 
 double read_finish_share(const JsonValue& value) {
