@@ -1,38 +1,16 @@
 #include "formats/set_items_writer.h"
 
-#include <cstring>
-
 #include <nlohmann/json.hpp>
 
 #include "formats/files.h"
 #include "tests/support/khronos.h"
+#include "tests/support/minimal_loader.h"
 #include "tests/support/workspace.h"
 
 namespace haft {
 namespace {
 
-/// A game's loader: it knows no strides, defaults or node transforms.
-struct MinimalLoader {
-    explicit MinimalLoader(const std::string& glb) {
-        std::uint32_t size = 0;
-        std::memcpy(&size, &glb[12], 4);
-        json = nlohmann::json::parse(glb.substr(20, size));
-        binary = glb.substr(28 + size);
-    }
-
-    template <typename Number>
-    [[nodiscard]] std::vector<Number> numbers(int accessor) const {
-        const auto& view =
-            json.at("bufferViews").at(json["accessors"][accessor]["bufferView"].get<int>());
-        std::vector<Number> values(view.at("byteLength").get<std::size_t>() / sizeof(Number));
-        std::memcpy(values.data(), &binary.at(view.at("byteOffset")),
-                    values.size() * sizeof(Number));
-        return values;
-    }
-
-    nlohmann::json json;
-    std::string binary;
-};
+using test::MinimalLoader;
 
 BakedItem one_triangle_item(const std::string& name, std::size_t vertices = 3) {
     BakedItem item{name};
