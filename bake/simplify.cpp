@@ -21,7 +21,6 @@
 namespace haft {
 namespace {
 
-constexpr double kSourceCreaseDegrees = 40;
 constexpr int kPinningTries = 5;
 constexpr int kSimplifyTries = 14;
 

@@ -34,6 +34,14 @@ Json dropped_item_json(const Mesh& mesh) {
     return {{"translation", vector_json(pose.translation)}, {"rotation", std::move(rotation)}};
 }
 
+Json normal_error_json(const BakedItem& item) {
+    if (!item.finish || !item.finish->normal_error) {
+        return {};
+    }
+    return {{"with_map_degrees", rounded(item.finish->normal_error->with_map, 2)},
+            {"without_map_degrees", rounded(item.finish->normal_error->without_map, 2)}};
+}
+
 Json held_item_json(const BakedItem& item) {
     const Box box = bounds(item.mesh.positions);
     Json points = Json::object();
@@ -52,6 +60,7 @@ Json held_item_json(const BakedItem& item) {
             {"triangles", item.mesh.triangles.size()},
             {"source_triangles", item.source_triangles},
             {"deviation_mm", rounded(item.deviation_mm, 3)},
+            {"normal_error", normal_error_json(item)},
             {"grip", grips_json(item.grips)},
             {"grip_assumed", item.grip_assumed},
             {"fist", fist_json(item.fist)},

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
+#include <cmath>
 #include <cstring>
 #include <limits>
+#include <optional>
 #include <utility>
 
 namespace haft {
@@ -73,6 +75,25 @@ std::uint32_t split_tree_entries(std::span<TreeEntry> entries) {
     return half;
 }
 
+// After Moller and Trumbore. Edges count for both their triangles, so no line slips between.
+std::optional<LineHit> line_through_triangle(const TreeTriangle& triangle, const Vec3& origin,
+                                             const Vec3& way) {
+    constexpr double kOnEdge = -1e-9;
+    const auto& [a, b, c] = triangle;
+    const Vec3 normal = glm::cross(b - a, c - a);
+    const double slant = glm::dot(normal, way);
+    if (slant == 0) {
+        return std::nullopt;
+    }
+    const Vec3 sweep = glm::cross(way, a - origin);
+    const double second = -glm::dot(sweep, c - a) / slant;
+    const double third = glm::dot(sweep, b - a) / slant;
+    if (second < kOnEdge || third < kOnEdge || 1 - second - third < kOnEdge) {
+        return std::nullopt;
+    }
+    return LineHit{{0, {1 - second - third, second, third}}, glm::dot(normal, a - origin) / slant};
+}
+
 }  // namespace
 
 double squared_distance_to(const TreeTriangle& triangle, const Vec3& point) {
@@ -116,9 +137,11 @@ TriangleTree::TriangleTree(std::span<const Vec3> positions, std::span<const Tria
     branches_.reserve(triangles.size() / 2 + 1);
     add_branch(entries, 0);
     corners_.reserve(entries.size());
+    given_numbers_.reserve(entries.size());
     for (const Entry& entry : entries) {
         const auto [a, b, c] = triangles[entry.triangle];
         corners_.push_back({positions[a], positions[b], positions[c]});
+        given_numbers_.push_back(entry.triangle);
     }
     for (std::size_t at = branches_.size(); at-- > 0;) {
         Branch& branch = branches_[at];
@@ -213,6 +236,47 @@ TriangleTree::Nearest TriangleTree::nearest(const Vec3& point, std::uint32_t gue
         }
     }
     return best;
+}
+
+std::vector<LineHit> TriangleTree::line_hits(const Vec3& origin, const Vec3& way, double least,
+                                             double most) const {
+    const glm::vec3 start((origin + way * least - origin_) * scale_);
+    const Vec3 run = way * ((most - least) * scale_);
+    glm::vec3 inverse;
+    for (int axis = 0; axis < 3; ++axis) {
+        inverse[axis] = static_cast<float>(std::abs(run[axis]) > 1e-20 ? 1 / run[axis] : 1e20);
+    }
+    std::vector<LineHit> found;
+    std::array<std::uint32_t, kTreeStackSize> stack;
+    stack[0] = 0;
+    for (std::size_t waiting = 1; waiting > 0;) {
+        const Branch& branch = branches_[stack[--waiting]];
+        TreeLanes enters{};
+        TreeLanes leaves{1, 1, 1, 1};
+        for (int axis = 0; axis < 3; ++axis) {
+            const bool rises = inverse[axis] > 0;
+            const TreeLanes in =
+                (tree_lanes((rises ? branch.min : branch.max)[axis]) - start[axis]) * inverse[axis];
+            const TreeLanes out =
+                (tree_lanes((rises ? branch.max : branch.min)[axis]) - start[axis]) * inverse[axis];
+            enters = in > enters ? in : enters;
+            leaves = out < leaves ? out : leaves;
+        }
+        const auto crossed = (enters <= leaves) & TreeMask{1, 2, 4, 8};
+        unsigned lanes = crossed[0] | crossed[1] | crossed[2] | crossed[3];
+        for (lanes &= (1U << branch.count) - 1; lanes != 0; lanes &= lanes - 1) {
+            const int lane = std::countr_zero(lanes);
+            const std::uint32_t child = branch.children[lane];
+            if (!branch.is_triangle[lane]) {
+                stack[waiting++] = child;
+            } else if (auto hit = line_through_triangle(corners_[child], origin, way);
+                       hit && hit->along >= least && hit->along <= most) {
+                hit->point.triangle = given_numbers_[child];
+                found.push_back(*hit);
+            }
+        }
+    }
+    return found;
 }
 
 }  // namespace haft

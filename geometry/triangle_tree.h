@@ -14,6 +14,17 @@ using TreeTriangle = std::array<Vec3, 3>;
 /// From a point to the nearest point of a triangle, which may have no area.
 [[nodiscard]] double squared_distance_to(const TreeTriangle& triangle, const Vec3& point);
 
+struct MeshPoint {
+    std::uint32_t triangle = 0;  ///< As the mesh numbers it.
+    Vec3 weights{0};             ///< Of its corners.
+};
+
+/// Where a line passes through a triangle, from either side.
+struct LineHit {
+    MeshPoint point;
+    double along = 0;
+};
+
 /// A bounding volume hierarchy over triangles that never move. It numbers them in its own order.
 class TriangleTree {
 public:
@@ -29,6 +40,15 @@ public:
     /// whose squared distance is at most `near_enough`.
     [[nodiscard]] Nearest nearest(const Vec3& point, std::uint32_t guess = 0,
                                   double near_enough = 0) const;
+
+    /// All those of the line `origin + way * along` with `along` from `least` to `most`.
+    [[nodiscard]] std::vector<LineHit> line_hits(const Vec3& origin, const Vec3& way, double least,
+                                                 double most) const;
+
+    /// A triangle's place among those that the tree was made from.
+    [[nodiscard]] std::uint32_t given_number(std::uint32_t triangle) const {
+        return given_numbers_[triangle];
+    }
 
     [[nodiscard]] const TreeTriangle& corners(std::uint32_t triangle) const {
         return corners_[triangle];
@@ -54,6 +74,7 @@ private:
     double scale_ = 1;
     std::vector<Branch> branches_;
     std::vector<TreeTriangle> corners_;
+    std::vector<std::uint32_t> given_numbers_;
 };
 
 }  // namespace haft

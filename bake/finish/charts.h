@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "bake/finish/flat_triangle.h"
 #include "geometry/mesh.h"
 
 namespace haft {
@@ -19,7 +20,7 @@ struct ChartGroup {
 struct ChartSettings {
     std::vector<ChartGroup> groups{ChartGroup{}};
     std::vector<std::uint32_t> group_of_triangle;  ///< Empty: all are in the first.
-    /// Cuts wherever vertices are not shared, as a map that replaces the normals needs.
+    /// Cuts wherever normals, colours or UVs jump, as a map that replaces them needs.
     bool cut_hard_edges = false;
 };
 
@@ -30,8 +31,9 @@ struct Chart {
     Vec3 facing{0, 0, 1};
     Vec3 right{1, 0, 0};  ///< Along the longer side of the smallest rectangle around it.
     Vec3 up{0, 1, 0};
-    Vec2 least{0};  ///< The corner of that rectangle, along `right` and `up`, in metres.
-    Vec2 size{0};
+    Vec2 size{0};  ///< Of that rectangle, in metres.
+    /// For each of `triangles`: along `right` and `up`, from that rectangle's corner.
+    std::vector<FlatCorners> flats;
 };
 
 /// Every triangle is in one chart.

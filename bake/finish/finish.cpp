@@ -7,6 +7,7 @@
 #include "bake/finish/canvas.h"
 #include "bake/finish/glow.h"
 #include "bake/finish/item_patterns.h"
+#include "bake/finish/normal_error.h"
 
 namespace haft {
 namespace {

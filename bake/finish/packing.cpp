@@ -2,71 +2,112 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <limits>
+#include <optional>
+#include <utility>
 
-#define STB_RECT_PACK_IMPLEMENTATION
-#include <stb/stb_rect_pack.h>
+#include "bake/finish/sheet.h"
 
 namespace haft {
 namespace {
 
-struct ChartPacker {
-    std::span<const Chart> charts;
-    std::span<const ChartGroup> groups;
+constexpr int kWidestLongAtlas = 4096;  // Every device takes this much.
+constexpr double kLongAtlasGain = 1.1;  // In density, for a longer image to be chosen.
+constexpr double kDensityPrecision = 1.02;
+// A chart seeks room from where the last one found it, until they have shrunk to this share.
+constexpr double kShrunkToSearchAfresh = 0.85;
 
-    [[nodiscard]] double density_of(const Chart& chart, double shared) const {
-        const ChartGroup& group = groups[chart.group];
-        return group.texels_per_metre > 0 ? group.texels_per_metre : shared * group.weight;
+// One image that charts are laid in, on a grid of cells that are a few texels wide.
+class ChartSheet {
+public:
+    ChartSheet(int width, int height)
+        : cell_(std::clamp(std::min(width, height) / 256, 1, kChartBorder)),
+          cells_(width / cell_, height / cell_, 2 * kChartBorder / cell_) {}
+
+    // Turned whichever way leaves its bottom highest.
+    std::optional<PackedChart> lay(const Chart& chart, double density, int first_top) {
+        std::optional<SheetPlace> best;
+        Footprint best_shape;
+        int best_turns = 0;
+        int bottom = std::numeric_limits<int>::max();
+        for (const int turns : {0, 2, 1, 3}) {
+            const double height = (turns % 2 == 0 ? chart.size.y : chart.size.x) * density;
+            if (best && first_top + height >= bottom * cell_) {
+                continue;
+            }
+            Footprint shape = footprint(chart, {0, 0, turns, density});
+            if (const auto place =
+                    cells_.find_room(shape, first_top / cell_, bottom - 1 - shape.height)) {
+                best = place;
+                best_turns = turns;
+                bottom = place->top + shape.height;
+                best_shape = std::move(shape);
+            }
+        }
+        if (!best) {
+            return std::nullopt;
+        }
+        cells_.take(best_shape, *best);
+        return PackedChart{best->left * cell_, best->top * cell_, best_turns, density};
     }
 
-    // One at a time, since the library's own sort leaves the order of equals to the C library.
-    [[nodiscard]] std::optional<Packing> at_density(int width, int height, double shared) const {
-        std::vector<std::pair<Vec2, std::size_t>> sizes;
-        for (std::size_t at = 0; at < charts.size(); ++at) {
-            const Vec2 texels = glm::ceil(charts[at].size * density_of(charts[at], shared) - 1e-6);
-            sizes.emplace_back(glm::max(texels, 1.0) + 2.0 * kChartBorder, at);
-        }
-        std::ranges::stable_sort(sizes, std::greater(), [](const auto& entry) {
-            return std::pair(entry.first.y, entry.first.x);
-        });
-        std::vector<stbrp_node> nodes(width);
-        stbrp_context skyline;
-        stbrp_init_target(&skyline, width, height, nodes.data(), width);
-        Packing packing{width, height, std::vector<PackedChart>(charts.size())};
-        for (const auto& [size, at] : sizes) {
-            if (size.x > width) {
-                return std::nullopt;
+private:
+    [[nodiscard]] Footprint footprint(const Chart& chart, const PackedChart& packed) const {
+        const double cell = cell_;
+        std::vector<FlatCorners> triangles = chart.flats;
+        for (FlatCorners& corners : triangles) {
+            for (Vec2& corner : corners) {
+                corner = packed_texel(chart, packed, corner) / cell;
             }
-            stbrp_rect place{.w = static_cast<int>(size.x), .h = static_cast<int>(size.y)};
-            const bool upright = stbrp_pack_rects(&skyline, &place, 1) == 0;
-            if (upright) {
-                std::swap(place.w, place.h);
-                if (stbrp_pack_rects(&skyline, &place, 1) == 0) {
-                    return std::nullopt;
-                }
-            }
-            packing.charts[at] = {place.x, place.y, upright, density_of(charts[at], shared)};
         }
-        return packing;
+        return footprint_of(triangles, kChartBorder / cell);
     }
 
-    // The shared density at which the charts that use it would fill `texels` with no waste.
-    [[nodiscard]] double density_filling(double texels) const {
-        double area = 0;
+    int cell_;
+    CellSheet cells_;
+};
+
+struct DensePacking {
+    Packing packing;
+    double shared_density = 0;
+};
+
+// A group with no density of its own has its weight times one that they share.
+class ChartPacker {
+public:
+    ChartPacker(std::span<const Chart> charts, std::span<const ChartGroup> groups)
+        : charts_(charts), groups_(groups) {
         for (const Chart& chart : charts) {
-            if (const ChartGroup& group = groups[chart.group]; group.texels_per_metre == 0) {
-                area += chart.size.x * chart.size.y * group.weight * group.weight;
+            const ChartGroup& group = groups[chart.group];
+            if (group.texels_per_metre > 0) {
+                continue;
+            }
+            longest_ = std::max(longest_, chart.size.x * group.weight);
+            for (const auto& [a, b, c] : chart.flats) {
+                const double area = ((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)) / 2;
+                area_ += std::abs(area) * group.weight * group.weight;
             }
         }
-        return area > 0 ? std::sqrt(texels / area) : 1;
     }
 
-    // The densest packing from `least` up, and its density.
-    [[nodiscard]] std::pair<double, std::optional<Packing>> densest(int width, int height,
-                                                                    double least) const {
-        std::optional<Packing> best = at_density(width, height, least);
-        double most = density_filling(static_cast<double>(width) * height);
-        while (best && most > least * 1.01) {
+    // At this shared density the charts would leave no waste, or the longest would span the image.
+    [[nodiscard]] double density_bound(int width, int height) const {
+        if (longest_ == 0) {
+            return 1;
+        }
+        const double spanning = (width - 2 * kChartBorder) / longest_;
+        return area_ > 0 ? std::min(spanning, std::sqrt(1.0 * width * height / area_)) : spanning;
+    }
+
+    // The densest packing from `least` up.
+    [[nodiscard]] std::optional<DensePacking> densest(int width, int height, double least) const {
+        double most = density_bound(width, height);
+        std::optional<Packing> best =
+            least > most ? std::nullopt : at_density(width, height, least);
+        if (!best) {
+            return std::nullopt;
+        }
+        while (longest_ > 0 && most > least * kDensityPrecision) {
             const double middle = std::sqrt(least * most);
             std::optional<Packing> tried = at_density(width, height, middle);
             (tried ? least : most) = middle;
@@ -74,27 +115,83 @@ struct ChartPacker {
                 best = std::move(tried);
             }
         }
-        return {best ? least : 0, std::move(best)};
+        return DensePacking{std::move(*best), least};
     }
+
+private:
+    [[nodiscard]] double density_of(const Chart& chart, double shared) const {
+        const ChartGroup& group = groups_[chart.group];
+        return group.texels_per_metre > 0 ? group.texels_per_metre : shared * group.weight;
+    }
+
+    [[nodiscard]] std::optional<Packing> at_density(int width, int height, double shared) const {
+        std::vector<std::pair<double, std::size_t>> largest_first;
+        for (std::size_t at = 0; at < charts_.size(); ++at) {
+            const Vec2 texels =
+                charts_[at].size * density_of(charts_[at], shared) + 2.0 * kChartBorder;
+            if (texels.x > width + 1) {
+                return std::nullopt;
+            }
+            largest_first.emplace_back(texels.x * texels.y, at);
+        }
+        std::ranges::stable_sort(largest_first, std::greater(),
+                                 [](const auto& entry) { return entry.first; });
+        ChartSheet sheet(width, height);
+        Packing packing{width, height, std::vector<PackedChart>(charts_.size())};
+        double afresh_under = kInfinity;
+        int first_top = 0;
+        for (const auto& [area, at] : largest_first) {
+            if (area < afresh_under) {
+                afresh_under = area * kShrunkToSearchAfresh;
+                first_top = 0;
+            }
+            const double density = density_of(charts_[at], shared);
+            std::optional<PackedChart> packed = sheet.lay(charts_[at], density, first_top);
+            if (!packed && first_top > 0) {
+                packed = sheet.lay(charts_[at], density, 0);
+            }
+            if (!packed) {
+                return std::nullopt;
+            }
+            packing.charts[at] = *packed;
+            first_top = packed->top;
+        }
+        return packing;
+    }
+
+    std::span<const Chart> charts_;
+    std::span<const ChartGroup> groups_;
+    double area_ = 0;  // Of the charts that share a density, after their weights.
+    double longest_ = 0;
 };
 
 }  // namespace
 
+Vec2 packed_texel(const Chart& chart, const PackedChart& packed, const Vec2& flat) {
+    const Vec2 rest = chart.size - flat;
+    const std::array<Vec2, 4> turned{Vec2(flat.x, rest.y), Vec2(flat.y, flat.x),
+                                     Vec2(rest.x, flat.y), Vec2(rest.y, rest.x)};
+    return Vec2(packed.left + kChartBorder, packed.top + kChartBorder) +
+           turned[packed.quarter_turns] * packed.texels_per_metre;
+}
+
 Packing pack_charts(std::span<const Chart> charts, std::span<const ChartGroup> groups, int size) {
-    const ChartPacker packer{charts, groups};
+    const ChartPacker packer(charts, groups);
     // Thinner than this, the charts would be mostly border.
-    const double least = packer.density_filling(static_cast<double>(size) * size) / 4;
-    const auto [square_density, square] = packer.densest(size, size, least);
-    const auto [long_density, long_one] = packer.densest(2 * size, size / 2, least);
-    if (long_one && long_density > 1.15 * square_density) {
-        return *long_one;
+    const double least = packer.density_bound(size, size) / 4;
+    std::optional<DensePacking> best = packer.densest(size, size, least);
+    for (int stretch = 2; stretch <= 4 && size * stretch <= kWidestLongAtlas; stretch *= 2) {
+        if (auto longer = packer.densest(size * stretch, size / stretch,
+                                         best ? best->shared_density * kLongAtlasGain : least);
+            longer && (!best || longer->shared_density > best->shared_density)) {
+            best = std::move(longer);
+        }
     }
-    std::optional<Packing> packing = square;
-    for (int width = size, height = size; !packing;) {
+    for (int width = size, height = size; !best;) {
         (width == height ? width : height) *= 2;
-        packing = packer.densest(width, height, least).second;
+        best = packer.densest(width, height, least);
     }
-    return *packing;
+    return std::move(best->packing);
 }
 
 }  // namespace haft

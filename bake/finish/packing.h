@@ -11,9 +11,9 @@ namespace haft {
 constexpr int kChartBorder = 4;
 
 struct PackedChart {
-    int left = 0;  ///< Of its rectangle with its border, in texels.
+    int left = 0;  ///< Of its rectangle with its border, in texels. Rectangles may overlap.
     int top = 0;
-    bool upright = false;  ///< Its longer side runs down the image.
+    int quarter_turns = 0;  ///< Clockwise, from 0 to 3.
     double texels_per_metre = 0;
 };
 
@@ -22,6 +22,9 @@ struct Packing {
     int height = 0;
     std::vector<PackedChart> charts;
 };
+
+/// Where a corner of one of a chart's `flats` lies, in texels from the image's top left.
+[[nodiscard]] Vec2 packed_texel(const Chart& chart, const PackedChart& packed, const Vec2& flat);
 
 /// Lays the charts out as large as they fit in `size` by `size` texels, or in a longer, lower image
 /// of that area. The image grows where fixed densities, or the borders alone, need more.

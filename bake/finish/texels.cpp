@@ -6,10 +6,8 @@
 namespace haft {
 namespace {
 
-using TexelCorners = std::array<Vec2, 3>;
-
-TexelCorners texel_corners(const Atlas& atlas, std::size_t triangle) {
-    TexelCorners corners;
+FlatCorners texel_corners(const Atlas& atlas, std::size_t triangle) {
+    FlatCorners corners;
     for (std::size_t at = 0; at < 3; ++at) {
         corners[at] =
             atlas.mesh.uvs[atlas.mesh.triangles[triangle][at]] * Vec2(atlas.width, atlas.height);
@@ -17,65 +15,21 @@ TexelCorners texel_corners(const Atlas& atlas, std::size_t triangle) {
     return corners;
 }
 
-Vec3 nearest_weights(const TexelCorners& corners, const Vec2& point) {
-    const auto swept = [&](const Vec2& from, const Vec2& to) {
-        return (from.y - point.y) * (to.x - point.x) - (from.x - point.x) * (to.y - point.y);
-    };
-    const Vec3 areas(swept(corners[1], corners[2]), swept(corners[2], corners[0]),
-                     swept(corners[0], corners[1]));
-    if (const double whole = areas.x + areas.y + areas.z;
-        whole > 0 && std::min({areas.x, areas.y, areas.z}) >= 0) {
-        return areas / whole;
-    }
-    Vec3 weights(1, 0, 0);
-    double least = kInfinity;
-    for (int from = 0; from < 3; ++from) {
-        const int to = (from + 1) % 3;
-        const Vec2 side = corners[to] - corners[from];
-        const double share = std::clamp(
-            glm::dot(point - corners[from], side) / std::max(glm::dot(side, side), 1e-30), 0.0,
-            1.0);
-        const Vec2 gap = corners[from] + side * share - point;
-        if (glm::dot(gap, gap) < least) {
-            least = glm::dot(gap, gap);
-            weights = Vec3(0);
-            weights[from] = 1 - share;
-            weights[to] = share;
-        }
-    }
-    return weights;
-}
-
-Vec2 gap_to_nearest(const TexelCorners& corners, const Vec2& point, const Vec3& weights) {
-    return point - (corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z);
+Vec2 gap_to_nearest(const FlatCorners& corners, const Vec2& point, const Vec3& weights) {
+    return point - flat_point_at(corners, weights);
 }
 
 // Visits at least each texel whose centre is within `reach` of the triangle.
 template <typename Visit>
-void visit_texels_near(const Atlas& atlas, const TexelCorners& corners, double reach, Visit visit) {
+void visit_texels_near(const Atlas& atlas, const FlatCorners& corners, double reach, Visit visit) {
     const auto first_centre = [](double from) {
         return static_cast<int>(std::max(std::ceil(from - 0.5), 0.0));
     };
     const auto [top, bottom] = std::minmax({corners[0].y, corners[1].y, corners[2].y});
     for (int row = first_centre(top - reach); row < atlas.height && row + 0.5 <= bottom + reach;
          ++row) {
-        double left = atlas.width;
-        double right = -kInfinity;
-        for (std::size_t at = 0; at < 3; ++at) {
-            const Vec2& from = corners[at];
-            const Vec2 side = corners[(at + 1) % 3] - from;
-            const double above = row + 0.5 - reach - from.y;
-            const double below = row + 0.5 + reach - from.y;
-            if (below < std::min(0.0, side.y) || above > std::max(0.0, side.y)) {
-                continue;
-            }
-            for (const double rise : {above, below}) {
-                const double share = side.y == 0 ? 0 : std::clamp(rise / side.y, 0.0, 1.0);
-                left = std::min(left, from.x + side.x * share);
-                right = std::max(right, from.x + side.x * share);
-            }
-        }
-        for (int column = first_centre(left - reach);
+        const auto [left, right] = span_between(corners, row + 0.5 - reach, row + 0.5 + reach);
+        for (int column = first_centre(std::min<double>(left, atlas.width) - reach);
              column < atlas.width && column + 0.5 <= right + reach; ++column) {
             visit(static_cast<std::size_t>(row) * atlas.width + column,
                   Vec2(column + 0.5, row + 0.5));
@@ -109,7 +63,7 @@ TexelSurface::TexelSurface(const Atlas& atlas)
         });
     }
     for (std::int32_t triangle = 0; triangle < triangles; ++triangle) {
-        const TexelCorners corners = texel_corners(atlas, triangle);
+        const FlatCorners corners = texel_corners(atlas, triangle);
         visit_texels_near(atlas, corners, kChartBorder, [&](std::size_t at, const Vec2& centre) {
             if (gaps[at] == 0) {
                 return;
@@ -129,7 +83,7 @@ SurfacePoint TexelSurface::at(int column, int row) const {
     const Mesh& mesh = atlas_.mesh;
     const Triangle& triangle = mesh.triangles[index];
     const ChartPlane& plane = atlas_.planes[atlas_.chart_of_triangle[index]];
-    const TexelCorners corners = texel_corners(atlas_, index);
+    const FlatCorners corners = texel_corners(atlas_, index);
     const Vec2 centre(column + 0.5, row + 0.5);
     const Vec3 weights = nearest_weights(corners, centre);
     SurfacePoint point{index, weights, blended_at(mesh.positions, triangle, weights),

@@ -257,13 +257,19 @@ std::string describe_mended(const FindingKey& key) {
 }
 
 std::string item_summary(const BakedItem& item) {
-    const std::string triangles = counted(item.mesh.triangles.size(), "triangle");
-    const std::string parts = counted(item.parts.size(), "part");
-    if (!item.changes.simplified) {
-        return fmt::format("{}: {} in {}", item.name, triangles, parts);
+    std::string line =
+        fmt::format("{}: {} in {}", item.name, counted(item.mesh.triangles.size(), "triangle"),
+                    counted(item.parts.size(), "part"));
+    if (item.changes.simplified) {
+        line +=
+            fmt::format(", from {}, within {:.2f} mm", item.source_triangles, item.deviation_mm);
     }
-    return fmt::format("{}: {} in {}, from {}, within {:.2f} mm", item.name, triangles, parts,
-                       item.source_triangles, item.deviation_mm);
+    if (item.finish && item.finish->normal_error) {
+        line += fmt::format("; normals off by {:.1f} degrees on average ({:.1f} without the map)",
+                            item.finish->normal_error->with_map,
+                            item.finish->normal_error->without_map);
+    }
+    return line;
 }
 
 std::vector<std::string> check_summary(const ClipReport& report, const std::string& report_path,
