@@ -16,7 +16,7 @@ namespace {
 
 constexpr double kGemRoughness = 0.07;
 // Most of its colour is its own light, so that a bright room does not wash it out.
-constexpr double kGemBody = 0.3;
+constexpr double kGemBody = 0.12;
 constexpr double kShardsToAGem = 3.2;
 
 // The middle side of the largest shell's box, which is neither a rod's length nor a disc's depth.
@@ -97,8 +97,10 @@ void Gems::lay(std::uint32_t part, const SurfacePoint& point, Swatch& swatch) co
         setting_ ? std::sqrt(setting_->nearest(point.position).squared_distance) : kInfinity;
     const double heart = smooth_step(0, 0.25 * stone.width, clear);
 
-    const double share = (0.3 + 0.7 * heart) * (0.25 + 0.75 * shards);
-    swatch.light = color * (stone.energy * share);
+    const double share = (0.2 + 0.8 * heart) * (0.18 + 0.82 * shards);
+    // Light that has come further through the stone is deeper in colour, as well as dimmer.
+    const Vec3 hue = color / std::max({color.r, color.g, color.b, 1e-6});
+    swatch.light = color * glm::mix(hue, Vec3(1), share * share) * (stone.energy * share);
     swatch.tone = glm::min(swatch.tone, color) * (kGemBody * (0.5 + 0.5 * shards));
     swatch.roughness = kGemRoughness;
     swatch.metal = 0;

@@ -25,7 +25,7 @@ struct SubstanceLook {
 constexpr SubstanceLook look_of_substance(Substance substance) {
     switch (substance) {
         case Substance::kLeather:
-            return {0.6, 0.3, 0.22};
+            return {0.6, 0.35, 0.15};
         case Substance::kWood:
             return {0.5, 0.55, 0.07};
         default:

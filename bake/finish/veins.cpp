@@ -10,27 +10,39 @@
 namespace haft {
 namespace {
 
-constexpr double kVeinsToALength = 80;
-// These two are shares of the spacing.
-constexpr double kVeinHalfWidth = 0.13;
-constexpr double kVeinHeight = 0.008;
+constexpr double kVeinsToALength = 90;
+// These three are shares of the spacing.
+constexpr double kVeinHeight = 0.009;
+constexpr double kVeinSwell = 0.25;  // From the crest to the foot.
+constexpr double kVeinLine = 0.085;  // From the crest to where its polish ends.
+constexpr double kTwinStrength = 0.7;
 constexpr double kWateringBands = 3;  // From one vein to the next.
-// The etched ground, as a share of the paint. It keeps more of its blue.
-const Vec3 kVeinGround(0.26, 0.33, 0.45);
+// The etched ground, as a share of the paint. It loses most red, which the thin film gives back.
+const Vec3 kVeinGround(0.25, 0.41, 0.53);
 
 // How far it is over the surface from one layer to the next.
 double layer_period(const Sloped& layer, const SurfacePoint& point) {
     return 1 / (glm::length(glm::cross(layer.gradient, point.normal())) + 1e-9);
 }
 
-// Where layers crowd, a crest is kept some texels wide, and then fades.
-Sloped vein_crest(const Sloped& layer, const SurfacePoint& point) {
-    const double period = layer_period(layer, point);
-    const double half_width = std::clamp(1.7 * point.texel_size / period, kVeinHalfWidth, 0.5);
+Sloped layers_off_crest(const Sloped& layer) {
     const double off = layer.value - std::floor(layer.value + 0.5);
-    const Sloped distance{std::abs(off), off < 0 ? -layer.gradient : layer.gradient};
-    return smooth_step(half_width, 0, distance) *
-           (resolved_share(period, point.texel_size) * std::sqrt(kVeinHalfWidth / half_width));
+    return {std::abs(off), off < 0 ? -layer.gradient : layer.gradient};
+}
+
+// It fades where layers crowd, and sooner than the line, since a mirror shows every fault.
+Sloped vein_swell(const Sloped& layer, const SurfacePoint& point) {
+    return smooth_step(kVeinSwell, 0, layers_off_crest(layer)) *
+           resolved_share(layer_period(layer, point) * 2 * kVeinSwell, point.texel_size);
+}
+
+// It keeps its width where the surface cuts a layer at a slant, and so never spreads to a blot.
+double vein_line(const Sloped& layer, const SurfacePoint& point, double half_width) {
+    const double period = layer_period(layer, point);
+    const double drawn = std::min(std::max(half_width, 1.4 * point.texel_size), period / 2);
+    const double line = smooth_step(drawn, 0, layers_off_crest(layer).value * period);
+    return std::lerp(drawn / period, line, resolved_share(period, point.texel_size)) *
+           std::min(1.0, std::sqrt(half_width / drawn));
 }
 
 }  // namespace
@@ -44,37 +56,40 @@ Veins::Veins(const BakedItem& item, const VeinsRecipe& recipe, const Substances&
     const Box box = bounds(item.mesh.positions);
     spacing_ = recipe.spacing.value_or(box.longest_side() / kVeinsToALength);
     height_ = spacing_ * kVeinHeight * recipe.lift;
-    cell_ = cells_along(box, 2.2, 1) * spacing_;
+    cell_ = cells_along(box, 2.6, 1) * spacing_;
     // Askew, so that the layers cut every side of a box.
-    across_ = cells_along(box, 0.06, 0.75) / spacing_;
+    across_ = cells_along(box, 0.05, 0.9) / spacing_;
 }
 
-Veins::Figure Veins::figure_at(const SurfacePoint& point) const {
-    const Vec3& at = point.position;
-    const Sloped ripple = gradient_noise(at, cell_ * 1.3, 2);
-    const Sloped layer = Sloped{glm::dot(at, across_), across_} +
-                         gradient_noise(at, cell_ * 3.4, 1) * 4.2 + ripple * 0.6;
-    const Sloped stray = gradient_noise(at, cell_ * 1.7, 3);
-    const Sloped twin = layer + smooth_step(-0.1, 0.35, stray) * 0.5;
+Veins::Layers Veins::layers_at(const Vec3& position) const {
+    const Sloped trunk = Sloped{glm::dot(position, across_), across_} +
+                         gradient_noise(position, cell_ * 3.4, 1) * 4.6 +
+                         gradient_noise(position, cell_ * 1.2, 2) * 0.55;
+    return {trunk, trunk + smooth_step(-0.1, 0.35, gradient_noise(position, cell_ * 1.9, 3)) * 0.5};
+}
 
-    const Sloped trunk = vein_crest(layer, point);
-    const Sloped branch = vein_crest(twin, point) * 0.75;
-    return {layer, trunk + branch + trunk * branch * -1};
+Sloped Veins::height_of(const Layers& layers, const SurfacePoint& point) const {
+    const Sloped trunk = vein_swell(layers.trunk, point);
+    const Sloped twin = vein_swell(layers.twin, point) * kTwinStrength;
+    return (trunk + twin + trunk * twin * -1) * height_;
 }
 
 Sloped Veins::height(const SurfacePoint& point) const {
-    return figure_at(point).vein * height_;
+    return height_of(layers_at(point.position), point);
 }
 
 void Veins::lay(const SurfacePoint& point, Swatch& swatch) const {
-    const Figure figure = figure_at(point);
-    const double period = layer_period(figure.layer, point) / kWateringBands;
-    const double watering = resolved_share(period, point.texel_size) *
-                            std::cos(2 * kPi * kWateringBands * figure.layer.value);
-    const double etched = (1 - figure.vein.value) * (0.86 - 0.14 * watering);
+    const Layers layers = layers_at(point.position);
+    const double half_width = kVeinLine * spacing_;
+    const double watering =
+        resolved_share(layer_period(layers.trunk, point) / kWateringBands, point.texel_size) *
+        std::cos(2 * kPi * kWateringBands * layers.trunk.value);
+    const double etched = (1 - vein_line(layers.trunk, point, half_width)) *
+                          (1 - kTwinStrength * vein_line(layers.twin, point, half_width)) *
+                          (0.88 - 0.12 * watering);
     swatch.tone *= glm::mix(Vec3(1), kVeinGround, etched);
-    swatch.roughness = std::min(1.0, swatch.roughness + 0.07 * etched);
-    swatch.slope += figure.vein.gradient * height_;
+    swatch.roughness = std::min(1.0, swatch.roughness + 0.06 * etched);
+    swatch.slope += height_of(layers, point).gradient;
 }
 
 bool Veins::lost_at(double texel_size) const {

@@ -25,12 +25,14 @@ public:
     [[nodiscard]] bool lost_at(double texel_size) const;
 
 private:
-    struct Figure {
-        Sloped layer;  ///< Counts the layers of the steel. A vein lies at each whole number.
-        Sloped vein;   ///< From 0 between veins to 1 on a crest.
+    /// Each counts the layers of the steel. A vein lies at every whole number.
+    struct Layers {
+        Sloped trunk;
+        Sloped twin;
     };
 
-    [[nodiscard]] Figure figure_at(const SurfacePoint& point) const;
+    [[nodiscard]] Layers layers_at(const Vec3& position) const;
+    [[nodiscard]] Sloped height_of(const Layers& layers, const SurfacePoint& point) const;
 
     std::vector<bool> covered_;  ///< By part.
     double spacing_;

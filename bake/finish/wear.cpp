@@ -14,14 +14,14 @@ constexpr double kWearMark = 0.016;
 constexpr std::uint32_t kScratchLayers = 5;
 
 // Linear colours, and tints that multiply one.
-const Vec3 kTarnishTint(0.2, 0.155, 0.095);
+const Vec3 kTarnish(0.155, 0.12, 0.078);
 const Vec3 kGrimeTint(0.24, 0.2, 0.15);
-const Vec3 kDarkRust(0.035, 0.016, 0.009);
-const Vec3 kLightRust(0.2, 0.068, 0.02);
+const Vec3 kDarkRust(0.025, 0.011, 0.006);
+const Vec3 kLightRust(0.14, 0.048, 0.013);
 const Vec3 kDarkVerdigris(0.02, 0.04, 0.03);
-const Vec3 kLightVerdigris(0.07, 0.2, 0.15);
-const Vec3 kYellowedTint(0.78, 0.62, 0.36);
-const Vec3 kFoxingTint(0.55, 0.38, 0.2);
+const Vec3 kLightVerdigris(0.05, 0.14, 0.1);
+const Vec3 kYellowedTint(0.72, 0.61, 0.43);
+const Vec3 kFoxingTint(0.42, 0.29, 0.16);
 const Vec3 kRotTint(0.72, 0.62, 0.3);
 
 // Each cell of a grid holds a thin disc, which draws a line where the surface cuts it.
@@ -44,7 +44,7 @@ double scratch_in_grid(const SurfacePoint& point, double cell_size, double width
     // A line finer than a texel is drawn wider and fainter.
     const double drawn = std::max(width, 1.1 * point.texel_size);
     return smooth_step(drawn, 0, off) * std::min(1.0, 2 * taper) * (0.35 + 0.65 * luck.y) *
-           std::sqrt(width / drawn);
+           std::min(1.0, 1.5 * width / drawn);
 }
 
 /// The part of a swatch that wears.
@@ -56,7 +56,7 @@ struct WornSurface {
     void stain(const Vec3& tint, double share) { tone *= glm::mix(Vec3(1), tint, share); }
     void roughen(double to, double share) { roughness += std::max(0.0, to - roughness) * share; }
     void crust(const Vec3& color, double share) {
-        tone = glm::mix(tone, glm::min(tone, color), share);
+        tone = glm::mix(tone, color, share);
         roughen(0.9, share);
         metal *= 1 - share;
     }
@@ -68,27 +68,33 @@ double spread_to(double level, double softness, double field) {
 }
 
 WornSurface worn_metal(WornSurface metal, const Weathering& at, double worn) {
-    const double brass = smooth_step(1.3, 2.2, metal.tone.r / (metal.tone.b + 1e-4));
+    const Vec3 fresh = metal.tone;
+    const double brass = smooth_step(1.3, 2.2, fresh.r / (fresh.b + 1e-4));
     const double bare = std::max(at.edge, at.scratch);
-    const double film = std::sqrt(worn) * (0.62 + 0.38 * at.cloud + 0.5 * at.hollow);
+    const double film = std::sqrt(worn) * (0.6 + 0.45 * at.cloud + 0.5 * at.hollow);
     const double tarnish = std::min(1.0, film) * (1 - 0.7 * bare);
-    metal.stain(kTarnishTint, tarnish);
+    // Tarnish has one hue on any metal. Two half stains darken more evenly to the eye than one.
+    const Vec3 half =
+        glm::sqrt(glm::min(kTarnish * std::sqrt(luminance(fresh)) / (fresh + 1e-6), 1.0));
+    metal.stain(half, tarnish);
+    metal.stain(half, tarnish);
     metal.roughen(0.55, worn * std::min(1.0, tarnish + at.scratch));
 
     const double damp = at.damp - 0.25 * bare;
-    const double level = std::lerp(1.0, 0.55, worn);
-    const double begun = smooth_step(0.2, 0.6, worn);
+    const double level = std::lerp(0.9, 0.55, worn);
+    const double begun = smooth_step(0.15, 0.6, worn);
     metal.stain(glm::mix(Vec3(0.62, 0.42, 0.27), Vec3(0.45, 0.55, 0.5), brass),
                 begun * spread_to(level - 0.08, 0.13, damp));
-    metal.crust(glm::mix(glm::mix(kDarkRust, kLightRust, at.speck),
-                         glm::mix(kDarkVerdigris, kLightVerdigris, at.speck), brass),
-                begun * spread_to(level + 0.03, 0.07, damp));
+    const Vec3 crust = glm::mix(glm::mix(kDarkRust, kLightRust, at.speck),
+                                glm::mix(kDarkVerdigris, kLightVerdigris, at.speck), brass);
+    metal.crust(glm::min(crust, fresh), begun * spread_to(level + 0.03, 0.07, damp));
     return metal;
 }
 
 // Paper, bone and cloth yellow, and take brown spots.
 WornSurface worn_pale(WornSurface pale, const Weathering& at, double worn) {
-    pale.stain(kYellowedTint, worn * std::min(1.0, 0.55 + 0.45 * at.cloud + 0.4 * at.edge));
+    pale.stain(kYellowedTint, std::sqrt(worn));
+    pale.stain(kYellowedTint, worn * std::min(1.0, 0.3 + 0.6 * at.cloud + 0.5 * at.edge));
     pale.stain(kFoxingTint, worn * 0.8 * spread_to(std::lerp(1.0, 0.66, worn), 0.12, at.damp));
     pale.roughen(0.95, worn);
     return pale;

@@ -31,7 +31,7 @@ private:
 };
 
 /// Changes tone, roughness and metal. `worn` is from 0, as forged, to 1, decayed. As it rises, no
-/// point grows lighter, smoother or more metal.
+/// point grows smoother or more metal, and none is ever lighter than it was forged.
 [[nodiscard]] Swatch worn_swatch(Swatch swatch, const Weathering& weathering, double worn);
 
 }  // namespace haft
