@@ -70,16 +70,26 @@ JoinedSurfaces joined_surfaces(std::span<const ItemToFinish> items, bool wears,
 void report_lost_veins(const JoinedSurfaces& joined, std::span<const ItemToFinish> items,
                        Warnings& warnings) {
     const Atlas& atlas = joined.atlas;
+    bool veined = false;
     for (std::uint32_t at = 0; at < atlas.mesh.triangles.size(); ++at) {
         const std::uint32_t item = joined.item_of_triangle[at];
-        if (joined.surfaces[item].loses_veins(
-                at - joined.first_triangle[item],
-                atlas.planes[atlas.chart_of_triangle[at]].texel_size)) {
+        const Veins* veins = joined.surfaces[item].veins_on(at - joined.first_triangle[item]);
+        veined = veined || veins != nullptr;
+        if (veins != nullptr &&
+            veins->lost_at(atlas.planes[atlas.chart_of_triangle[at]].texel_size)) {
             warnings.push_back({items[item].recipe.where,
                                 R"(the veins are too fine for the texture, and fade out; raise )"
                                 R"("texture_size", or the veins' "spacing")"});
             return;
         }
+    }
+    const auto by_default = std::ranges::find_if(items, [](const ItemToFinish& one) {
+        return one.recipe.veins && one.recipe.veins->parts.empty();
+    });
+    if (!veined && by_default != items.end()) {
+        warnings.push_back({by_default->recipe.where,
+                            R"(no part is bare, bright metal, so there are no veins; name their )"
+                            R"(parts, as in "veins": {"parts": ["blade"]})"});
     }
 }
 

@@ -5,8 +5,9 @@
 namespace haft {
 namespace {
 
-// A gem is small, and is looked at closely.
-constexpr double kGemDensity = 2;
+// A gem is small, and is looked at closely. Veins are finer than any other pattern.
+constexpr double kGemDensity = 3;
+constexpr double kVeinDensity = 1.7;
 
 }  // namespace
 
@@ -45,9 +46,11 @@ void ItemPatterns::add_chart_groups(ChartSettings& settings) const {
         const FaceSide side = side_of(triangle);
         const auto [group, is_new] = groups.emplace(std::pair(part, side), settings.groups.size());
         if (is_new) {
+            const double weight = veins_on(triangle) != nullptr ? kVeinDensity : 1;
             settings.groups.push_back(
-                side == FaceSide::kEdge ? ChartGroup{.weight = gems_.covers(part) ? kGemDensity : 1}
-                                        : faces_->chart_group(side));
+                side == FaceSide::kEdge
+                    ? ChartGroup{.weight = gems_.covers(part) ? kGemDensity : weight}
+                    : faces_->chart_group(side));
         }
         settings.group_of_triangle.push_back(group->second);
     }
@@ -79,8 +82,10 @@ Swatch ItemPatterns::at(const SurfacePoint& point) const {
     return swatch;
 }
 
-bool ItemPatterns::loses_veins(std::uint32_t triangle, double texel_size) const {
-    return veins_ && veins_->covers(part_of_triangle_[triangle]) && veins_->lost_at(texel_size);
+const Veins* ItemPatterns::veins_on(std::uint32_t triangle) const {
+    const std::uint32_t part = part_of_triangle_[triangle];
+    const bool taken = gems_.covers(part) || side_of(triangle) != FaceSide::kEdge;
+    return veins_ && veins_->covers(part) && !taken ? &*veins_ : nullptr;
 }
 
 Emission ItemPatterns::emission() const {

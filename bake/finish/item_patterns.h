@@ -37,8 +37,8 @@ public:
 
     [[nodiscard]] Emission emission() const;
 
-    /// Whether a triangle should have veins that texels of this size cannot show.
-    [[nodiscard]] bool loses_veins(std::uint32_t triangle, double texel_size) const;
+    /// Null where the triangle has none.
+    [[nodiscard]] const Veins* veins_on(std::uint32_t triangle) const;
 
 private:
     [[nodiscard]] FaceSide side_of(std::uint32_t triangle) const;

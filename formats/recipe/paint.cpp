@@ -41,19 +41,41 @@ PaintCondition read_condition(const JsonValue& value) {
     return when;
 }
 
-PaintRule read_rule(const JsonValue& value, const Palette& palette, FinishRecipe& finish) {
+/// What the rules so far have made of each part that they name.
+using GemOfPart = std::map<std::string, std::optional<Gem>>;
+
+std::string unused_gem_name(const GemOfPart& parts) {
+    std::string name = "gem";
+    for (int number = 2; parts.contains(name); ++number) {
+        name = "gem_" + std::to_string(number);
+    }
+    return name;
+}
+
+bool glow_alike(const std::optional<Gem>& a, const std::optional<Gem>& b) {
+    if (!a || !b) {
+        return !a && !b;
+    }
+    return a->energy == b->energy && a->depth == b->depth &&
+           a->color.value_or(Name{}).value == b->color.value_or(Name{}).value;
+}
+
+PaintRule read_rule(const JsonValue& value, const Palette& palette, GemOfPart& parts) {
     const JsonFields fields(value, {"when", "name", "tone", "gem"});
     std::optional<Gem> gem;
     fields.read("gem", gem, [&](const JsonValue& one) { return read_gem(one, palette); });
     const bool gem_gives_tone = gem && gem->color && fields.find("tone") == nullptr;
     PaintRule rule{
         .where = value.where,
-        .name = gem ? "gem" : "",
+        .name = gem ? unused_gem_name(parts) : "",
         .tone = gem_gives_tone ? *gem->color : read_tone(fields.required("tone"), palette)};
     fields.read("when", rule.when, read_condition);
     fields.read("name", rule.name, &JsonValue::as_string);
-    if (gem) {
-        finish.gems.emplace(rule.name.empty() ? rule.tone.value : rule.name, *gem);
+    const auto part = parts.emplace(rule.name.empty() ? rule.tone.value : rule.name, gem).first;
+    if (!glow_alike(part->second, gem)) {
+        value.fail("an earlier rule also paints \"" + part->first +
+                   R"(", and a part is one gem or none; give this rule another "name", or the )"
+                   R"(same "gem")");
     }
     return rule;
 }
@@ -106,8 +128,15 @@ Paint read_paint(const JsonValue& value, const Palette& palette, FinishRecipe& f
     if (!value.is(JsonValue::Type::kList) && !value.is(JsonValue::Type::kObject)) {
         value.fail_expecting("a list of rules, or \"source\"");
     }
-    return {.rules = read_each(
-                value, [&](const JsonValue& rule) { return read_rule(rule, palette, finish); })};
+    GemOfPart parts;
+    Paint paint{.rules = read_each(
+                    value, [&](const JsonValue& rule) { return read_rule(rule, palette, parts); })};
+    for (const auto& [name, gem] : parts) {
+        if (gem) {
+            finish.gems.emplace(name, *gem);
+        }
+    }
+    return paint;
 }
 
 }  // namespace haft::recipe_json
