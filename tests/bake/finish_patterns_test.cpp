@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 
 #include <gmock/gmock.h>
@@ -7,7 +8,7 @@
 
 #include "bake/finish/item_patterns.h"
 #include "bake/tones.h"
-#include "formats/png.h"
+#include "formats/import/texture.h"
 #include "tests/bake/item_shapes.h"
 
 namespace haft::test {
@@ -160,7 +161,9 @@ TEST_F(Smithy, VeinsMeetAcrossTheSeamsOfTheBakedMap) {
     const Finish finish = bake();
     const Mesh& mesh = finish.mesh;
     const TextureMap& map = finish.looks[0].material.color_map;
-    const Texture tones = decode_texture(*map.image, {});
+    const auto [width, height, bytes] = decode_texture(*map.image, "tones");
+    Texture tones{width, height, std::vector<Rgba8>(bytes.size() / 4)};
+    std::memcpy(tones.texels.data(), bytes.data(), bytes.size());
 
     std::vector<Edge> edges;
     for (const auto& [a, b, c] : mesh.triangles) {

@@ -35,7 +35,13 @@ Workload sample_workload(const fs::path& scratch, int runs) {
     const fs::path sample = scratch / "sample";
     run_job({{test::haft_binary(), "init", sample}});
     json recipe = portable_recipe(sample / "haft.json");
-    recipe["items"] = {{"sword", recipe.at("items").at("sword")}};
+    // The figures are for a plain item.
+    json sword = recipe.at("items").at("sword");
+    sword.erase("finish");
+    for (json& rule : sword.at("paint")) {
+        rule.erase("gem");
+    }
+    recipe["items"] = {{"sword", sword}};
     recipe["used"] = json::parse(R"([{"body": "orc", "hold": {"hand_r": "sword"}}])");
     recipe.erase("check");
     recipe.erase("gear");

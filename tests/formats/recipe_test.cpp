@@ -109,6 +109,18 @@ TEST(Recipe, InheritsThroughAChainInAnyOrder) {
     EXPECT_EQ(recipe.items[1].bore, 0.01);
 }
 
+TEST(Recipe, KeepsEachGemInAPartOfItsOwn) {
+    const Recipe recipe = parse_recipe(R"({"items": {"a": {"source": "a.obj", "paint": [
+        {"when": {"rank": 1}, "gem": {"color": "#ff0000"}}, {"gem": {"color": "#0000ff"}}]}}})",
+                                       "haft.json");
+    const ItemRecipe& item = recipe.items.at(0);
+    EXPECT_EQ(item.paint.rules.at(1).name, "gem_2");
+    EXPECT_EQ(item.finish.gems.at("gem_2").color.value_or(Name{}).value, "#0000ff");
+    EXPECT_THAT(item_fault(R"("paint": [{"name": "b", "tone": "dark", "gem": true},
+                                        {"name": "b", "tone": "dark"}])"),
+                HasSubstr("a part is one gem or none"));
+}
+
 TEST(Recipe, ReadsPaintRulesAndAdditions) {
     const Recipe recipe = parse_recipe(R"({
         "palette": {"brass": "#B5893a"}, "colors": "srgb",
