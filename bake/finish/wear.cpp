@@ -22,7 +22,7 @@ const Vec3 kDarkVerdigris(0.02, 0.04, 0.03);
 const Vec3 kLightVerdigris(0.05, 0.14, 0.1);
 const Vec3 kYellowedTint(0.72, 0.61, 0.43);
 const Vec3 kFoxingTint(0.42, 0.29, 0.16);
-const Vec3 kRotTint(0.72, 0.62, 0.3);
+const Vec3 kRotTint(0.7, 0.55, 0.3);
 
 // Each cell of a grid holds a thin disc, which draws a line where the surface cuts it.
 double scratch_in_grid(const SurfacePoint& point, double cell_size, double width,
@@ -102,7 +102,7 @@ WornSurface worn_pale(WornSurface pale, const Weathering& at, double worn) {
 
 // Wood and leather lose their polish and their dye, crack, and rot in patches.
 WornSurface worn_dark(WornSurface dark, const Weathering& at, double worn) {
-    dark.stain(kRotTint, worn * (0.5 + 0.5 * at.cloud) * (1 - 0.8 * at.edge));
+    dark.stain(kRotTint, std::sqrt(worn) * (0.55 + 0.45 * at.cloud) * (1 - 0.8 * at.edge));
     dark.stain(Vec3(0.35), worn * at.scratch);
     dark.stain(glm::mix(Vec3(0.25, 0.3, 0.2), Vec3(0.7, 0.85, 0.5), at.speck),
                worn * spread_to(std::lerp(1.05, 0.6, worn), 0.1, at.damp));

@@ -154,16 +154,25 @@ TEST_F(Smithy, VeinsScaleWithTheItemAndWithLift) {
 }
 
 TEST_F(Smithy, VeinsMeetAcrossTheSeamsOfTheBakedMap) {
-    item = {};
-    add("block", "plate", Vec3(-0.1), Vec3(0.1));
+    std::vector<Vec2> outline;
+    for (int ring = 0; ring <= 8; ++ring) {
+        outline.emplace_back(-0.1 * std::cos(ring * kPi / 8),
+                             ring % 8 == 0 ? 0 : 0.1 * std::sin(ring * kPi / 8));
+    }
+    item = {.mesh = turned_about_x(outline, 16)};
+    item.parts = {{"ball", 0, item.mesh.triangles.size()}};
+    for (const Vec3& position : item.mesh.positions) {
+        item.mesh.normals.push_back(glm::normalize(position));
+        item.mesh.colors.emplace_back(1);
+    }
     recipe.veins = VeinsRecipe{.spacing = 0.06};
     recipe.texture_size = 512;
     const Finish finish = bake();
     const Mesh& mesh = finish.mesh;
     const TextureMap& map = finish.looks[0].material.color_map;
     const auto [width, height, bytes] = decode_texture(*map.image, "tones");
-    Texture tones{width, height, std::vector<Rgba8>(bytes.size() / 4)};
-    std::memcpy(tones.texels.data(), bytes.data(), bytes.size());
+    Texture tones{width, height, std::vector<Rgba8>(static_cast<std::size_t>(width) * height)};
+    std::memcpy(tones.texels.data(), bytes.data(), 4 * tones.texels.size());
 
     std::vector<Edge> edges;
     for (const auto& [a, b, c] : mesh.triangles) {
@@ -183,15 +192,15 @@ TEST_F(Smithy, VeinsMeetAcrossTheSeamsOfTheBakedMap) {
                                       glm::mix(mesh.uvs[edge[0]], mesh.uvs[edge[1]], share))
                     .r;
             };
-            for (int step = 0; step < 97; ++step) {
+            for (int step = 0; step <= 100; ++step) {
                 const double share = step / 100.0;
                 across += std::abs(tone(left, share) - tone(right, 1 - share));
-                astray += std::abs(tone(left, share) - tone(right, 0.97 - share));
+                astray += std::abs(tone(left, share) - tone(right, share));
             }
         }
     }
-    // A line's width goes by its slant on each side, so the sides differ a little.
-    EXPECT_LT(across, astray / 3);
+    // The two sides differ only by where their texels fall, which is little beside the pattern.
+    EXPECT_LT(across, astray / 5);
 }
 
 TEST_F(Smithy, WarnsOfVeinsThatWillNotShow) {
