@@ -24,12 +24,13 @@ GltfJson set_item_extras(const BakedItem& item) {
 }
 
 int add_set_item(GlbBuilder& glb, const BakedItem& item, LookWriter& looks) {
+    const GltfJson look = looks.dress(item);
     const Mesh& shown = shipped_mesh(item);
     GltfJson primitive = glb.primitive(shown);
     std::vector<Vec4> colors = shown.colors;
     colors.resize(shown.positions.size(), Vec4(1));
     primitive["attributes"]["COLOR_0"] = glb.add_byte_colors(colors);
-    primitive.update(looks.dress(item));
+    primitive.update(look);
     const int mesh =
         glb.add("meshes", {{"name", item.name}, {"primitives", GltfJson::array({primitive})}});
     GltfJson node = {{"name", item.name}, {"mesh", mesh}};

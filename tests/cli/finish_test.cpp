@@ -110,6 +110,7 @@ TEST_F(FinishFiles, KeepThePlainLayoutWhereNoneIsAskedFor) {
         {"buffer": 0, "byteOffset": 576, "byteLength": 72, "target": 34963},
         {"buffer": 0, "byteOffset": 648, "byteLength": 96, "target": 34962}],
       "buffers": [{"byteLength": 744}]})"));
+    EXPECT_LT(bytes.find(R"("materials")"), bytes.find(R"("bufferViews")"));
     EXPECT_FALSE(output("held-items.json")["items"]["stick"].contains("states"));
 
     for (const char* finish : {"false", "{}", R"({"veins": false, "wear": false})"}) {
