@@ -1,14 +1,18 @@
 #include "bake/finish/faces.h"
 
 #include <algorithm>
-#include <cctype>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "bake/finish/faces/bearing.h"
 #include "bake/finish/faces/boards.h"
 #include "bake/finish/faces/pages.h"
 #include "bake/finish/faces/plate.h"
+#include "bake/finish/substances.h"
 #include "bake/globs.h"
 #include "bake/tones.h"
+#include "formats/names.h"
 
 namespace haft {
 namespace {
@@ -16,40 +20,104 @@ namespace {
 constexpr int kOutsideTexels = 2048;
 constexpr int kInsideTexels = 1024;
 
-template <typename Wanted>
-std::vector<bool> triangles_of_parts(const BakedItem& item, Wanted wanted) {
+std::vector<bool> triangles_of_parts(const BakedItem& item, const std::vector<bool>& parts) {
     std::vector<bool> chosen;
-    for (const Part& part : item.parts) {
-        chosen.insert(chosen.end(), part.triangles, part.triangles > 0 && wanted(part));
+    for (std::size_t at = 0; at < parts.size(); ++at) {
+        chosen.insert(chosen.end(), item.parts[at].triangles, parts[at]);
     }
     return chosen;
 }
 
-std::vector<bool> triangles_for_faces(const BakedItem& item, const FacesRecipe& recipe,
-                                      Warnings& warnings) {
+std::vector<bool> triangles_for_faces(const BakedItem& item, const FacesRecipe& recipe) {
     std::vector<std::string> names(item.parts.size());
     std::ranges::transform(item.parts, names.begin(), &Part::name);
-    report_idle_globs(recipe.parts, names, "part", warnings);
-    if (!recipe.parts.empty() && !any_glob_matches(recipe.parts, names)) {
-        std::string listed;
-        for (const std::string& name : names) {
-            listed += (listed.empty() ? "\"" : ", \"") + name + "\"";
+    for (const Name& glob : recipe.parts) {
+        if (!any_glob_matches({&glob, 1}, names)) {
+            throw InputError(glob.where,
+                             "no part matches \"" + glob.value + "\"" + suggest(glob.value, names));
         }
-        throw InputError(recipe.parts[0].where,
-                         "this names no part of the item; choose from " + listed);
     }
-    return triangles_of_parts(item, [&](const Part& part) {
-        return recipe.parts.empty() || any_glob_matches(recipe.parts, {&part.name, 1});
-    });
+    std::vector<bool> parts(names.size());
+    for (std::size_t at = 0; at < names.size(); ++at) {
+        parts[at] = recipe.parts.empty() || any_glob_matches(recipe.parts, {&names[at], 1});
+    }
+    return triangles_of_parts(item, parts);
 }
 
-bool is_paper_part(const BakedItem& item, const Part& part, const Vec3& paper) {
-    std::string name = part.name;
-    std::ranges::transform(name, name.begin(),
-                           [](unsigned char letter) { return std::tolower(letter); });
-    const Vec3 paint = item.mesh.colors[item.mesh.triangles[part.first_triangle][0]];
-    return name.find("page") != std::string::npos || name.find("paper") != std::string::npos ||
-           glm::distance(paint, paper) < 0.02;
+// By their paint or their names. Where that is the whole book, it tells nothing.
+std::vector<bool> paper_triangles(const BakedItem& item, const Palette& palette) {
+    const Substances substances(item, palette);
+    std::vector<bool> parts(item.parts.size());
+    for (std::uint32_t at = 0; at < parts.size(); ++at) {
+        const std::string& name = item.parts[at].name;
+        parts[at] = substances.of(at) == Substance::kPaper || glob_matches("*[Pp]age*", name) ||
+                    glob_matches("*[Pp]aper*", name);
+    }
+    if (std::ranges::count(parts, false) == 0) {
+        parts.flip();
+    }
+    return triangles_of_parts(item, parts);
+}
+
+// Where no part is paper, the sides of the block of leaves are what touches the open pages.
+std::vector<bool> triangles_touching(const Mesh& mesh, const std::vector<bool>& pages) {
+    const std::vector<std::uint32_t> place = weld(mesh.positions);
+    std::vector<bool> on_page(place.size());
+    for (std::size_t at = 0; at < pages.size(); ++at) {
+        for (const std::uint32_t vertex : mesh.triangles[at]) {
+            on_page[place[vertex]] = on_page[place[vertex]] || pages[at];
+        }
+    }
+    std::vector<bool> touching(pages.size());
+    for (std::size_t at = 0; at < pages.size(); ++at) {
+        touching[at] = std::ranges::any_of(mesh.triangles[at], [&](std::uint32_t vertex) -> bool {
+            return on_page[place[vertex]];
+        });
+    }
+    return touching;
+}
+
+struct BothSides {
+    facework::SideLayout outside;
+    facework::SideLayout inside;
+    std::vector<bool> leaves;    ///< By triangle: it is a book's paper.
+    bool painted_paper = false;  ///< The leaves are parts, whose paint is the paper's colour.
+};
+
+BothSides lay_out_both_sides(const BakedItem& item, const FacesRecipe& recipe,
+                             const Palette& palette) {
+    const bool book = recipe.kind == FacesKind::kBook;
+    const bool named = !recipe.parts.empty();
+    const std::vector<bool> chosen = triangles_for_faces(item, recipe);
+    BothSides sides{.leaves =
+                        book ? paper_triangles(item, palette) : std::vector<bool>(chosen.size())};
+    sides.painted_paper = std::ranges::count(sides.leaves, true) > 0;
+    const facework::Bearing bearing = facework::find_bearing(item, recipe, sides.leaves);
+
+    facework::FieldSettings outer{.allowed = chosen, .named = named, .halved = bearing.open};
+    facework::FieldSettings inner{.allowed = chosen,
+                                  .named = named && !book,
+                                  .halved = bearing.open,
+                                  .pages = book,
+                                  .hollow = true};
+    for (std::size_t at = 0; sides.painted_paper && at < chosen.size(); ++at) {
+        sides.leaves[at] = sides.leaves[at] && chosen[at];
+        outer.allowed[at] = chosen[at] && !sides.leaves[at];
+        inner.allowed[at] = sides.leaves[at] && bearing.open;
+    }
+    sides.outside = facework::lay_out_side(item.mesh, bearing.outside, outer);
+    sides.inside = facework::lay_out_side(item.mesh, bearing.outside.from_behind(), inner);
+    if ((!bearing.flat && !named) ||
+        (sides.outside.panels.empty() && sides.inside.panels.empty())) {
+        throw InputError(recipe.where,
+                         R"(faces need a broad, flat surface, and this item shows none; give the )"
+                         R"(way that it faces as "outside" and its flat parts as "parts", or use )"
+                         R"("veins" instead)");
+    }
+    if (book && !sides.painted_paper) {
+        sides.leaves = triangles_touching(item.mesh, sides.inside.takes);
+    }
+    return sides;
 }
 
 // A chart lies in its smallest rectangle, which may be turned and so longer than the side is.
@@ -86,14 +154,11 @@ facework::Boards boards_behind_hand(const BakedItem& item, const facework::SideL
 
 }  // namespace
 
-struct Faces::Design {
+struct Faces::Design : BothSides {
     Vec3 inlay{0};
     Vec3 wood{0};
     Vec3 paper{0};
-    double size = 0;             ///< The item's longest side, in metres.
-    std::vector<bool> is_paper;  ///< By triangle. Such a part's own paint is its paper's colour.
-    facework::SideLayout outside;
-    facework::SideLayout inside;
+    double size = 0;  ///< The item's longest side, in metres.
     ChartGroup outside_group;
     ChartGroup inside_group;
     std::vector<facework::Plate> plates;  ///< By panel.
@@ -106,38 +171,8 @@ Faces::Faces(const BakedItem& item, const FacesRecipe& recipe, const Palette& pa
     const auto tone = [&](const char* name) {
         return Vec3(stored_tone({name, recipe.where}, palette));
     };
-    Design design{.inlay = tone("second"),
-                  .wood = tone("dark"),
-                  .paper = tone("paper"),
-                  .size = bounds(item.mesh.positions).longest_side()};
-    const bool book = recipe.kind == FacesKind::kBook;
-    const bool named = !recipe.parts.empty();
-    const std::vector<bool> chosen = triangles_for_faces(item, recipe, warnings);
-    design.is_paper = triangles_of_parts(
-        item, [&](const Part& part) { return book && is_paper_part(item, part, design.paper); });
-    // A book that is all one part is not all paper.
-    if (std::ranges::count(design.is_paper, false) == 0) {
-        design.is_paper.flip();
-    }
-    const facework::Bearing bearing = facework::find_bearing(item, recipe, design.is_paper);
-
-    facework::LayoutSettings outer{chosen, named, bearing.open};
-    facework::LayoutSettings inner{chosen, named && !book, bearing.open, book};
-    const bool has_paper = std::ranges::count(design.is_paper, true) > 0;
-    for (std::size_t at = 0; at < chosen.size(); ++at) {
-        design.is_paper[at] = design.is_paper[at] && chosen[at];
-        outer.allowed[at] = chosen[at] && !design.is_paper[at];
-        inner.allowed[at] = has_paper ? design.is_paper[at] && bearing.open : chosen[at];
-    }
-    design.outside = facework::lay_out_side(item.mesh, bearing.outside, outer);
-    design.inside = facework::lay_out_side(item.mesh, bearing.outside.from_behind(), inner);
-    if ((!bearing.flat && !named) ||
-        (design.outside.panels.empty() && design.inside.panels.empty())) {
-        throw InputError(
-            recipe.where,
-            R"(faces need a broad, flat surface, and this item shows none; give the way )"
-            R"(that it faces as "outside" and its flat parts as "parts", or use "veins" instead)");
-    }
+    Design design{lay_out_both_sides(item, recipe, palette), tone("second"), tone("dark"),
+                  tone("paper"), bounds(item.mesh.positions).longest_side()};
     if (design.outside.panels.empty() || design.inside.panels.empty()) {
         const std::string side = design.outside.panels.empty() ? "outside" : "inside";
         warnings.push_back(
@@ -152,7 +187,7 @@ Faces::Faces(const BakedItem& item, const FacesRecipe& recipe, const Palette& pa
         design.plates.emplace_back(panel, design.inlay);
     }
     for (const facework::Panel& panel : design.inside.panels) {
-        if (book) {
+        if (recipe.kind == FacesKind::kBook) {
             design.pages.emplace_back(panel, panel.origin.x > design.inside.divide);
         } else {
             design.boards = boards_behind_hand(item, design.inside, design.wood);
@@ -168,7 +203,7 @@ FaceSide Faces::side_of(std::uint32_t triangle) const {
     if (design_->inside.takes[triangle]) {
         return FaceSide::kInside;
     }
-    return design_->is_paper[triangle] ? FaceSide::kLeaves : FaceSide::kEdge;
+    return design_->leaves[triangle] ? FaceSide::kLeaves : FaceSide::kEdge;
 }
 
 ChartGroup Faces::chart_group(FaceSide side) const {
@@ -193,10 +228,11 @@ void Faces::lay(FaceSide side, const SurfacePoint& point, Swatch& swatch) const 
     const Design& design = *design_;
     const facework::SideLayout& layout =
         side == FaceSide::kOutside ? design.outside : design.inside;
+    const Vec3 paper = design.painted_paper ? swatch.tone : design.paper;
     facework::Work work;
     if (side == FaceSide::kLeaves) {
         work = facework::leaf_edges(glm::dot(point.position, layout.frame.toward) / design.size,
-                                    point.texel_size / design.size, swatch.tone);
+                                    point.texel_size / design.size, paper);
     } else {
         const Vec2 flat = layout.frame.flat(point.position);
         const std::size_t index = layout.panel_at(flat);
@@ -208,8 +244,7 @@ void Faces::lay(FaceSide side, const SurfacePoint& point, Swatch& swatch) const 
         } else if (design.boards) {
             work = design.boards->at(place, texel);
         } else {
-            work = design.pages[index].at(
-                place, design.is_paper[point.triangle] ? swatch.tone : design.paper);
+            work = design.pages[index].at(place, paper);
         }
     }
     swatch.tone = work.tone;

@@ -4,9 +4,10 @@ namespace haft::facework {
 namespace {
 
 constexpr double kStrapHalfWidth = 0.075;
-constexpr Vec3 kStrapIron{0.15, 0.165, 0.19};
-constexpr Vec3 kWornIron{0.36, 0.39, 0.43};
-constexpr Vec3 kPadHide{0.075, 0.036, 0.02};
+// Cool, since the thin film turns a dark grey metal mauve.
+constexpr Vec3 kStrapIron{0.085, 0.125, 0.15};
+constexpr Vec3 kWornIron{0.28, 0.35, 0.4};
+constexpr Vec3 kPadHide{0.055, 0.026, 0.014};
 constexpr Vec3 kPadThread{0.36, 0.29, 0.19};
 constexpr double kLightestGrain = 1.5;
 
@@ -68,9 +69,9 @@ Work Boards::board(const Vec2& point, double texel) const {
     const Vec2 fibre = mottle({x * 130, along * 5}) * seen;
 
     Work work{.tone = glm::min(
-                  wood_ * (0.82 + 0.3 * own.x) * (1 + 0.17 * late_wood + 0.13 * fibre.x), 1.0),
+                  wood_ * (0.62 + 0.36 * own.x) * (1 + 0.17 * late_wood + 0.13 * fibre.x), 1.0),
               .slope = {0.05 * fibre.y + 0.04 * late_wood + 0.3 * across + 0.06 * (own.y - 0.5), 0},
-              .roughness = 0.74 - 0.06 * late_wood};
+              .roughness = 0.8 - 0.06 * late_wood};
     const Inset side{board_width_ / 2 - std::abs(across), {across > 0 ? -1 : 1, 0}};
     work.slope += shoulder(side, 0.018, 0.7);
     shade(work, side.distance, 0.03, 0.4);

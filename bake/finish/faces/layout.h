@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "bake/finish/faces/field.h"
 #include "bake/finish/faces/outline.h"
-#include "bake/finish/faces/view.h"
 
 namespace haft::facework {
 
@@ -15,13 +15,6 @@ struct Panel {
     double unit = 1;                    ///< In metres.
     Outline outline;                    ///< Of what modelled rims leave in sight.
     std::optional<double> boss_radius;  ///< Where one is modelled.
-};
-
-struct LayoutSettings {
-    std::vector<bool> allowed;  ///< The triangles that may take the pattern.
-    bool named = false;   ///< They were asked for, so rims and fittings among them take it too.
-    bool halved = false;  ///< An open book: a panel each side of the spine.
-    bool pages = false;   ///< Narrow strips count, as where a page dips to the spine.
 };
 
 /// Where one side's pattern goes.
@@ -37,6 +30,6 @@ struct SideLayout {
 };
 
 [[nodiscard]] SideLayout lay_out_side(const Mesh& mesh, const FaceFrame& frame,
-                                      const LayoutSettings& settings);
+                                      const FieldSettings& settings);
 
 }  // namespace haft::facework

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kPaperRoughness = 0.88;
 // What age and thumbs leave of the paper's colour.
-constexpr Vec3 kFoxing{0.74, 0.6, 0.4};
+constexpr Vec3 kFoxing{0.58, 0.45, 0.27};
 
 }  // namespace
 
@@ -25,7 +25,7 @@ Work Page::at(const Vec2& point, const Vec3& paper) const {
     const Vec2 cockle = mottle(unique * Vec2(9, 5));
     const Vec2 tooth = mottle(unique * 60.0);
     const double handled = std::clamp(1 - from_edge / 0.08, 0.0, 1.0);
-    const double age = 0.24 + 0.1 * cockle.x + 0.04 * tooth.x + 0.5 * handled * handled;
+    const double age = 0.42 + 0.12 * cockle.x + 0.04 * tooth.x + 0.4 * handled * handled;
 
     const Ink ink = sheet_.at(place);
     Work work{.tone = paper * Vec3(ink) * glm::mix(Vec3(1), kFoxing, age),
@@ -42,7 +42,7 @@ Work leaf_edges(double height, double texel, const Vec3& paper) {
     constexpr double kGathering = 0.0025;
     const double seen = std::clamp(kGathering / texel - 0.5, 0.0, 1.0);
     const double leaf = mottle({height / kGathering, 0}).x * seen;
-    return {.tone = paper * glm::mix(Vec3(1), kFoxing, 0.7) * (0.76 + 0.24 * leaf),
+    return {.tone = paper * glm::mix(Vec3(1), kFoxing, 0.6) * (0.76 + 0.24 * leaf),
             .roughness = kPaperRoughness};
 }
 

@@ -15,7 +15,7 @@ constexpr double kBeadRadius = 0.0175;
 constexpr double kRivetRadius = 0.025;
 constexpr double kDrawnBossRadius = 0.21;
 constexpr double kLozengeFrame = 0.042;
-constexpr int kRays = 24;
+constexpr int kRays = 32;
 
 /// A point within one of several equal wedges about the origin, the first of which starts upward.
 struct Wedge {
@@ -92,7 +92,7 @@ Plate::Plate(const Panel& panel, const Vec3& inlay)
                                  outline_.room_toward(-way, kFilletLine)),
                         0.1);
     };
-    const double half_width = std::max(0.52, 1.3 * boss_radius_ + 0.19);
+    const double half_width = std::max(0.47, 1.2 * boss_radius_ + 0.17);
     lozenge_ = {std::min(half_width, room({1, 0})), std::min(1.5 * half_width, room({0, 1}))};
 }
 
@@ -100,17 +100,20 @@ Work Plate::field(const Vec2& point, const Inset& edge, double texel, const Work
     const Wedge wedge = wedge_at(point, kRays);
     const Inset head = edge.less(kArchLine);
     const Inset arch = inside_arch(wedge, head);
-    Work work{.tone = polished.tone * 0.74, .roughness = 0.27, .metal = 1};
-    hammer(work, point, 0.05, 0.11, texel);
+    // A little of the inlay offsets the blush that the thin film gives to grey metal.
+    Work work{.tone = glm::mix(polished.tone, glm::min(polished.tone, inlay_), 0.25) * 0.88,
+              .roughness = 0.27,
+              .metal = 1};
+    hammer(work, point, 0.042, 0.1, texel);
     // Each ray is a shallow flute, so that the burst still catches the light from far off.
-    work.slope += wedge.sideways * (0.11 * wedge.across / wedge.half_width);
+    work.slope += wedge.sideways * (0.14 * wedge.across / wedge.half_width);
     shade(work, arch.distance, 0.03, 0.25);
-    if (const double taper = std::min((head.distance - 1.9 * wedge.half_width) / 0.3, 1.0);
+    if (const double taper = std::min((head.distance - 1.1 * wedge.half_width) / 0.15, 1.0);
         taper > 0) {
-        cut(work, {wedge.across, wedge.sideways}, 0.0022 * taper, texel);
+        cut(work, {wedge.across, wedge.sideways}, 0.0024 * taper, texel);
     }
     if (arch.distance < texel) {
-        Work ground{.tone = inlay_ * 0.2, .roughness = 0.5, .metal = 1};
+        Work ground{.tone = inlay_ * 0.16, .roughness = 0.5, .metal = 1};
         hammer(ground, point, 0.014, 0.4, texel);
         overlay(work, ground, coverage(-arch.distance, texel));
     }
@@ -157,7 +160,7 @@ void Plate::lay_boss(Work& work, const Vec2& point, double texel, const Work& po
          polished, texel);
     wire(work, collar, 0.007, polished, texel);
     if (dome.distance > -texel) {
-        const Wedge lobe = wedge_at(point, kRays / 2);
+        const Wedge lobe = wedge_at(point, 12);
         const Inset petal = inside_arch(lobe, dome.less(0.1 * boss_radius_));
         Work boss = polished;
         boss.slope = point * (-0.75 / boss_radius_);

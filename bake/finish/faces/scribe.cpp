@@ -2,16 +2,17 @@
 
 #include <array>
 #include <string_view>
+#include <utility>
 
 #include "bake/finish/faces/tooling.h"
 
 namespace haft::facework {
 namespace {
 
-constexpr Ink kGall{0.03, 0.02, 0.016, 0};
-constexpr Ink kVermilion{0.5, 0.025, 0.018, 0};
-constexpr Ink kLapis{0.03, 0.09, 0.42, 0};
-constexpr Ink kVerdigris{0.06, 0.22, 0.12, 0};
+constexpr Ink kGall{0.015, 0.01, 0.008, 0};
+constexpr Ink kVermilion{0.36, 0.015, 0.012, 0};
+constexpr Ink kLapis{0.015, 0.055, 0.36, 0};
+constexpr Ink kVerdigris{0.03, 0.14, 0.08, 0};
 constexpr Ink kGoldLeaf{0.95, 0.66, 0.22, 1};
 constexpr Ink kRuling{0.84, 0.76, 0.7, 0};
 
@@ -84,9 +85,9 @@ void write_line(InkSheet& sheet, Whims& whims, const Vec2& start, double length,
     }
     for (const auto& [letter, place] : letters) {
         const Vec2 step(length / (used - 1.1), kLetterStep);
-        const Ink flow = glm::mix(ink, kBarePaper, 0.05 * whims.share());
+        const Ink flow = glm::mix(ink, kBarePaper, 0.025 * whims.share());
         write_letter(sheet, letter, start + Vec2(place * step.x, 0.0009 * whims.share()), step,
-                     {flow, 0.0048, 0.3});
+                     {flow, 0.0054, 0.36});
     }
 }
 

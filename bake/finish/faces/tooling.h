@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "geometry/math.h"
+#include "geometry/noise.h"
 
 /// The strokes that the faces' patterns are made of. Lengths are in a panel's units, and `texel`
 /// is the width over which an edge is blurred.
@@ -118,12 +118,8 @@ inline void stud(Work& work, const Vec2& offset, double radius, Work stuff, doub
 
 /// Two numbers from 0 to 1 that look unrelated to those of any other whole x and y.
 [[nodiscard]] inline Vec2 scatter(double x, double y) {
-    std::uint64_t bits =
-        static_cast<std::uint64_t>(static_cast<std::int64_t>(x) + 77) * 0x9e3779b97f4a7c15U +
-        static_cast<std::uint64_t>(static_cast<std::int64_t>(y) + 31) * 0xc2b2ae3d27d4eb4fU;
-    bits = (bits ^ bits >> 31U) * 0xd6e8feb86659fd93U;
-    bits ^= bits >> 32U;
-    return Vec2(bits & 0xffffU, bits >> 16U & 0xffffU) / 65536.0;
+    return Vec2(
+        hash_shares(cell_hash(static_cast<std::int64_t>(x), static_cast<std::int64_t>(y), 1)));
 }
 
 /// Two smooth noises from -1 to 1, with features about 1 across.
