@@ -13,6 +13,7 @@
 #include "bake/globs.h"
 #include "bake/tones.h"
 #include "formats/names.h"
+#include "geometry/shells.h"
 
 namespace haft {
 namespace {
@@ -28,15 +29,16 @@ std::vector<bool> triangles_of_parts(const BakedItem& item, const std::vector<bo
     return chosen;
 }
 
-std::vector<bool> triangles_for_faces(const BakedItem& item, const FacesRecipe& recipe) {
+std::vector<bool> triangles_for_faces(const BakedItem& item, const FacesRecipe& recipe,
+                                      Warnings& warnings) {
     std::vector<std::string> names(item.parts.size());
     std::ranges::transform(item.parts, names.begin(), &Part::name);
-    for (const Name& glob : recipe.parts) {
-        if (!any_glob_matches({&glob, 1}, names)) {
-            throw InputError(glob.where,
-                             "no part matches \"" + glob.value + "\"" + suggest(glob.value, names));
-        }
+    if (!recipe.parts.empty() && !any_glob_matches(recipe.parts, names)) {
+        const Name& glob = recipe.parts[0];
+        throw InputError(glob.where,
+                         "no part matches \"" + glob.value + "\"" + suggest(glob.value, names));
     }
+    report_idle_globs(recipe.parts, names, "part", warnings);
     std::vector<bool> parts(names.size());
     for (std::size_t at = 0; at < names.size(); ++at) {
         parts[at] = recipe.parts.empty() || any_glob_matches(recipe.parts, {&names[at], 1});
@@ -85,10 +87,10 @@ struct BothSides {
 };
 
 BothSides lay_out_both_sides(const BakedItem& item, const FacesRecipe& recipe,
-                             const Palette& palette) {
+                             const Palette& palette, Warnings& warnings) {
     const bool book = recipe.kind == FacesKind::kBook;
     const bool named = !recipe.parts.empty();
-    const std::vector<bool> chosen = triangles_for_faces(item, recipe);
+    const std::vector<bool> chosen = triangles_for_faces(item, recipe, warnings);
     BothSides sides{.leaves =
                         book ? paper_triangles(item, palette) : std::vector<bool>(chosen.size())};
     sides.painted_paper = std::ranges::count(sides.leaves, true) > 0;
@@ -171,7 +173,7 @@ Faces::Faces(const BakedItem& item, const FacesRecipe& recipe, const Palette& pa
     const auto tone = [&](const char* name) {
         return Vec3(stored_tone({name, recipe.where}, palette));
     };
-    Design design{lay_out_both_sides(item, recipe, palette), tone("second"), tone("dark"),
+    Design design{lay_out_both_sides(item, recipe, palette, warnings), tone("second"), tone("dark"),
                   tone("paper"), bounds(item.mesh.positions).longest_side()};
     if (design.outside.panels.empty() || design.inside.panels.empty()) {
         const std::string side = design.outside.panels.empty() ? "outside" : "inside";
@@ -217,11 +219,10 @@ Vec3 Faces::lightest(FaceSide side, const Vec3& paint) const {
     if (side == FaceSide::kOutside) {
         return glm::max(paint, design_->inlay);
     }
-    if (side == FaceSide::kInside) {
-        return glm::max(
-            paint, design_->boards ? facework::Boards::lightest(design_->wood) : design_->paper);
+    if (design_->boards) {
+        return glm::max(paint, facework::Boards::lightest(design_->wood));
     }
-    return paint;
+    return design_->painted_paper ? paint : glm::max(paint, design_->paper);
 }
 
 void Faces::lay(FaceSide side, const SurfacePoint& point, Swatch& swatch) const {

@@ -241,6 +241,17 @@ TEST(Faces, AnOpenBookHasTwoCoversAndTwoWrittenPages) {
               0.05);
 }
 
+TEST(Faces, AClosedBookTakesOneCoverAndNoText) {
+    FacedItem book{.recipe = {.kind = FacesKind::kBook}};
+    book.add("front", box_mesh({-0.1, -0.14, 0.02}, {0.1, 0.14, 0.025}));
+    book.add("pages", box_mesh({-0.1, -0.13, -0.02}, {0.09, 0.13, 0.02}));
+    book.add("back", box_mesh({-0.1, -0.14, -0.025}, {0.1, 0.14, -0.02}));
+    const Faces faces = book.faces();
+    EXPECT_EQ(book.sides_of(faces, 0), (std::set{FaceSide::kEdge, FaceSide::kOutside}));
+    EXPECT_EQ(book.sides_of(faces, 1), std::set{FaceSide::kLeaves});
+    EXPECT_EQ(book.warnings.size(), 1U);
+}
+
 // A map can only darken, so a lighter tone would be clipped.
 TEST(Faces, NoTonePassesTheLightestEvenPastTheOutline) {
     for (FacedItem one : {pavise_with_handle(), flat_open_book()}) {

@@ -91,6 +91,14 @@ Mask bridged(const Grid& grid, Mask mask) {
     return mask;
 }
 
+Mask closed(const Grid& grid, const Mask& mask, double radius) {
+    const std::vector<double> gaps =
+        insets(grid, mask_where(grid, [&](std::size_t at) { return mask[at] == 0; }));
+    const std::vector<double> depths =
+        insets(grid, mask_where(grid, [&](std::size_t at) { return gaps[at] <= radius; }));
+    return mask_where(grid, [&](std::size_t at) { return mask[at] != 0 || depths[at] > radius; });
+}
+
 // Walks along the cells' sides, with the island on the left.
 std::vector<Vec2> shore(const Grid& grid, const Mask& mask) {
     const std::vector<std::vector<std::size_t>> pieces = islands(grid, mask);

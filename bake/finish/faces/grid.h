@@ -85,6 +85,9 @@ template <typename Wanted>
 /// With every gap in a row or a column filled.
 [[nodiscard]] Mask bridged(const Grid& grid, Mask mask);
 
+/// With every slot and notch filled that a disc of this radius cannot enter.
+[[nodiscard]] Mask closed(const Grid& grid, const Mask& mask, double radius);
+
 /// Points about a cell apart, anticlockwise round the largest island. Empty where there is none.
 [[nodiscard]] std::vector<Vec2> shore(const Grid& grid, const Mask& mask);
 

@@ -88,8 +88,9 @@ SideLayout lay_out_side(const Mesh& mesh, const FaceFrame& frame, const FieldSet
         const Mask spanned = bridged(grid, field);
         const std::vector<double> inset = insets(grid, bridged(grid, view.silhouette));
         const double rim = kRimReach * std::ranges::max(inset);
+        const Mask joined = closed(grid, field, rim / 5);
         rooms.push_back(mask_where(grid, [&](std::size_t cell) {
-            return field[cell] != 0 || (spanned[cell] != 0 && inset[cell] > rim);
+            return spanned[cell] != 0 && (joined[cell] != 0 || inset[cell] > rim);
         }));
     }
     for (Mask& room : rooms) {

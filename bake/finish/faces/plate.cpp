@@ -92,7 +92,7 @@ Plate::Plate(const Panel& panel, const Vec3& inlay)
                                  outline_.room_toward(-way, kFilletLine)),
                         0.1);
     };
-    const double half_width = std::max(0.47, 1.2 * boss_radius_ + 0.17);
+    const double half_width = std::max(0.48, 1.2 * boss_radius_ + 0.21);
     lozenge_ = {std::min(half_width, room({1, 0})), std::min(1.5 * half_width, room({0, 1}))};
 }
 

@@ -183,7 +183,7 @@ void write_column(InkSheet& sheet, Whims& whims, double left, double width, int 
         end = end > kLines - 4 ? kLines : end;
         const double side = std::min(kLeading * (tall - 0.3), 0.6 * width);
         const Vec2 corner(left, line_foot(line) + 0.6 * kLeading - side);
-        constexpr std::array<std::size_t, 5> kCapitals{2, 14, 4, 10, 6};
+        constexpr std::array<std::size_t, 5> kCapitals{2, 4, 14, 11, 16};
         illuminate(sheet, {corner, corner + side},
                    kAlphabet[kCapitals[whims.below(kCapitals.size())]],
                    tall > 2 || whims.below(2) == 0 ? kLapis : kVermilion);
