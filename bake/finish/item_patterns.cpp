@@ -25,6 +25,9 @@ ItemPatterns::ItemPatterns(const ItemToFinish& one, bool wears, const Palette& p
     }
     if (one.recipe.detail) {
         detail_.emplace(item_);
+        FinishRecipe rest = one.recipe;
+        rest.detail = false;
+        only_detail_ = !rest.wanted();
     }
     if (item_.kept) {
         kept_.emplace(item_);
@@ -76,7 +79,7 @@ Swatch ItemPatterns::at(const SurfacePoint& point) const {
         gems_.lay(part, point, swatch);
     } else if (veins_ && veins_->covers(part)) {
         veins_->lay(point, swatch);
-    } else if (!kept_) {
+    } else if (!kept_ && !only_detail_) {
         substances_.lay(part, point, swatch);
     }
     return swatch;

@@ -52,6 +52,7 @@ private:
     std::optional<SourceNormals> detail_;
     std::optional<KeptSurface> kept_;
     std::optional<Wear> wear_;
+    bool only_detail_ = false;  ///< It should then look like its source, with no grain of ours.
 };
 
 }  // namespace haft

@@ -7,6 +7,7 @@
 
 #include "bake/finish/finish.h"
 #include "bake/normals.h"
+#include "geometry/transform.h"
 #include "tests/bake/item_shapes.h"
 
 namespace haft::test {
@@ -123,6 +124,12 @@ TEST(Detail, MeasuresByAreaAndLeavesOutWhatIsHidden) {
     const NormalError error = error_after_baking(item_standing_for(original, simple, 0));
     EXPECT_NEAR(error.without_map, 20.0 / 4, 0.01);
     EXPECT_LT(error.with_map, kByteDegrees);
+}
+
+TEST(Detail, AloneItGivesADarkPartNoGrain) {
+    Mesh dark = transformed(kFlatDetailPlate, scale_matrix(Vec3(0.05)));
+    dark.colors.assign(dark.positions.size(), Vec4(0.02, 0.02, 0.02, 1));
+    EXPECT_LT(error_after_baking(item_standing_for(dark, dark, 0)).with_map, kByteDegrees);
 }
 
 TEST(Detail, AFlatPlateLightsLikeItsRipples) {
