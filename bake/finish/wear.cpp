@@ -69,7 +69,7 @@ double spread_to(double level, double softness, double field) {
 
 WornSurface worn_metal(WornSurface metal, const Weathering& at, double worn) {
     const Vec3 fresh = metal.tone;
-    const double brass = smooth_step(1.3, 2.2, fresh.r / (fresh.b + 1e-4));
+    const double brass = smooth_step(1.2, 1.8, std::min(fresh.r, fresh.g) / (fresh.b + 1e-4));
     const double bare = std::max(at.edge, at.scratch);
     const double film = std::sqrt(worn) * (0.6 + 0.45 * at.cloud + 0.5 * at.hollow);
     const double tarnish = std::min(1.0, film) * (1 - 0.7 * bare);

@@ -40,6 +40,16 @@ TEST_F(Sample, BuildsWithNoWarning) {
     const Outcome outcome = run_haft({"build", "--strict"}, folder.path());
     ASSERT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
     EXPECT_TRUE(validate_glb(folder / "out/set-items.glb"));
+    EXPECT_TRUE(validate_glb(folder / "out/plate.gear.glb"));
+
+    for (const char* state : {"peak", "declining", "decayed"}) {
+        const auto has_look = [&](const char* file, const std::string& name) {
+            return read_file(folder / file).find('"' + name + "." + state + '"') !=
+                   std::string::npos;
+        };
+        EXPECT_TRUE(has_look("out/set-items.glb", "sword")) << state;
+        EXPECT_TRUE(has_look("out/plate.gear.glb", "plate")) << state;
+    }
 
     const std::string report = read_file(folder / "out/clip-report.json");
     for (const char* body : {"orc/", "runt/"}) {
