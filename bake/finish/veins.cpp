@@ -47,7 +47,8 @@ double vein_line(const Sloped& layer, const SurfacePoint& point, double half_wid
 
 }  // namespace
 
-Veins::Veins(const BakedItem& item, const VeinsRecipe& recipe, const Substances& substances) {
+Veins::Veins(const BakedItem& item, const VeinsRecipe& recipe, const Substances& substances)
+    : spares_dark_(recipe.parts.empty()) {
     for (std::uint32_t part = 0; part < item.parts.size(); ++part) {
         covered_.push_back(recipe.parts.empty()
                                ? substances.of(part) == Substance::kMetal
@@ -87,9 +88,13 @@ void Veins::lay(const SurfacePoint& point, Swatch& swatch) const {
     const double etched = (1 - vein_line(layers.trunk, point, half_width)) *
                           (1 - kTwinStrength * vein_line(layers.twin, point, half_width)) *
                           (0.88 - 0.12 * watering);
-    swatch.tone *= glm::mix(Vec3(1), kVeinGround, etched);
-    swatch.roughness = std::min(1.0, swatch.roughness + 0.06 * etched);
-    swatch.slope += height_of(layers, point).gradient;
+    // One part may have many colours. Grey paint is etched less deeply, or it would turn black.
+    const double brightness = luminance(swatch.tone);
+    const double shown = spares_dark_ ? smooth_step(0.05, 0.08, brightness) : 1;
+    const double depth = std::lerp(0.55, 1.0, smooth_step(0.2, 0.7, brightness));
+    swatch.tone *= glm::mix(Vec3(1), kVeinGround, shown * depth * etched);
+    swatch.roughness = std::min(1.0, swatch.roughness + 0.06 * shown * etched);
+    swatch.slope += height_of(layers, point).gradient * shown;
 }
 
 bool Veins::lost_at(double texel_size) const {

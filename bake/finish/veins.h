@@ -35,6 +35,7 @@ private:
     [[nodiscard]] Sloped height_of(const Layers& layers, const SurfacePoint& point) const;
 
     std::vector<bool> covered_;  ///< By part.
+    bool spares_dark_;
     double spacing_;
     double height_;
     Vec3 cell_;    ///< A spacing across the flow, and longer along it.

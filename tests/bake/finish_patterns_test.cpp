@@ -141,6 +141,17 @@ TEST_F(Smithy, VeinsSlopeIsTheGradientOfTheirHeight) {
     EXPECT_LT(steepest, 0.36);
 }
 
+TEST_F(Smithy, VeinsSpareDarkPaintUnlessItsPartIsNamed) {
+    const Substances substances(item, palette);
+    const auto tone_under = [&](const VeinsRecipe& veins) {
+        Swatch swatch{.tone = Vec3(0.03)};
+        Veins(item, veins, substances).lay(on_top(kSmithyBlade, 0.3, 0.01), swatch);
+        return swatch.tone.r;
+    };
+    EXPECT_EQ(tone_under({}), 0.03);
+    EXPECT_LT(tone_under({.parts = {{"blade", {}}}}), 0.03);
+}
+
 TEST_F(Smithy, VeinsScaleWithTheItemAndWithLift) {
     const Veins small(item, {}, Substances(item, palette));
     const std::vector<SurfacePoint> points = all_over(kSmithyBlade);
