@@ -31,6 +31,9 @@ public:
             mesh_.positions.emplace_back(x_, point.y, point.z);
             mesh_.normals.push_back(glm::mix(mesh_.normals[a], mesh_.normals[b], share));
             mesh_.colors.push_back(glm::mix(mesh_.colors[a], mesh_.colors[b], share));
+            if (!mesh_.uvs.empty()) {
+                mesh_.uvs.push_back(glm::mix(mesh_.uvs[a], mesh_.uvs[b], share));
+            }
         }
         return entry->second;
     }

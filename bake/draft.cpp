@@ -35,6 +35,9 @@ Draft compact_draft(const SeamMesh& seams, std::vector<Triangle> triangles) {
                 draft.source.push_back(vertex);
                 draft.mesh.positions.push_back(seams.mesh.positions[vertex]);
                 draft.mesh.colors.push_back(seams.mesh.colors[vertex]);
+                if (!seams.mesh.uvs.empty()) {
+                    draft.mesh.uvs.push_back(seams.mesh.uvs[vertex]);
+                }
             }
             vertex = copies[vertex];
         }

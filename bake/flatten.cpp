@@ -3,6 +3,7 @@
 
 #include "bake/globs.h"
 #include "bake/workpiece.h"
+#include "geometry/material_maps.h"
 #include "geometry/pose.h"
 
 namespace haft {
@@ -47,7 +48,8 @@ Mesh settled_run(const Mesh& whole, std::size_t first, std::size_t end) {
 
 }  // namespace
 
-Workpiece flatten(const Model& model, const Globs& nodes, const Where& where, Warnings& warnings) {
+Workpiece flatten(const Model& model, const Globs& nodes, const Where& where, Warnings& warnings,
+                  bool keep_materials) {
     const Pose pose = rest_pose(model);
     Workpiece piece;
     std::vector<std::string> known;
@@ -59,13 +61,21 @@ Workpiece flatten(const Model& model, const Globs& nodes, const Where& where, Wa
             continue;
         }
         Mesh mesh = posed_mesh(model, primitive, pose);
-        mesh.uvs.clear();
         mesh.colors.resize(mesh.positions.size(), Vec4(1));
-        if (primitive.material != kNone) {
-            for (Vec4& color : mesh.colors) {
-                color *= model.materials[primitive.material].base_color;
+        const Material material = primitive.material == kNone ? Material{.name = "material"}
+                                                              : model.materials[primitive.material];
+        if (keep_materials) {
+            region.kept = std::make_shared<const Material>(material);
+        }
+        for (Vec4& color : mesh.colors) {
+            if (!keep_materials) {
+                color *= material.base_color;
+            } else if (material.alpha_mode == AlphaMode::kOpaque) {
+                color.a = 1;  // It would start to count beside a material that blends.
             }
         }
+        // UVs that no map reads would only add seams.
+        mesh.uvs.resize(keep_materials && has_maps(material) ? mesh.positions.size() : 0, Vec2(0));
         append(piece.mesh, mesh);
         piece.region_of_triangle.resize(piece.mesh.triangles.size(),
                                         static_cast<std::uint32_t>(piece.regions.size()));

@@ -1,19 +1,23 @@
 #include "bake/item.h"
 
 #include <algorithm>
+#include <map>
 
 #include "bake/globs.h"
 #include "bake/paint.h"
 #include "bake/profile.h"
 #include "bake/simplify.h"
+#include "geometry/material_maps.h"
 
 namespace haft {
 namespace {
 
-Workpiece addition_piece(const Addition& addition, const Model* model, Warnings& warnings) {
+Workpiece addition_piece(const Addition& addition, const Model* model, bool keep_materials,
+                         Warnings& warnings) {
     Workpiece piece;
     if (addition.model) {
-        piece = framed(flatten(*model, addition.model->nodes, addition.model->path.where, warnings),
+        piece = framed(flatten(*model, addition.model->nodes, addition.model->path.where, warnings,
+                               keep_materials && !addition.tone),
                        addition.frame);
     } else if (addition.box) {
         piece.mesh = box_mesh(addition.box->min, addition.box->max);
@@ -42,6 +46,27 @@ void mark_closures(Workpiece& piece, const ClosureRecipe& closure,
         }
         known.insert(known.end(), region.names.begin(), region.names.end());
     }
+}
+
+// What haft paints, such as an added box, is matt, so that it shows its tone.
+KeptMaterials kept_materials_of(const Workpiece& piece) {
+    const Material painted{.name = "paint"};
+    KeptMaterials kept;
+    std::map<std::uint32_t, std::uint32_t> numbers;  // By region.
+    for (const std::uint32_t region : piece.region_of_triangle) {
+        if (!numbers.contains(region)) {
+            const Material& own =
+                piece.regions[region].kept ? *piece.regions[region].kept : painted;
+            const auto same = std::ranges::find_if(
+                kept.materials, [&](const Material& other) { return looks_alike(own, other); });
+            numbers[region] = static_cast<std::uint32_t>(same - kept.materials.begin());
+            if (same == kept.materials.end()) {
+                kept.materials.push_back(own);
+            }
+        }
+        kept.material_of_triangle.push_back(numbers[region]);
+    }
+    return kept;
 }
 
 void take_geometry(BakedItem& item, Workpiece piece) {
@@ -86,10 +111,12 @@ void take_sized_marks(BakedItem& item, const ItemRecipe& recipe) {
 
 Workpiece unpainted_item(const ItemRecipe& recipe, const Model& source,
                          std::span<const Model* const> added, Warnings& warnings) {
-    Workpiece piece = framed(
-        flatten(source, recipe.source.nodes, recipe.source.path.where, warnings), recipe.frame);
+    Workpiece piece = framed(flatten(source, recipe.source.nodes, recipe.source.path.where,
+                                     warnings, recipe.paint.keep_materials),
+                             recipe.frame);
     for (std::size_t at = 0; at < recipe.additions.size(); ++at) {
-        join(piece, addition_piece(recipe.additions[at], added[at], warnings));
+        join(piece, addition_piece(recipe.additions[at], added[at], recipe.paint.keep_materials,
+                                   warnings));
     }
     return piece;
 }
@@ -121,6 +148,9 @@ BakedItem bake_item(const ItemRecipe& recipe, const Palette& palette, const Mode
     }
     Simplified simple = simplified(std::move(piece), recipe.simplify, recipe.where, warnings);
     item.deviation_mm = simple.deviation * recipe.size / kMillimetre;
+    if (recipe.paint.keep_materials) {
+        item.kept = std::make_shared<const KeptMaterials>(kept_materials_of(simple.piece));
+    }
     take_geometry(item, framed(std::move(simple.piece), Frame{}, recipe.size));
     take_sized_marks(item, recipe);
     item.changes = {.reframed = outer_from_frame(recipe.frame) != Mat4(1),

@@ -113,6 +113,9 @@ void fill_normals(Mesh& mesh, double crease_degrees, std::span<const Vec3> hints
                 mesh.positions.push_back(mesh.positions[vertex]);
                 mesh.colors.push_back(mesh.colors[vertex]);
                 mesh.normals.push_back(normal);
+                if (!mesh.uvs.empty()) {
+                    mesh.uvs.push_back(mesh.uvs[vertex]);
+                }
             }
             vertex = (*copy)[1];
         }

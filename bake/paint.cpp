@@ -146,6 +146,7 @@ void report_rules(const Workpiece& piece, const ShellSurvey& survey,
 struct Coat {
     std::string part;
     std::optional<Vec4> color;
+    std::shared_ptr<const Material> kept;
 };
 
 // Regroups the triangles by part, in the order of the coats, and colours them.
@@ -172,7 +173,7 @@ Workpiece apply_coats(Workpiece piece, const std::vector<Coat>& coats,
         const auto [part, coat, closure] = key;
         const std::string& name = coats[coat].part;
         number = static_cast<std::uint32_t>(regions.size());
-        regions.push_back({part, {name}, name, name, {}, closure});
+        regions.push_back({part, {name}, name, name, {}, closure, coats[coat].kept});
         colors.push_back(coats[coat].color);
     }
     for (std::size_t at = 0; at < coat_of_triangle.size(); ++at) {
@@ -180,12 +181,16 @@ Workpiece apply_coats(Workpiece piece, const std::vector<Coat>& coats,
     }
     piece.regions = std::move(regions);
     piece = settled(std::move(piece));
+    const Palette linear;
     std::uint32_t vertex = 0;
     for (std::size_t at = 0; at < piece.mesh.triangles.size(); ++at) {
         const std::optional<Vec4>& color = colors[piece.region_of_triangle[at]];
+        // A colour that multiplies a kept material must stay linear.
+        const Palette& storage =
+            piece.regions[piece.region_of_triangle[at]].kept ? linear : palette;
         for (; vertex <= std::ranges::max(piece.mesh.triangles[at]); ++vertex) {
             Vec4& stored = piece.mesh.colors[vertex];
-            stored = color ? *color : stored_color(stored, palette);
+            stored = color ? *color : stored_color(stored, storage);
         }
     }
     return piece;
@@ -217,7 +222,7 @@ Workpiece painted(Workpiece piece, const Paint& paint, const Palette& palette,
     };
     for (const PaintRule& rule : plan.rules) {
         if (names_only) {
-            coats.push_back({rule.name, std::nullopt});
+            coats.push_back({rule.name, std::nullopt, piece.regions[0].kept});
         } else {
             add_coat(rule.name, rule.tone);
         }
@@ -227,7 +232,7 @@ Workpiece painted(Workpiece piece, const Paint& paint, const Palette& palette,
         if (region.tone) {
             add_coat(region.part, *region.tone);
         } else if (paint.keep_source_colors) {
-            coats.push_back({region.part, std::nullopt});
+            coats.push_back({region.part, std::nullopt, region.kept});
         } else {
             add_coat("unpainted", {"plate", where});
         }

@@ -1,5 +1,7 @@
 #include "bake/seam_mesh.h"
 
+#include <array>
+#include <map>
 #include <utility>
 
 #include "bake/normals.h"
@@ -10,6 +12,9 @@ namespace {
 
 // A texture sampled on both sides of a UV seam differs by about this much.
 constexpr double kSameColorDistance = 0.02;
+
+// A twentieth of a texel at 4,096 pixels.
+constexpr double kSameUvDistance = 1.2e-5;
 
 // Wide, since a round haft may be left with only seven or eight sides.
 constexpr double kSimplifiedCreaseDegrees = 55;
@@ -44,7 +49,9 @@ SeamMesh weld_to_seams(const Workpiece& piece) {
         int& latest = latest_at_place[first[from]];
         for (int at = latest; at != kNone; at = earlier[at]) {
             if (seams.region[at] == region &&
-                glm::distance(mesh.colors[at], source.colors[from]) <= kSameColorDistance) {
+                glm::distance(mesh.colors[at], source.colors[from]) <= kSameColorDistance &&
+                (source.uvs.empty() ||
+                 glm::distance(mesh.uvs[at], source.uvs[from]) <= kSameUvDistance)) {
                 return static_cast<std::uint32_t>(at);
             }
         }
@@ -55,6 +62,9 @@ SeamMesh weld_to_seams(const Workpiece& piece) {
         seams.first_source.push_back(first[from]);
         mesh.positions.push_back(source.positions[first[from]]);
         mesh.colors.push_back(source.colors[from]);
+        if (!source.uvs.empty()) {
+            mesh.uvs.push_back(source.uvs[from]);
+        }
         return vertex;
     };
     for (std::size_t at = 0; at < source.triangles.size(); ++at) {
@@ -72,23 +82,29 @@ Workpiece unweld(const SeamMesh& seams, std::span<const Triangle> triangles,
                  const Workpiece& source) {
     Workpiece piece{.regions = source.regions, .extras = source.extras};
     Mesh& mesh = piece.mesh;
-    std::vector<int> copies(seams.place.size(), kNone);
+    std::map<std::pair<std::uint32_t, std::array<double, 3>>, std::uint32_t> copies;
     std::vector<Vec3> hints;
     for (Triangle triangle : triangles) {
         piece.region_of_triangle.push_back(seams.region[triangle[0]]);
+        const Material* kept = piece.regions[seams.region[triangle[0]]].kept.get();
         const Vec3 face = area_normal(seams.mesh.positions, triangle);
         for (std::uint32_t& vertex : triangle) {
             hints.push_back(nearest_source_normal(seams, source.mesh, vertex, face));
-            if (copies[vertex] == kNone) {
-                copies[vertex] = static_cast<int>(mesh.positions.size());
+            const Vec3 normal = kept != nullptr && kept->normal_map.image ? hints.back() : Vec3(0);
+            const auto [copy, fresh] = copies.emplace(
+                std::pair(vertex, std::array{normal.x, normal.y, normal.z}), mesh.positions.size());
+            if (fresh) {
                 mesh.positions.push_back(seams.mesh.positions[vertex]);
                 mesh.colors.push_back(seams.mesh.colors[vertex]);
+                mesh.normals.push_back(normal);
+                if (!seams.mesh.uvs.empty()) {
+                    mesh.uvs.push_back(seams.mesh.uvs[vertex]);
+                }
             }
-            vertex = copies[vertex];
+            vertex = copy->second;
         }
         mesh.triangles.push_back(triangle);
     }
-    mesh.normals.resize(mesh.positions.size(), Vec3(0));
     fill_normals(mesh, kSimplifiedCreaseDegrees, hints);
     return settled(std::move(piece));
 }

@@ -7,9 +7,9 @@
 
 namespace haft {
 
-/// A workpiece welded everywhere but between regions and across colour borders.
+/// A workpiece welded everywhere but between regions and across colour borders and UV seams.
 struct SeamMesh {
-    Mesh mesh;                          ///< With colours and no normals.
+    Mesh mesh;                          ///< With no normals.
     std::vector<std::uint32_t> region;  ///< Of each vertex.
     std::vector<std::uint32_t> place;   ///< Of each vertex: the first one that stands there.
     /// For each of the workpiece's vertices, the next at its place, or 0 after the last.
@@ -20,7 +20,7 @@ struct SeamMesh {
 [[nodiscard]] SeamMesh weld_to_seams(const Workpiece& piece);
 
 /// The workpiece that `triangles` of `seams` make, with fresh normals that keep the hard edges of
-/// `source`.
+/// `source`. Under a normal map they are the source's own, which the map was made for.
 [[nodiscard]] Workpiece unweld(const SeamMesh& seams, std::span<const Triangle> triangles,
                                const Workpiece& source);
 

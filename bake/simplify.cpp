@@ -205,9 +205,11 @@ Simplified simplified(Workpiece piece, const SimplifySettings& settings, const W
         left > settings.max_triangles) {
         warnings.push_back(
             {where, fmt::format("simplifying stopped at {} triangles, over the budget of {}, to "
-                                "keep its borders and stay within max_error {}; raise max_error "
+                                "keep its borders{} and stay within max_error {}; raise max_error "
                                 "or max_triangles",
-                                left, settings.max_triangles, settings.max_error)});
+                                left, settings.max_triangles,
+                                result.piece.mesh.uvs.empty() ? "" : " and UV seams",
+                                settings.max_error)});
     }
     return result;
 }

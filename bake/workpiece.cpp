@@ -66,6 +66,9 @@ Workpiece settled(Workpiece piece) {
                                                             : settled_normal(from.normals[vertex]));
                 mesh.colors.push_back(glm::floor(glm::clamp(color, 0.0, 1.0) * kColorSteps + 0.5) /
                                       kColorSteps);
+                if (!from.uvs.empty()) {
+                    mesh.uvs.emplace_back(as_stored_floats(Vec3(from.uvs[vertex], 0)));
+                }
             }
             vertex = copy[vertex];
         }

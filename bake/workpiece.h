@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,10 +19,11 @@ struct Region {
     std::string part;          ///< Its node's name until it is painted.
     std::optional<Name> tone;  ///< Paints it, ahead of any rule.
     Closure closure = Closure::kByHoles;
+    std::shared_ptr<const Material> kept;  ///< Its source's, under "paint": "keep".
 };
 
 /// An item between two stages: one mesh, with colours, and with normals that are zero where the
-/// source had none.
+/// source had none. It has UVs only where a region keeps a material with maps.
 struct Workpiece {
     Mesh mesh;
     std::vector<std::uint32_t> region_of_triangle;
@@ -35,9 +37,9 @@ struct Workpiece {
 [[nodiscard]] Workpiece settled(Workpiece piece);
 
 /// The model's rest pose, or the part of it at and under `nodes`. Throws InputError, blaming
-/// `where`, if that has no triangle.
+/// `where`, if that has no triangle. Base colours go into the vertices, unless materials are kept.
 [[nodiscard]] Workpiece flatten(const Model& model, const Globs& nodes, const Where& where,
-                                Warnings& warnings);
+                                Warnings& warnings, bool keep_materials = false);
 
 /// The model that flattens to a settled `piece`.
 [[nodiscard]] Model to_model(const Workpiece& piece);

@@ -57,6 +57,23 @@ std::string credit_section(std::string_view heading, const BakedItem& item) {
     return text + fmt::format("- Changes: {}\n", changes_sentence({&item, 1}));
 }
 
+// `words`, with the names of the items that they are true of unless that is all of them.
+template <typename Applies>
+std::string change_phrase(std::span<const BakedItem> items, const std::string& words,
+                          Applies applies) {
+    std::vector<std::string> names;
+    for (const BakedItem& item : items) {
+        if (applies(item)) {
+            names.push_back(item.name);
+        }
+    }
+    if (names.empty()) {
+        return "";
+    }
+    return names.size() == items.size() ? words
+                                        : fmt::format("{} ({})", words, fmt::join(names, ", "));
+}
+
 }  // namespace
 
 std::string spdx_expression(std::span<const BakedItem> items) {
@@ -84,20 +101,16 @@ std::string changes_sentence(std::span<const BakedItem> items) {
          {&Changes::simplified, "simplified"},
          {&Changes::finished, "textured"}}};
     std::string sentence = "Converted to glTF";
-    for (const auto& [change, verb] : kVerbs) {
-        std::vector<std::string> names;
-        for (const BakedItem& item : items) {
-            if (item.changes.*change) {
-                names.push_back(item.name);
-            }
-        }
-        if (!names.empty()) {
-            sentence += names.size() == items.size()
-                            ? fmt::format(", {}", verb)
-                            : fmt::format(", {} ({})", verb, fmt::join(names, ", "));
-        }
+    for (const auto& entry : kVerbs) {
+        sentence += change_phrase(items, std::string(", ") + entry.second,
+                                  [&](const BakedItem& item) { return item.changes.*entry.first; });
     }
-    return sentence + " and given a new material.";
+    sentence += change_phrase(items, ", merged into one material", [](const BakedItem& item) {
+        return item.kept && item.kept->materials.size() > 1;
+    });
+    sentence += change_phrase(items, " and given a new material",
+                              [](const BakedItem& item) { return !item.kept; });
+    return sentence + ".";
 }
 
 bool is_web_address(std::string_view source) {

@@ -11,10 +11,13 @@ namespace haft {
 
 struct ImportSettings {
     std::optional<double> metres_per_unit;  ///< Replaces the scale that the file declares.
-    /// Decode base colour textures and multiply them into vertex colours. Off, no image is read.
+    /// Decode base colour textures and multiply them into vertex colours.
     bool texture_colors = false;
     /// Where the model's references may lead, besides its own folder.
     std::vector<std::filesystem::path> allowed_folders;
+    /// Read each material that is used whole, with its images, and warn of what it loses. With
+    /// neither this nor `texture_colors`, no image is read.
+    bool whole_materials = false;
 };
 
 struct ImportedModel {

@@ -7,6 +7,7 @@
 #include "bake/finish/canvas.h"
 #include "bake/finish/glow.h"
 #include "bake/finish/item_patterns.h"
+#include "bake/finish/kept.h"
 #include "bake/finish/normal_error.h"
 
 namespace haft {
@@ -43,16 +44,14 @@ JoinedSurfaces joined_surfaces(std::span<const ItemToFinish> items, bool wears,
     JoinedSurfaces joined;
     ChartSettings settings{.groups = {}};
     Mesh whole;
-    int size = 0;
     for (std::uint32_t at = 0; at < items.size(); ++at) {
         joined.surfaces.emplace_back(items[at], wears, palette, warnings)
             .add_chart_groups(settings);
         joined.first_triangle.push_back(static_cast<std::uint32_t>(whole.triangles.size()));
         append(whole, items[at].item->mesh);
         joined.item_of_triangle.resize(whole.triangles.size(), at);
-        size = std::max(size, items[at].recipe.texture_size);
     }
-    joined.atlas = unwrap(whole, settings, size);
+    joined.atlas = unwrap(whole, settings, atlas_size(items));
 
     Mesh& mesh = joined.atlas.mesh;
     const std::vector<Vec4> paint = mesh.colors;
@@ -185,8 +184,8 @@ std::vector<Finish> bake_finish(const std::string& name, std::span<const ItemToF
     const Emission emission = joined_emission(joined);
     Canvas canvas(joined.atlas.width, joined.atlas.height, states.size(), emission);
     paint_atlas(joined, states, canvas);
-    const std::vector<Look> looks =
-        looks_of_states(name, states, canvas.materials(base_material(items)), emission.depth);
+    const std::vector<Look> looks = looks_of_states(
+        name, states, canvas.materials(base_material(items, warnings)), emission.depth);
 
     std::vector<Finish> finishes;
     for (std::size_t at = 0; at < items.size(); ++at) {

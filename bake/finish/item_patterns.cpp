@@ -1,6 +1,7 @@
 #include "bake/finish/item_patterns.h"
 
 #include <map>
+#include <tuple>
 
 namespace haft {
 namespace {
@@ -30,7 +31,7 @@ ItemPatterns::ItemPatterns(const ItemToFinish& one, bool wears, const Palette& p
         only_detail_ = !rest.wanted();
     }
     if (item_.kept) {
-        kept_.emplace(item_);
+        kept_.emplace(one);
     }
     if (wears) {
         wear_.emplace(item_);
@@ -43,11 +44,13 @@ FaceSide ItemPatterns::side_of(std::uint32_t triangle) const {
 }
 
 void ItemPatterns::add_chart_groups(ChartSettings& settings) const {
-    std::map<std::pair<std::uint32_t, FaceSide>, std::uint32_t> groups;
+    std::map<std::tuple<std::uint32_t, FaceSide, double>, std::uint32_t> groups;
     for (std::uint32_t triangle = 0; triangle < part_of_triangle_.size(); ++triangle) {
         const std::uint32_t part = part_of_triangle_[triangle];
         const FaceSide side = side_of(triangle);
-        const auto [group, is_new] = groups.emplace(std::pair(part, side), settings.groups.size());
+        const double weight = kept_ ? kept_->chart_weight(triangle) : 1;
+        const auto [group, is_new] =
+            groups.emplace(std::tuple(part, side, weight), settings.groups.size());
         if (is_new) {
             const double weight = veins_on(triangle) != nullptr ? kVeinDensity : 1;
             settings.groups.push_back(

@@ -7,7 +7,7 @@
 #include "bake/finish/faces.h"
 #include "bake/finish/finish.h"
 #include "bake/finish/gems.h"
-#include "bake/finish/kept.h"
+#include "bake/finish/kept_surface.h"
 #include "bake/finish/substances.h"
 #include "bake/finish/veins.h"
 #include "bake/finish/wear.h"

@@ -55,10 +55,10 @@ void request_models(const BodyTask& task, Sources& sources) {
 }
 
 void request_models(const ItemTask& task, Sources& sources) {
-    sources.request(task.item.source, task.item.paint.keep_source_colors);
+    sources.request(task.item.source, image_use(task.item.paint));
     for (const Addition& addition : task.item.additions) {
         if (addition.model) {
-            sources.request(*addition.model, task.item.paint.keep_source_colors);
+            sources.request(*addition.model, image_use(task.item.paint));
         }
     }
 }
@@ -96,13 +96,12 @@ Holder perform(const BodyTask& task, const Sources& sources, SourceNotes& notes)
 
 ItemTask::Result perform(const ItemTask& task, const Sources& sources, SourceNotes& notes) {
     const ItemRecipe& item = task.item;
-    const bool textured = item.paint.keep_source_colors;
-    const Model& model = sources.model(item.source, notes, textured);
+    const ImageUse images = image_use(item.paint);
+    const Model& model = sources.model(item.source, notes, images);
     std::vector<const Model*> added;
     added.reserve(item.additions.size());
     for (const Addition& addition : item.additions) {
-        added.push_back(addition.model ? &sources.model(*addition.model, notes, textured)
-                                       : nullptr);
+        added.push_back(addition.model ? &sources.model(*addition.model, notes, images) : nullptr);
     }
     return std::make_shared<const BakedItem>(
         bake_item(item, task.palette, model, added, notes.warnings));

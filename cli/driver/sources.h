@@ -19,6 +19,11 @@ struct SourceNotes {
     FileTrail files;
 };
 
+/// What a model's images are read for.
+enum class ImageUse { kUnread, kColors, kMaterials };
+
+[[nodiscard]] ImageUse image_use(const Paint& paint);
+
 /// The models that a run needs, each read once.
 class Sources {
 public:
@@ -27,21 +32,21 @@ public:
 
     [[nodiscard]] const Folders& allowed_folders() const { return allowed_; }
 
-    void request(const ModelSource& source, bool texture_colors = false);
+    void request(const ModelSource& source, ImageUse images = ImageUse::kUnread);
 
     /// Reads all that were requested, in parallel.
     void read();
 
     /// A model that was requested and read. Adds its warnings and files to `notes`.
     [[nodiscard]] const Model& model(const ModelSource& source, SourceNotes& notes,
-                                     bool texture_colors = false) const;
+                                     ImageUse images = ImageUse::kUnread) const;
 
 private:
-    using Key = std::tuple<std::filesystem::path, std::optional<double>, bool>;
+    using Key = std::tuple<std::filesystem::path, std::optional<double>, ImageUse>;
 
     struct Entry {
         ModelSource source;
-        bool texture_colors = false;
+        ImageUse images = ImageUse::kUnread;
         ImportedModel imported;
     };
 

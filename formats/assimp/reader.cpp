@@ -1,7 +1,6 @@
 #include "formats/assimp/reader.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include <assimp/config.h>
@@ -14,6 +13,7 @@
 #include "formats/assimp/completeness.h"
 #include "formats/assimp/fbx_names.h"
 #include "formats/assimp/guarded_files.h"
+#include "formats/assimp/materials.h"
 #include "formats/assimp/pivots.h"
 #include "formats/assimp/plain_text.h"
 #include "formats/assimp/scene.h"
@@ -21,7 +21,6 @@
 #include "formats/import/fault.h"
 #include "formats/import/isolation.h"
 #include "formats/import/packed_model.h"
-#include "formats/import/texture.h"
 
 namespace haft {
 namespace {
@@ -59,58 +58,6 @@ Transform fbx_correction(const aiScene& scene, const ImportSettings& settings) {
     return correction;
 }
 
-SourceTexture load_assimp_texture(const aiScene& scene, std::string name,
-                                  const ReferenceScope& scope, ImportedModel& imported) {
-    if (const aiTexture* embedded = scene.GetEmbeddedTexture(name.c_str());
-        embedded != nullptr && embedded->mHeight == 0) {
-        return decode_texture({reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth},
-                              name);
-    }
-    // Exporters often write a path on the artist's own machine.
-    std::ranges::replace(name, '\\', '/');
-    const std::filesystem::path file = std::filesystem::path(name).filename();
-    const std::filesystem::path& folder = scope.folder();
-    std::string refusal;
-    for (const auto& place : {folder / name, folder / file, folder / "textures" / file}) {
-        note_file(place, FileUse::kInput);
-        if (std::error_code ignored; !is_regular_file(place, ignored)) {
-            imported.missed.push_back(place);
-        } else if (scope.holds(place)) {
-            imported.files.push_back(place);
-            if (const std::string fault = why_unfit_to_read(place); !fault.empty()) {
-                throw ModelFault(fmt::format("texture \"{}\": {}", name, fault));
-            }
-            return decode_texture(read_file(place), name);
-        } else if (refusal.empty()) {
-            refusal = ReferenceScope::refusal(place, name);
-        }
-    }
-    if (!refusal.empty()) {
-        throw ModelFault(refusal);
-    }
-    throw_missing_texture(name);
-}
-
-void color_by_assimp_textures(const aiScene& scene, const ReferenceScope& scope,
-                              ImportedModel& imported) {
-    std::map<std::string, SourceTexture> textures;
-    for (Primitive& primitive : imported.model.primitives) {
-        const aiMaterial& material = *scene.mMaterials[primitive.material];
-        aiString name;
-        if (material.GetTexture(aiTextureType_DIFFUSE, 0, &name) != aiReturn_SUCCESS &&
-            material.GetTexture(aiTextureType_BASE_COLOR, 0, &name) != aiReturn_SUCCESS) {
-            continue;
-        }
-        SourceTexture& texture = textures[name.C_Str()];
-        if (texture.rgba.empty()) {
-            texture = load_assimp_texture(scene, name.C_Str(), scope, imported);
-        }
-        multiply_by_texture(primitive.mesh, texture);
-        // In these formats a texture stands in place of the colour, where glTF's multiplies it.
-        imported.model.materials[primitive.material].base_color = Vec4(1);
-    }
-}
-
 /// Assimp's reason, which can quote the file's own bytes, as one printable line.
 std::string assimp_reason(const Assimp::Importer& importer) {
     std::string reason = std::string(importer.GetErrorString()).substr(0, 200);
@@ -140,7 +87,8 @@ ImportedModel import_in_this_process(std::string_view bytes, const std::filesyst
     auto* files = new GuardedFiles(path, fbx.empty() ? bytes : fbx, scope, imported);
     importer.SetIOHandler(files);  // The importer owns it.
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_TEXTURES, settings.texture_colors);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_TEXTURES,
+                             settings.texture_colors || settings.whole_materials);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     const aiScene* scene = read_assimp_scene(importer, *files, path);
@@ -161,7 +109,9 @@ ImportedModel import_in_this_process(std::string_view bytes, const std::filesyst
     if (root.name.starts_with('<')) {
         root.name = "RootNode";  // In place of the likes of "<STL_BINARY>".
     }
-    if (settings.texture_colors) {
+    if (settings.whole_materials) {
+        complete_assimp_materials(*scene, scope, imported);
+    } else if (settings.texture_colors) {
         color_by_assimp_textures(*scene, scope, imported);
     }
     return imported;

@@ -3,8 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "formats/files.h"
-#include "formats/gltf/container.h"
+#include "formats/gltf/materials.h"
 
 namespace haft {
 namespace {
@@ -75,38 +74,20 @@ std::vector<Vec4> gltf_colors(const GltfDocument& document, const GltfAttributes
     return colors;
 }
 
-double number_or(const tinygltf::Value& value, double absent) {
-    return value.IsNumber() ? value.GetNumberAsDouble() : absent;
-}
-
-Vec2 pair_or(const tinygltf::Value& value, double absent) {
-    return value.ArrayLen() == 2
-               ? Vec2(number_or(value.Get(0), absent), number_or(value.Get(1), absent))
-               : Vec2(absent);
-}
-
-/// The coordinates at which the base colour texture is read, after KHR_texture_transform.
+/// The coordinates at which its material's textures are read, after KHR_texture_transform.
 std::vector<Vec2> gltf_uvs(const GltfDocument& document, const tinygltf::Primitive& source,
                            std::size_t vertices) {
-    tinygltf::TextureInfo info;
-    if (source.material != kNone) {
-        info = gltf_element(document.gltf.materials, source.material, "material")
-                   .pbrMetallicRoughness.baseColorTexture;
-    }
-    const tinygltf::Value& extension = info.extensions["KHR_texture_transform"];
-    const auto setting = [&](const char* key) {
-        return extension.IsObject() ? extension.Get(key) : tinygltf::Value();
-    };
-    const double set = number_or(setting("texCoord"), info.texCoord);
-    auto uvs = gltf_attribute<Vec2>(document, source.attributes, fmt::format("TEXCOORD_{}", set),
-                                    vertices);
-    const Vec2 offset = pair_or(setting("offset"), 0);
-    const Vec2 scale = pair_or(setting("scale"), 1);
-    const double cosine = std::cos(number_or(setting("rotation"), 0));
-    const double sine = std::sin(number_or(setting("rotation"), 0));
+    const UvMapping mapping = source.material == kNone
+                                  ? UvMapping{}
+                                  : leading_uv_mapping(gltf_element(document.gltf.materials,
+                                                                    source.material, "material"));
+    auto uvs = gltf_attribute<Vec2>(document, source.attributes,
+                                    fmt::format("TEXCOORD_{}", mapping.set), vertices);
+    const double cosine = std::cos(mapping.rotation);
+    const double sine = std::sin(mapping.rotation);
     for (Vec2& uv : uvs) {
-        uv *= scale;
-        uv = offset + Vec2(cosine * uv.x + sine * uv.y, cosine * uv.y - sine * uv.x);
+        uv *= mapping.scale;
+        uv = mapping.offset + Vec2(cosine * uv.x + sine * uv.y, cosine * uv.y - sine * uv.x);
     }
     return uvs;
 }
@@ -137,29 +118,6 @@ void read_gltf_influences(const GltfDocument& document, const GltfAttributes& at
     }
 }
 
-TextureWrap gltf_wrap(int mode) {
-    if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) {
-        return TextureWrap::kClamp;
-    }
-    return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? TextureWrap::kMirror
-                                                         : TextureWrap::kRepeat;
-}
-
-/// Names the images, such as WebP and KTX2, that a texture holds through extensions.
-std::string unread_images_of(const GltfDocument& document, const tinygltf::Texture& texture) {
-    std::string names;
-    for (const auto& [name, extension] : texture.extensions) {
-        if (extension.Has("source") && extension.Get("source").IsInt()) {
-            const GltfImage& image =
-                gltf_element(document.images, extension.Get("source").GetNumberAsInt(), "image");
-            const bool embedded = image.uri.empty() || image.uri.starts_with("data:");
-            names +=
-                fmt::format(", only \"{}\" through {}", embedded ? image.name : image.uri, name);
-        }
-    }
-    return names;
-}
-
 }  // namespace
 
 Primitive read_gltf_primitive(const GltfDocument& document, const tinygltf::Primitive& source,
@@ -187,48 +145,6 @@ Primitive read_gltf_primitive(const GltfDocument& document, const tinygltf::Prim
         read_gltf_influences(document, source.attributes, primitive);
     }
     return primitive;
-}
-
-void GltfTextures::color(Primitive& primitive) {
-    if (primitive.material == kNone) {
-        return;
-    }
-    const tinygltf::Model& gltf = document_.gltf;
-    const tinygltf::Material& material = gltf.materials[primitive.material];
-    const int index = material.pbrMetallicRoughness.baseColorTexture.index;
-    if (index == kNone) {
-        return;
-    }
-    const tinygltf::Texture& texture = gltf_element(gltf.textures, index, "texture");
-    if (texture.source == kNone) {
-        throw ModelFault(fmt::format(
-            "the texture of material \"{}\" has no PNG or JPEG image{}; add one, or paint by rules",
-            material.name, unread_images_of(document_, texture)));
-    }
-    const tinygltf::Sampler sampler = texture.sampler == kNone
-                                          ? tinygltf::Sampler()
-                                          : gltf_element(gltf.samplers, texture.sampler, "sampler");
-    multiply_by_texture(primitive.mesh, decoded(texture.source), gltf_wrap(sampler.wrapS),
-                        gltf_wrap(sampler.wrapT));
-}
-
-const SourceTexture& GltfTextures::decoded(int index) {
-    if (const auto found = decoded_.find(index); found != decoded_.end()) {
-        return found->second;
-    }
-    const GltfImage& image = gltf_element(document_.images, index, "image");
-    const std::string name = image.name.empty() ? fmt::format("image {}", index) : image.name;
-    if (image.view != kNone) {
-        return decoded_[index] = decode_texture(gltf_view_bytes(document_, image.view), name);
-    }
-    if (const auto bytes = decode_data_uri(image.uri)) {
-        return decoded_[index] = decode_texture(*bytes, name);
-    }
-    files_.push_back(file_of_uri(scope_, image.uri));
-    if (std::error_code ignored; !is_regular_file(files_.back(), ignored)) {
-        throw_missing_texture(image.uri);
-    }
-    return decoded_[index] = decode_texture(read_file(files_.back()), image.uri);
 }
 
 }  // namespace haft

@@ -4,6 +4,7 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
+#include "formats/gltf/materials.h"
 #include "formats/gltf/primitives.h"
 #include "formats/import/limits.h"
 #include "formats/import/settle.h"
@@ -315,11 +316,15 @@ ImportedModel read_gltf(std::string bytes, const std::filesystem::path& path,
     for (const tinygltf::Animation& animation : document.gltf.animations) {
         model.clips.push_back(read_gltf_clip(document, order, model, animation));
     }
-    if (settings.texture_colors) {
+    if (settings.texture_colors || settings.whole_materials) {
         GltfTextures textures(document, ReferenceScope(path, settings.allowed_folders),
                               imported.files);
-        for (Primitive& primitive : model.primitives) {
-            textures.color(primitive);
+        if (settings.whole_materials) {
+            complete_gltf_materials(document, textures, imported);
+        } else {
+            for (Primitive& primitive : model.primitives) {
+                textures.color(primitive);
+            }
         }
     }
     if (const double unit = settings.metres_per_unit.value_or(1); unit != 1) {

@@ -1,30 +1,32 @@
 #pragma once
 
-#include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "geometry/mesh.h"
 #include "geometry/texture.h"
 
 namespace haft {
 
-/// A colour image, top row first, in sRGB with alpha.
-struct SourceTexture {
-    int width = 0;
-    int height = 0;
-    std::vector<std::uint8_t> rgba;
-};
-
 /// Decodes PNG, JPEG, TGA or BMP. Throws ModelFault, with `name`, on anything else.
-[[nodiscard]] SourceTexture decode_texture(std::string_view bytes, const std::string& name);
+[[nodiscard]] Texture decode_texture(std::string_view bytes, const std::string& name);
+
+/// The width and height, in texels, of an image that `decode_texture` reads.
+[[nodiscard]] Vec2 image_size(std::string_view bytes);
+
+/// An image as glTF can hold it: a PNG or a JPEG as it is, and any other as a PNG. Throws as
+/// `decode_texture` does.
+[[nodiscard]] std::shared_ptr<const std::string> portable_image(std::string bytes,
+                                                                const std::string& name);
+
+[[nodiscard]] std::shared_ptr<const std::string> png_image(const Texture& texture);
 
 /// Throws the ModelFault for a texture that is needed and not there.
 [[noreturn]] void throw_missing_texture(const std::string& name);
 
 /// Multiplies each vertex's colour by the texel at its UV.
-void multiply_by_texture(Mesh& mesh, const SourceTexture& texture,
+void multiply_by_texture(Mesh& mesh, const Texture& texture,
                          TextureWrap wrap_u = TextureWrap::kRepeat,
                          TextureWrap wrap_v = TextureWrap::kRepeat);
 

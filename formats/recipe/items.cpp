@@ -120,6 +120,12 @@ std::optional<MakeRoom> read_make_room(const JsonValue& value) {
     return room;
 }
 
+bool gives_texture_size(const JsonValue& finish) {
+    return finish.is(JsonValue::Type::kObject) &&
+           std::ranges::any_of(finish.as_members(),
+                               [](const JsonValue& one) { return one.key == "texture_size"; });
+}
+
 }  // namespace
 
 ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
@@ -139,6 +145,10 @@ ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
     fields.read("paint", item.paint, [&](const JsonValue& paint) {
         return read_paint(paint, context.palette, item.finish);
     });
+    if (const JsonValue* finish = fields.find("finish");
+        item.paint.keep_materials && (finish == nullptr || !gives_texture_size(*finish))) {
+        item.finish.texture_size = 0;  // As large as the source's textures need.
+    }
     item.simplify = read_simplify(fields, context.defaults);
     fields.read("grip", item.grips,
                 [](const JsonValue& grips) { return read_each(grips, read_grip); });

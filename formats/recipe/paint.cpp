@@ -125,8 +125,11 @@ Paint read_paint(const JsonValue& value, const Palette& palette, FinishRecipe& f
     if (value.text == "source") {
         return {.keep_source_colors = true};
     }
+    if (value.text == "keep") {
+        return {.keep_source_colors = true, .keep_materials = true};
+    }
     if (!value.is(JsonValue::Type::kList) && !value.is(JsonValue::Type::kObject)) {
-        value.fail_expecting("a list of rules, or \"source\"");
+        value.fail_expecting(R"(a list of rules, "source" or "keep")");
     }
     GemOfPart parts;
     Paint paint{.rules = read_each(

@@ -23,10 +23,9 @@ Scene pictured_fist(double grip_end) {
 }
 
 int red_pixels(const Picture& picture) {
-    const std::vector<std::uint8_t> rgba = decode_texture(picture.png, picture.path).rgba;
     int count = 0;
-    for (std::size_t at = 0; at < rgba.size(); at += 4) {
-        count += rgba[at] > 100 && rgba[at] > 2 * rgba[at + 1] ? 1 : 0;
+    for (const Rgba8& pixel : decode_texture(picture.png, picture.path).texels) {
+        count += pixel[0] > 100 && pixel[0] > 2 * pixel[1] ? 1 : 0;
     }
     return count;
 }

@@ -1,0 +1,65 @@
+#include "bake/finish/kept_density.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/import/texture.h"
+#include "geometry/material_maps.h"
+
+namespace haft {
+namespace {
+
+// A plain material needs no room, but its charts should not be lost in a small mipmap.
+constexpr double kLeastKeptWeight = 0.125;
+
+// An atlas is blended, so a hard-edged texel needs this many across to stay a square.
+constexpr double kTexelsPerHardTexel = 8;
+
+Vec2 largest_map_size(const Material& material) {
+    Vec2 size(0);
+    for (const auto map : kMaterialMaps) {
+        if ((material.*map).image) {
+            size = glm::max(size, image_size(*(material.*map).image));
+        }
+    }
+    return size;
+}
+
+}  // namespace
+
+KeptDensity kept_density(const ItemToFinish& one) {
+    const Mesh& mesh = one.item->mesh;
+    const KeptMaterials& kept = *one.item->kept;
+    std::vector<double> areas(kept.materials.size());
+    std::vector<double> uv_areas(areas.size());
+    for (std::size_t at = 0; at < mesh.triangles.size(); ++at) {
+        const auto [a, b, c] = mesh.triangles[at];
+        const std::uint32_t material = kept.material_of_triangle[at];
+        areas[material] += glm::length(area_normal(mesh.positions, mesh.triangles[at])) / 2;
+        if (!mesh.uvs.empty()) {
+            const Vec2 first = mesh.uvs[b] - mesh.uvs[a];
+            const Vec2 second = mesh.uvs[c] - mesh.uvs[a];
+            uv_areas[material] += std::abs(first.x * second.y - first.y * second.x) / 2;
+        }
+    }
+    KeptDensity density;
+    double densest = 0;
+    for (std::size_t at = 0; at < areas.size(); ++at) {
+        const Material& material = kept.materials[at];
+        const Vec2 size =
+            largest_map_size(material) * (material.color_map.nearest ? kTexelsPerHardTexel : 1);
+        density.weights.push_back(
+            areas[at] > 0 ? std::sqrt(uv_areas[at] * size.x * size.y / areas[at]) : 0);
+        densest = std::max(densest, density.weights.back());
+    }
+    for (std::size_t at = 0; at < areas.size(); ++at) {
+        double& weight = density.weights[at];
+        // A finish's patterns are as fine on one material as on another.
+        weight =
+            one.recipe.wanted() || densest == 0 ? 1 : std::max(weight / densest, kLeastKeptWeight);
+        density.texels += areas[at] * std::pow(weight * densest, 2);
+    }
+    return density;
+}
+
+}  // namespace haft

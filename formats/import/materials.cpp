@@ -1,0 +1,52 @@
+#include "formats/import/materials.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace haft {
+namespace {
+
+constexpr double kGreatestMaterialFactor = 1e6;
+
+double factor_within(double value, double most, double least = 0) {
+    return std::isnan(value) ? 0 : std::clamp(value, least, most);
+}
+
+}  // namespace
+
+std::set<int> used_materials(const Model& model) {
+    std::set<int> used;
+    for (const Primitive& primitive : model.primitives) {
+        used.insert(primitive.material);
+    }
+    used.erase(kNone);
+    return used;
+}
+
+void settle_material(Material& material, std::span<const std::string> dropped, Warnings& warnings) {
+    for (double* share : {&material.base_color.r, &material.base_color.g, &material.base_color.b,
+                          &material.base_color.a, &material.metallic, &material.roughness,
+                          &material.occlusion_strength}) {
+        *share = factor_within(*share, 1);
+    }
+    Vec3& light = material.emissive;
+    for (double* factor :
+         {&light.r, &light.g, &light.b, &material.emissive_strength, &material.alpha_cutoff}) {
+        *factor = factor_within(*factor, kGreatestMaterialFactor);
+    }
+    material.normal_scale =
+        factor_within(material.normal_scale, kGreatestMaterialFactor, -kGreatestMaterialFactor);
+    const double excess = std::max({1.0, light.r, light.g, light.b});
+    light /= excess;
+    material.emissive_strength *= excess;
+    if (!dropped.empty()) {
+        warnings.push_back(
+            {Where(), fmt::format("material \"{}\" is kept without its {}; bake that into its "
+                                  "other maps, or remove it",
+                                  material.name, fmt::join(dropped, ", "))});
+    }
+}
+
+}  // namespace haft

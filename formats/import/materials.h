@@ -1,0 +1,18 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+
+#include "formats/error.h"
+#include "geometry/model.h"
+
+namespace haft {
+
+/// The indices of the materials that some primitive has.
+[[nodiscard]] std::set<int> used_materials(const Model& model);
+
+/// Brings a material's numbers into glTF's ranges, and warns of the features that were `dropped`.
+void settle_material(Material& material, std::span<const std::string> dropped, Warnings& warnings);
+
+}  // namespace haft
