@@ -1,5 +1,7 @@
 #include "formats/gltf/materials.h"
 
+#include <utility>
+
 #include "formats/import/materials.h"
 
 namespace haft {
@@ -31,7 +33,8 @@ double number_or(const tinygltf::Value& value, double absent) {
 template <typename Vector>
 Vector vector_or(const tinygltf::Value& value, double absent) {
     Vector vector(absent);
-    for (int at = 0; at < Vector::length() && value.ArrayLen() == Vector::length(); ++at) {
+    const bool whole = std::cmp_equal(value.ArrayLen(), Vector::length());
+    for (int at = 0; whole && at < Vector::length(); ++at) {
         vector[at] = number_or(value.Get(at), absent);
     }
     return vector;
