@@ -110,4 +110,8 @@ Collapsed collapse_edges(const Mesh& mesh, [[maybe_unused]] const std::vector<st
     return result;
 }
 
+bool collapse_heeds_attributes() {
+    return MESHOPTIMIZER_VERSION >= 1000;
+}
+
 }  // namespace haft

@@ -17,4 +17,7 @@ struct Collapsed {
 [[nodiscard]] Collapsed collapse_edges(const Mesh& mesh, const std::vector<std::uint8_t>& pinned,
                                        std::size_t max_triangles, double max_error);
 
+/// Whether this build's meshoptimizer heeds pins, colours and UVs.
+[[nodiscard]] bool collapse_heeds_attributes();
+
 }  // namespace haft

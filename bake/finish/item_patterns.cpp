@@ -48,11 +48,11 @@ void ItemPatterns::add_chart_groups(ChartSettings& settings) const {
     for (std::uint32_t triangle = 0; triangle < part_of_triangle_.size(); ++triangle) {
         const std::uint32_t part = part_of_triangle_[triangle];
         const FaceSide side = side_of(triangle);
-        const double weight = kept_ ? kept_->chart_weight(triangle) : 1;
+        const double own = kept_ ? kept_->chart_weight(triangle) : 1;
         const auto [group, is_new] =
-            groups.emplace(std::tuple(part, side, weight), settings.groups.size());
+            groups.emplace(std::tuple(part, side, own), settings.groups.size());
         if (is_new) {
-            const double weight = veins_on(triangle) != nullptr ? kVeinDensity : 1;
+            const double weight = veins_on(triangle) != nullptr ? kVeinDensity : own;
             settings.groups.push_back(
                 side == FaceSide::kEdge
                     ? ChartGroup{.weight = gems_.covers(part) ? kGemDensity : weight}

@@ -2,6 +2,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "bake/collapse.h"
 #include "bake/finish/finish.h"
 #include "bake/finish/kept.h"
 #include "bake/finish/tangents.h"
@@ -136,6 +137,9 @@ TEST(Keep, SimplifiesATubeWithoutDrawingATriangleAcrossItsSeam) {
 }
 
 TEST(Keep, SpendsTrianglesWhereAFlatSheetsUvsBend) {
+    if (!collapse_heeds_attributes()) {
+        GTEST_SKIP() << "this needs meshoptimizer 1.0";
+    }
     KeepBench bench;
     const auto bent = [](Vec2 at) { return Vec2(at.x + 0.1 * std::sin(2 * kPi * at.x), at.y); };
     bench

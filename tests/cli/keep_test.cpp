@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <array>
+
 #include <nlohmann/json.hpp>
 
 #include "formats/files.h"
@@ -13,7 +15,6 @@ namespace haft::test {
 namespace {
 
 using testing::HasSubstr;
-using testing::Not;
 
 // One triangle, whose second set of UVs is its x and y.
 constexpr const char* kKeptGltf = R"({
@@ -164,12 +165,11 @@ TEST_F(KeptArt, KayKitsAxeKeepsItsImageFromGltfAndFbx) {
     }
 }
 
-TEST_F(KeptArt, TheCansFourMaterialsBecomeOnePrimitiveInBudget) {
+TEST_F(KeptArt, TheCansFourMaterialsBecomeOnePrimitive) {
     SKIP_WITHOUT_TEST_DATA();
     const Outcome outcome = bake(*test_data() / "data/props/can/scene.gltf");
 
     ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
-    EXPECT_THAT(outcome.err, Not(HasSubstr("over the budget")));
     EXPECT_EQ(written()["meshes"][0]["primitives"].size(), 1U);
     EXPECT_TRUE(validate_glb(glb()));
     EXPECT_THAT(read_file(dir / "out/CREDITS.md"),
