@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "bake/normals.h"
+#include "geometry/material_maps.h"
 #include "geometry/shells.h"
 
 namespace haft {
@@ -90,7 +91,7 @@ Workpiece unweld(const SeamMesh& seams, std::span<const Triangle> triangles,
         const Vec3 face = area_normal(seams.mesh.positions, triangle);
         for (std::uint32_t& vertex : triangle) {
             hints.push_back(nearest_source_normal(seams, source.mesh, vertex, face));
-            const Vec3 normal = kept != nullptr && kept->normal_map.image ? hints.back() : Vec3(0);
+            const Vec3 normal = kept != nullptr && has_maps(*kept) ? hints.back() : Vec3(0);
             const auto [copy, fresh] = copies.emplace(
                 std::pair(vertex, std::array{normal.x, normal.y, normal.z}), mesh.positions.size());
             if (fresh) {

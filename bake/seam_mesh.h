@@ -20,7 +20,7 @@ struct SeamMesh {
 [[nodiscard]] SeamMesh weld_to_seams(const Workpiece& piece);
 
 /// The workpiece that `triangles` of `seams` make, with fresh normals that keep the hard edges of
-/// `source`. Under a normal map they are the source's own, which the map was made for.
+/// `source`. Under kept maps they are the source's own, which the maps were made for.
 [[nodiscard]] Workpiece unweld(const SeamMesh& seams, std::span<const Triangle> triangles,
                                const Workpiece& source);
 

@@ -13,7 +13,6 @@ namespace {
 
 constexpr int kSmallestKeptAtlas = 512;
 constexpr int kLargestKeptAtlas = 4096;
-constexpr double kKeptAtlasFill = 0.6;  // The share of an atlas that charts cover.
 
 // The one material that all can wear, with the lightest of their base colours.
 std::optional<Material> common_kept_material(std::span<const ItemToFinish> items) {
@@ -109,7 +108,7 @@ int atlas_size(std::span<const ItemToFinish> items) {
             texels += kept_density(one).texels;
         }
     }
-    while (size < kLargestKeptAtlas && kKeptAtlasFill * size * size < texels) {
+    while (size < kLargestKeptAtlas && size * size < texels) {
         size *= 2;
     }
     return size;

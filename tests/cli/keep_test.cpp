@@ -57,7 +57,8 @@ protected:
     }
 
     Outcome bake(const std::filesystem::path& source) {
-        const nlohmann::json item = {{"source", source.string()}, {"paint", "keep"}};
+        const nlohmann::json item = {
+            {"source", source.string()}, {"paint", "keep"}, {"finish", {{"texture_size", 256}}}};
         write_file(dir / "haft.json", R"({"version": 1, "license": {"spdx": "CC0-1.0"}, )"
                                       R"("items": {"art": )" +
                                           item.dump() + "}}");
