@@ -12,7 +12,7 @@ namespace haft {
 namespace {
 
 constexpr int kSmallestKeptAtlas = 512;
-constexpr int kLargestKeptAtlas = 4096;
+constexpr int kLargeKeptAtlas = 2048;  // Doubled only for images that hold more than it.
 
 // The one material that all can wear, with the lightest of their base colours.
 std::optional<Material> common_kept_material(std::span<const ItemToFinish> items) {
@@ -99,16 +99,21 @@ Material base_material(std::span<const ItemToFinish> items, Warnings& warnings) 
 int atlas_size(std::span<const ItemToFinish> items) {
     int size = 0;
     double texels = 0;
+    double image_texels = 0;
     for (const ItemToFinish& one : items) {
         if (one.recipe.texture_size > 0) {
             size = std::max(size, one.recipe.texture_size);
         } else {
             size = std::max(size,
                             one.recipe.wanted() ? FinishRecipe().texture_size : kSmallestKeptAtlas);
-            texels += kept_density(one).texels;
+            const KeptDensity density = kept_density(one);
+            texels += density.texels;
+            image_texels += density.image_texels;
         }
     }
-    while (size < kLargestKeptAtlas && size * size < texels) {
+    const int largest =
+        kLargeKeptAtlas * (image_texels > kLargeKeptAtlas * kLargeKeptAtlas ? 2 : 1);
+    while (size < largest && size * size < texels) {
         size *= 2;
     }
     return size;

@@ -46,8 +46,9 @@ KeptDensity kept_density(const ItemToFinish& one) {
     double densest = 0;
     for (std::size_t at = 0; at < areas.size(); ++at) {
         const Material& material = kept.materials[at];
-        const Vec2 size =
-            largest_map_size(material) * (material.color_map.nearest ? kTexelsPerHardTexel : 1);
+        const Vec2 image = largest_map_size(material);
+        density.image_texels += image.x * image.y;
+        const Vec2 size = image * (material.color_map.nearest ? kTexelsPerHardTexel : 1);
         density.weights.push_back(
             areas[at] > 0 ? std::sqrt(uv_areas[at] * size.x * size.y / areas[at]) : 0);
         densest = std::max(densest, density.weights.back());

@@ -10,7 +10,8 @@ namespace haft {
 struct KeptDensity {
     /// By material: the texels that a metre of it should get, as a share of the densest one's.
     std::vector<double> weights;
-    double texels = 0;  ///< Of all its charts.
+    double texels = 0;        ///< Of all its charts.
+    double image_texels = 0;  ///< Of each material's largest map, summed.
 };
 
 /// The item must have `kept`.

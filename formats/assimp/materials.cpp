@@ -131,6 +131,7 @@ public:
     void complete(int index) {
         const aiMaterial& source = *scene_.mMaterials[index];
         Material& material = imported_.model.materials[index];
+        name_ = material.name;
         leading_.reset();
         dropped_.clear();
         material.color_map = map(assimp_color_slot(source), "colour map");
@@ -168,6 +169,12 @@ private:
                           slot->transform.mTranslation != leading_->transform.mTranslation))) {
             dropped_.push_back(name + " (on other UVs)");
             return {};
+        }
+        if (slot->file.find_first_not_of("./\\") == std::string::npos) {
+            throw ModelFault(fmt::format(
+                "the {} of material \"{}\" names no file; export the model with its textures, or "
+                "paint by rules",
+                name, name_));
         }
         leading_ = slot;
         std::shared_ptr<const std::string>& image = images_[slot->file];
@@ -275,7 +282,8 @@ private:
     const ReferenceScope& scope_;
     ImportedModel& imported_;
     std::map<std::string, std::shared_ptr<const std::string>> images_;
-    std::optional<AssimpSlot> leading_;  ///< This and the next are of the material in hand.
+    std::string name_;  ///< This and what follows are of the material in hand.
+    std::optional<AssimpSlot> leading_;
     std::vector<std::string> dropped_;
 };
 

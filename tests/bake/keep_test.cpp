@@ -279,7 +279,7 @@ TEST(Keep, ThePiecesOfASetShareOneMaterial) {
 
 TEST(Keep, TheAtlasGrowsWithTheTexelsThatTheSourceShows) {
     for (const auto& [repeats, size] :
-         {std::pair(1.0, 512), {100, 1024}, {200, 2048}, {9e3, 4096}}) {
+         {std::pair(1.0, 512), {100, 1024}, {200, 2048}, {9e3, 2048}}) {
         KeepBench bench;
         Mesh tiled = upright_picture(0);
         for (Vec2& uv : tiled.uvs) {
