@@ -14,11 +14,16 @@ Model holding_model(const Pairing& pairing) {
         model.clips.push_back(pairing.body->model.clips[clip]);
     }
     // Duller than the shipped material, which is black in a viewer with nothing to mirror.
-    const int material = static_cast<int>(model.materials.size());
+    const int plain = static_cast<int>(model.materials.size());
     model.materials.push_back({.name = "held item", .metallic = 0.5, .roughness = 0.35});
     for (const Attachment& held : pairing.attachments) {
+        int material = plain;
+        if (held.item->finish) {
+            material = static_cast<int>(model.materials.size());
+            model.materials.push_back(held.item->finish->looks.front().material);
+        }
         model.primitives.push_back(
-            {static_cast<int>(model.nodes.size()), material, held.item->mesh});
+            {static_cast<int>(model.nodes.size()), material, shipped_mesh(*held.item)});
         model.nodes.push_back({held.item->name, held.bone, decompose(held.bone_from_item)});
     }
     return model;

@@ -10,6 +10,7 @@
 namespace haft {
 
 /// The body with the pairing's clips, and each item as a child of its bone, placed as checked.
+/// An item with a finish has its first look.
 [[nodiscard]] Model holding_model(const Pairing& pairing);
 
 /// A GLB of a model that was read from `source`, and may since have gained materials. Where

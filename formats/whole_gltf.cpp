@@ -62,6 +62,17 @@ void keep_textures_on(const GltfJson& uvs, GltfJson& object) {
     }
 }
 
+/// Adds `offset` to each `key` of an object, or of an object at any depth inside it.
+void renumber(GltfJson& object, const std::string& key, std::size_t offset) {
+    for (auto member = object.begin(); member != object.end(); ++member) {
+        if (member.key() == key && member->is_number_unsigned()) {
+            *member = member->get<std::size_t>() + offset;
+        } else if (member->is_object() && member.key() != "extras") {
+            renumber(*member, key, offset);
+        }
+    }
+}
+
 }  // namespace
 
 // NOLINTNEXTLINE(bugprone-exception-escape): the JSON library's own constructor, making a null.
@@ -131,28 +142,39 @@ WholeGltf::~WholeGltf() = default;
 void WholeGltf::restore_materials(const WholeGltf& source) try {
     const Content& from = *source.content_;
     GltfJson& json = content_->json;
+    // The source's go after those that the document has.
+    const std::size_t images = gltf_list(json, "images").size();
+    const std::size_t samplers = gltf_list(json, "samplers").size();
+    const std::size_t textures = gltf_list(json, "textures").size();
     std::size_t index = 0;
     for (GltfJson& material : gltf_list(from.json, "materials")) {
         GltfJson base = material.value("pbrMetallicRoughness", GltfJson::object())
                             .value("baseColorTexture", GltfJson::object());
         keep_textures_on(take_uv_choice(base), material);
+        renumber(material, "index", textures);
         json["materials"][index++] = std::move(material);
     }
     for (GltfJson& image : gltf_list(from.json, "images")) {
         image["bufferView"] = content_->add_view(from.view_bytes(image.at("bufferView")));
         json["images"].push_back(std::move(image));
     }
-    for (const char* list : {"textures", "samplers"}) {
-        if (from.json.contains(list)) {
-            json[list] = from.json[list];
-        }
+    for (GltfJson& sampler : gltf_list(from.json, "samplers")) {
+        json["samplers"].push_back(std::move(sampler));
+    }
+    for (GltfJson& texture : gltf_list(from.json, "textures")) {
+        renumber(texture, "source", images);
+        renumber(texture, "sampler", samplers);
+        json["textures"].push_back(std::move(texture));
     }
     std::set<std::string> used;
     for (const char* list : {"materials", "textures", "samplers", "images"}) {
         gather_extension_names(gltf_list(json, list), used);
     }
     for (const std::string& name : used) {
-        json["extensionsUsed"].push_back(name);
+        GltfJson& names = json["extensionsUsed"];
+        if (std::find(names.begin(), names.end(), name) == names.end()) {
+            names.push_back(name);
+        }
     }
     for (const GltfJson& name : gltf_list(from.json, "extensionsRequired")) {
         if (used.contains(name.get<std::string>())) {

@@ -21,7 +21,7 @@ public:
     WholeGltf(const WholeGltf&) = delete;
     WholeGltf& operator=(const WholeGltf&) = delete;
 
-    /// For a document without textures that was written from the `Model` of `source`: puts that
+    /// For a document that was written from the `Model` of `source`: puts that
     /// file's own materials, textures and all, in place of the first ones. A `Model` keeps only
     /// the base colour's UVs, so a texture that needs others is left out.
     void restore_materials(const WholeGltf& source);

@@ -1,18 +1,22 @@
 #include "cli/preview/preview.h"
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "bake/item.h"
 #include "cli/driver/cache.h"
+#include "cli/driver/finishing.h"
 #include "cli/driver/outputs.h"
 #include "cli/driver/sources.h"
 #include "cli/log.h"
 #include "cli/preview/request.h"
 #include "cli/preview/shells.h"
+#include "cli/preview/states.h"
 #include "formats/files.h"
 #include "formats/names.h"
 #include "formats/png.h"
@@ -87,8 +91,10 @@ Preview preview_of_model(const PreviewRequest& request) {
     } else if (wants_glb(request)) {
         preview.bytes = posed_glb(model, model, instant, request, path, {}, preview.warnings);
     } else {
+        SceneMaterials materials(where, preview.warnings);
         preview.bytes = encode_png(model_preview(
-            model, instant, model.clips.empty() ? name : posed_title(name, model, instant)));
+            model, instant, model.clips.empty() ? name : posed_title(name, model, instant),
+            materials));
     }
     return preview;
 }
@@ -134,6 +140,80 @@ int usual_preview_clip(const Pairing& pairing) {
     return kNone;
 }
 
+// A piece shares its atlas with the rest of its set, so it looks as it ships only beside them.
+Scope with_whole_sets(Scope scope, const Recipe& recipe) {
+    std::set<int> items(scope.items.begin(), scope.items.end());
+    for (const int item : scope.items) {
+        if (const GearRecipe* set = gear_with_piece(recipe, item)) {
+            const std::vector<int> pieces = piece_items(*set);
+            items.insert(pieces.begin(), pieces.end());
+        }
+    }
+    scope.items.assign(items.begin(), items.end());
+    return scope;
+}
+
+std::string with_state_named(const std::string& name, const PreviewRequest& request) {
+    return request.state.empty() ? name : name + " (" + request.state + ")";
+}
+
+void show_items(Preview& preview, const PreviewRequest& request, const Recipe& recipe,
+                const Scope& scope, const Project& project) {
+    std::vector<std::shared_ptr<const BakedItem>> items;
+    std::size_t triangles = 0;
+    for (const int at : scope.items) {
+        items.push_back(in_wear_state(project.items[at], request.state));
+        triangles += items.back()->mesh.triangles.size();
+    }
+    const bool is_set = items.size() > 1;
+    preview.subject =
+        is_set ? gear_with_piece(recipe, scope.items.front())->name : items.front()->name;
+    require_wear_state(items, request.state, preview.subject);
+    const std::string name = with_state_named(preview.subject, request);
+    SceneMaterials materials(recipe.where, preview.warnings);
+    if (wants_glb(request)) {
+        std::vector<BakedItem> copies;
+        std::ranges::transform(items, std::back_inserter(copies),
+                               [](const auto& item) { return *item; });
+        preview.bytes = set_items_glb(copies);
+    } else if (is_set) {
+        const std::string title =
+            fmt::format("{}: {} pieces, {} triangles", name, items.size(), triangles);
+        preview.bytes = encode_png(gear_preview(items, title, materials));
+    } else {
+        const Vec3 size = bounds(items.front()->mesh.positions).size();
+        const std::string title = fmt::format("{}: {:.3f} x {:.3f} x {:.3f} m, {} triangles", name,
+                                              size.x, size.y, size.z, triangles);
+        preview.bytes = encode_png(item_preview(*items.front(), title, materials));
+    }
+}
+
+void show_pairing(Preview& preview, const PreviewRequest& request, const Recipe& recipe,
+                  const Scope& scope, const Project& project) {
+    Pairing pairing = project.pairings.front().pairing;
+    require_wear_state(project.items, request.state, pairing.name);
+    const WornChoice& wear = scope.pairings.front().wear;
+    for (Attachment& held : pairing.attachments) {
+        if (held.worn) {
+            held.item = in_wear_state(held.item, recipe.gear[wear.gear].states[wear.state].name);
+        }
+        held.item = in_wear_state(held.item, request.state);
+    }
+    const Model& body = pairing.body->model;
+    const Instant instant = preview_instant(body, request, usual_preview_clip(pairing));
+    preview.subject = pairing.name;
+    if (wants_glb(request)) {
+        preview.bytes = posed_glb(holding_model(pairing), body, instant, request,
+                                  recipe.bodies[scope.bodies.front()].source.path.value,
+                                  recipe.allowed_folders, preview.warnings);
+    } else {
+        SceneMaterials materials(recipe.where, preview.warnings);
+        const std::string title =
+            posed_title(with_state_named(pairing.name, request), body, instant);
+        preview.bytes = encode_png(pairing_preview(pairing, instant, title, materials));
+    }
+}
+
 Preview preview_of_recipe(const PreviewRequest& request, const CommonOptions& options) {
     const Recipe recipe = read_recipe(request.input);
     const Scope scope = preview_scope(recipe, request);
@@ -142,29 +222,14 @@ Preview preview_of_recipe(const PreviewRequest& request, const CommonOptions& op
     }
     Cache cache(options.no_cache ? "" : cache_folder(""),
                 std::filesystem::path(request.input).parent_path());
-    const Project project = bake_project(recipe, scope, cache);
+    const Project project =
+        with_finishes(bake_project(recipe, with_whole_sets(scope, recipe), cache), cache);
     Preview preview{.inputs = project.files.read, .warnings = project.warnings};
     if (scope.pairings.empty()) {
-        const BakedItem& item = *project.items[scope.items.front()];
-        const Vec3 size = bounds(item.mesh.positions).size();
-        const std::string title =
-            fmt::format("{}: {:.3f} x {:.3f} x {:.3f} m, {} triangles", item.name, size.x, size.y,
-                        size.z, item.mesh.triangles.size());
-        preview.subject = item.name;
-        preview.bytes =
-            wants_glb(request) ? set_items_glb({&item, 1}) : encode_png(item_preview(item, title));
-        return preview;
+        show_items(preview, request, recipe, scope, project);
+    } else {
+        show_pairing(preview, request, recipe, scope, project);
     }
-    const Pairing& pairing = project.pairings.front().pairing;
-    const Model& body = pairing.body->model;
-    const Instant instant = preview_instant(body, request, usual_preview_clip(pairing));
-    const std::filesystem::path& source = recipe.bodies[scope.bodies.front()].source.path.value;
-    preview.subject = pairing.name;
-    preview.bytes = wants_glb(request)
-                        ? posed_glb(holding_model(pairing), body, instant, request, source,
-                                    recipe.allowed_folders, preview.warnings)
-                        : encode_png(pairing_preview(pairing, instant,
-                                                     posed_title(pairing.name, body, instant)));
     return preview;
 }
 
@@ -196,6 +261,9 @@ PreviewRequest settled_request(PreviewRequest request, const CommonOptions& opti
         throw InputError({.key = "--shells"},
                          "it draws the rest pose to a PNG, so it takes no --clip, --time or .glb");
     }
+    if (request.shells && !request.state.empty()) {
+        throw InputError({.key = "--shells"}, "it draws no finish, so it takes no --state");
+    }
     return request;
 }
 
@@ -205,6 +273,11 @@ ExitCode run_preview(const PreviewRequest& request, const CommonOptions& options
         throw InputError({request.input},
                          "a model has no items or pairings; name a recipe, or leave out \"" +
                              request.name + "\"");
+    }
+    if (!of_recipe && !request.state.empty()) {
+        throw InputError({.key = "--state"},
+                         "it chooses among a recipe's states of wear; name the recipe and an item, "
+                         "or leave it out");
     }
     Preview preview = of_recipe ? preview_of_recipe(request, options) : preview_of_model(request);
     log_warnings(preview.warnings);
@@ -234,11 +307,11 @@ Command preview_command() {
             "haft preview --pairing orc/sword --clip attack --time 0.4 -o swing.png",
             {{"INPUT", "FILE", "A model, or a recipe (default: haft.json)", &request->input},
              {"NAME", "", "The recipe's item or pairing to show, as with --only", &request->name},
-             {"--item", "NAME", "Show this item in its frame, with its grip and points",
-              &request->item},
+             {"--item", "NAME", "Show this item in its frame, or this set of gear", &request->item},
              {"--pairing", "NAME", "Show this pairing", &request->pairing},
              {"--clip", "NAME", "Pose it in this clip", &request->clip},
              {"--time", "SECONDS", "Pose it at this time in the clip (default: 0)", &request->time},
+             {"--state", "NAME", "Show this state of wear (default: the first)", &request->state},
              {"--shells", "", "Number the shells, and list what paint rules can test",
               &request->shells},
              {"-o,--output", "FILE", "A .png, or a .glb with clips (default: NAME.preview.png)",

@@ -41,6 +41,10 @@ std::vector<int> preview_matches(const std::vector<std::string>& names, const st
 
 Scope scope_of_item(const Recipe& recipe, const std::string& glob) {
     const std::vector<std::string> names = names_in(recipe.items);
+    if (const int set = index_named(recipe.gear, glob);
+        set != kNone && index_named(recipe.items, glob) == kNone) {
+        return {.items = piece_items(recipe.gear[set])};
+    }
     const std::vector<int> found = preview_matches(names, glob);
     if (found.empty()) {
         throw InputError(recipe.where,
@@ -83,7 +87,8 @@ Scope preview_scope(const Recipe& recipe, const PreviewRequest& request) {
     const std::string& given = request.item.empty() ? request.name : request.item;
     const std::string glob = given.empty() ? "*" : given;
     const bool names_item = !given.empty() && index_named(pairings, given) == kNone &&
-                            !preview_matches(names_in(recipe.items), given).empty();
+                            (index_named(recipe.gear, given) != kNone ||
+                             !preview_matches(names_in(recipe.items), given).empty());
     // A pose needs a body, and so does a GLB of more than set-items.glb already has.
     const bool wants_body =
         request.posed() || (request.item.empty() &&
@@ -93,6 +98,22 @@ Scope preview_scope(const Recipe& recipe, const PreviewRequest& request) {
         return scope_of_item(recipe, glob);
     }
     return scope_of_pairing(recipe, std::move(pairings), glob);
+}
+
+const GearRecipe* gear_with_piece(const Recipe& recipe, int item) {
+    const auto found = std::ranges::find_if(recipe.gear, [&](const GearRecipe& set) {
+        return std::ranges::count(set.pieces, item, &GearPiece::item) > 0;
+    });
+    return found == recipe.gear.end() ? nullptr : &*found;
+}
+
+std::vector<int> piece_items(const GearRecipe& set) {
+    std::vector<int> items;
+    items.reserve(set.pieces.size());
+    for (const GearPiece& piece : set.pieces) {
+        items.push_back(piece.item);
+    }
+    return items;
 }
 
 Instant preview_instant(const Model& model, const PreviewRequest& request, int usual) {

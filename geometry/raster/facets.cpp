@@ -8,9 +8,9 @@ namespace haft {
 
 Facets::Facets(const RasterScene& scene, const Camera& camera)
     : scene_(scene),
+      view_(view_from_world(camera)),
       width_(static_cast<float>(camera.width)),
       height_(static_cast<float>(camera.height)) {
-    const Mat3 view = view_from_world(camera);
     const Vec3 scale = Vec3(1, -1, 1) * (camera.height / camera.span);
     const Vec3 middle(camera.width / 2.0, camera.height / 2.0, 0);
     for (std::uint32_t index = 0; index < scene.meshes.size(); ++index) {
@@ -20,10 +20,11 @@ Facets::Facets(const RasterScene& scene, const Camera& camera)
         vertices_.resize(first + mesh.positions.size());
         for (std::size_t at = 0; at < mesh.positions.size(); ++at) {
             vertices_[first + at] = {
-                Vec3f(middle + scale * (view * (mesh.positions[at] - camera.target))),
-                Vec3f(mesh.normals.empty() ? Vec3(0) : view * mesh.normals[at]),
+                Vec3f(middle + scale * (view_ * (mesh.positions[at] - camera.target))),
+                Vec3f(mesh.normals.empty() ? Vec3(0) : view_ * mesh.normals[at]),
                 Vec3f(mesh.colors.empty() ? tint : tint * Vec3(mesh.colors[at]))};
         }
+        first_vertices_.push_back(first);
         first_faces_.push_back(count());
         for (const auto& [a, b, c] : mesh.triangles) {
             const Vec3f& one = vertices_[first + a].place;
@@ -42,6 +43,9 @@ Facets::Facets(const RasterScene& scene, const Camera& camera)
 
 Vec3f Facets::shade(std::int32_t face, float x, float y) const {
     const Facet& facet = facets_[face];
+    if (scene_.meshes[facet.mesh].material) {
+        return shade_material(face, x, y);
+    }
     const FacetVertex& a = vertices_[facet.vertices[0]];
     const FacetVertex& b = vertices_[facet.vertices[1]];
     const FacetVertex& c = vertices_[facet.vertices[2]];
@@ -70,9 +74,7 @@ Vec3f Facets::shade(std::int32_t face, float x, float y) const {
     if (shading == Shading::kMatte) {
         return studio::matte(color, normal);
     }
-    // Reflections are taken as from an eye nearby, or a flat blade would be one flat colour.
-    const Vec3f eye = glm::normalize(Vec3f(width_ / 2 - x, y - height_ / 2, 1.5F * height_));
-    return studio::metal(color, normal, eye);
+    return studio::metal(color, normal, eye_from(x, y));
 }
 
 }  // namespace haft

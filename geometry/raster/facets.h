@@ -41,13 +41,27 @@ public:
     /// The lit, linear colour of a face at a place in the picture.
     [[nodiscard]] Vec3f shade(std::int32_t face, float x, float y) const;
 
+    /// How much of a face is there at a place, from 0 to 1. Its mesh must have a material.
+    [[nodiscard]] double coverage(std::int32_t face, float x, float y) const;
+
 private:
+    struct Spot;
+    [[nodiscard]] Spot spot(std::int32_t face, float x, float y) const;
+    [[nodiscard]] Vec3f shade_material(std::int32_t face, float x, float y) const;
+
+    // Reflections are taken as from an eye nearby, or a flat blade would be one flat colour.
+    [[nodiscard]] Vec3f eye_from(float x, float y) const {
+        return glm::normalize(Vec3f(width_ / 2 - x, y - height_ / 2, 1.5F * height_));
+    }
+
     const RasterScene& scene_;
+    Mat3 view_;
     float width_ = 0;
     float height_ = 0;
     std::vector<FacetVertex> vertices_;
     std::vector<Facet> facets_;
     std::vector<std::int32_t> first_faces_;
+    std::vector<std::uint32_t> first_vertices_;
 };
 
 }  // namespace haft

@@ -5,6 +5,7 @@
 
 #include "geometry/raster/facets.h"
 #include "geometry/raster/occlusion.h"
+#include "geometry/raster/scene_material.h"
 #include "geometry/raster/text.h"
 
 namespace haft {
@@ -95,8 +96,14 @@ void draw_band(RasterLayers& layers, int top, const Facets& facets,
     }
     for (const std::int32_t face : faces) {
         const SceneMesh& mesh = facets.mesh(face);
-        if (mesh.opacity > 0) {
-            (mesh.opacity < 1 ? layers.veil : layers.solid).draw(facets.corners(face), face);
+        SampleBand& layer = mesh.opacity < 1 ? layers.veil : layers.solid;
+        const bool has_holes =
+            mesh.material && mesh.material->factors.alpha_mode != AlphaMode::kOpaque;
+        if (mesh.opacity > 0 && has_holes) {
+            layer.draw_partly(facets.corners(face), face,
+                              [&](float x, float y) { return facets.coverage(face, x, y); });
+        } else if (mesh.opacity > 0) {
+            layer.draw(facets.corners(face), face);
         }
         if (mesh.shows_through > 0) {
             layers.hidden.draw(facets.corners(face), face, facets.first_of_mesh(face));

@@ -1,6 +1,7 @@
 #include "geometry/raster/samples.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace haft {
 namespace {
@@ -28,7 +29,8 @@ void SampleBand::restart(int top) {
     drawn_ = false;
 }
 
-void SampleBand::draw(std::array<Vec3f, 3> corners, std::int32_t face, std::int32_t covers_below) {
+template <class Takes>
+void SampleBand::fill(std::array<Vec3f, 3> corners, std::int32_t face, const Takes& takes) {
     auto& [high, middle, low] = corners;
     const auto order = [](Vec3f& upper, Vec3f& lower) {
         if (lower.y < upper.y) {
@@ -69,12 +71,28 @@ void SampleBand::draw(std::array<Vec3f, 3> corners, std::int32_t face, std::int3
                     samples_[(row * width_ + x) * kSamplesInPixel + line % kSamplesInPixel];
                 const float depth =
                     depth_at_edge + (static_cast<float>(x) + column - high.x) * slope_x;
-                if (depth > sample.depth || sample.face < covers_below) {
+                if (takes(sample, depth, static_cast<float>(x) + column, y)) {
                     sample = {depth, face};
                 }
             }
         }
     }
+}
+
+void SampleBand::draw(const std::array<Vec3f, 3>& corners, std::int32_t face,
+                      std::int32_t covers_below) {
+    fill(corners, face,
+         [covers_below](const RasterSample& sample, float depth, float /*x*/, float /*y*/) {
+             return depth > sample.depth || sample.face < covers_below;
+         });
+}
+
+void SampleBand::draw_partly(const std::array<Vec3f, 3>& corners, std::int32_t face,
+                             const std::function<double(float, float)>& coverage) {
+    fill(corners, face, [&](const RasterSample& sample, float depth, float x, float y) {
+        // A pixel's samples lie evenly down it, so their heights serve as even thresholds.
+        return depth > sample.depth && coverage(x, y) > y - std::floor(y);
+    });
 }
 
 }  // namespace haft

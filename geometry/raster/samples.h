@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <vector>
 
@@ -33,13 +34,22 @@ public:
 
     /// `corners` are finite, in pixels. Triangles that share an edge leave no gap and no overlap.
     /// Faces numbered below `covers_below` are drawn over whatever their depth.
-    void draw(std::array<Vec3f, 3> corners, std::int32_t face, std::int32_t covers_below = 0);
+    void draw(const std::array<Vec3f, 3>& corners, std::int32_t face,
+              std::int32_t covers_below = 0);
+
+    /// The same for a face with holes. `coverage` is its share, from 0 to 1, at a place, and the
+    /// face takes that share of a pixel's samples.
+    void draw_partly(const std::array<Vec3f, 3>& corners, std::int32_t face,
+                     const std::function<double(float, float)>& coverage);
 
     [[nodiscard]] const RasterSample* pixel(int x, int y) const {
         return &samples_[(static_cast<std::size_t>(y - top_) * width_ + x) * kSamplesInPixel];
     }
 
 private:
+    template <class Takes>
+    void fill(std::array<Vec3f, 3> corners, std::int32_t face, const Takes& takes);
+
     int width_ = 0;
     int rows_ = 0;
     int top_ = 0;

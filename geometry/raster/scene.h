@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,8 @@
 #include "geometry/raster/image.h"
 
 namespace haft {
+
+struct SceneMaterial;
 
 enum class Shading {
     kMatte,
@@ -22,6 +25,8 @@ struct SceneMesh {
     double opacity = 1;
     /// Above 0, it shows this strongly through whatever hides it, and over earlier such meshes.
     double shows_through = 0;
+    /// Where there is one, it multiplies the colour, and says how metal a lit mesh is.
+    std::shared_ptr<const SceneMaterial> material;
 };
 
 /// Drawn over the meshes, and fainter where one hides it.

@@ -41,4 +41,22 @@ constexpr Vec3f kRim(0.62F, 0.50F, -0.60F);
     return glm::mix(matte(color, normal), mirrored, ramp(0.15F, 0.4F, brightest));
 }
 
+/// The same room for glTF's material. Roughness spreads the boxes and the horizon.
+[[nodiscard]] inline Vec3f physical(const Vec3f& color, float metallic, float roughness,
+                                    const Vec3f& normal, const Vec3f& eye) {
+    const Vec3f ray = 2 * glm::dot(normal, eye) * normal - eye;
+    const float blur = 1.2F * roughness * roughness;
+    const auto box = [&](const Vec3f& toward, float edge) {
+        return ramp(edge - blur, 0.95F, glm::dot(ray, toward)) / (1 + 2 * blur);
+    };
+    const Vec3f room = glm::mix(Vec3f(0.07F, 0.07F, 0.08F), Vec3f(0.46F, 0.52F, 0.62F),
+                                ramp(-0.45F - blur, 0.35F + blur, ray.y - 0.3F * ray.x)) +
+                       0.75F * box(kKey, 0.62F) + 0.40F * box(kFill, 0.75F) +
+                       0.50F * box(kRim, 0.70F);
+    const Vec3f mirrored = color * (room + 0.16F * std::max(0.0F, glm::dot(normal, kKey)));
+    const Vec3f painted = matte(color, normal) + 0.05F * (1 - roughness) * room;
+    const float brightest = std::max({color.x, color.y, color.z});
+    return glm::mix(painted, mirrored, metallic * ramp(0.0F, 0.2F, brightest));
+}
+
 }  // namespace haft::studio

@@ -4,6 +4,7 @@
 
 #include "formats/files.h"
 #include "formats/gltf/container.h"
+#include "formats/import/texture.h"
 #include "formats/model_reader.h"
 #include "formats/model_writer.h"
 #include "formats/png.h"
@@ -20,12 +21,26 @@ constexpr const char* kMaceRecipe = R"({
   "items": {
     "mace": {"source": "mace.glb", "frame": {"x": "+y", "y": "+x"},
              "paint": [{"when": {"rank": 1}, "name": "head", "tone": "plate"}, {"tone": "dark"}]},
-    "club": {"from": "mace"}
+    "club": {"from": "mace"},
+    "relic": {"from": "mace", "finish": {"veins": true, "wear": true, "texture_size": 128}}
   },
-  "bodies": {"orc": {"source": "orc.glb", "sockets": {"right": {"bone": "slot"}}}},
+  "gear": {"kit": {"source": "mace.glb", "paint": [{"tone": "plate"}],
+                   "finish": {"wear": true, "texture_size": 128},
+                   "pieces": {"left": {"node": "lump"}, "back": {"node": "stick"}},
+                   "states": {"peak": {}, "decayed": {}}}},
+  "bodies": {"orc": {"source": "orc.glb", "sockets": {"right": {"bone": "slot"},
+    "left": {"bone": "slot", "mount": true}, "back": {"bone": "slot", "mount": true}}}},
   "fits": {"items": {"mace": {"nudge": [0, 0.03, 0], "multiplier": 2}}},
-  "used": [{"body": "orc", "hold": {"right": ["mace", "club"]}}]
+  "used": [{"body": "orc", "hold": {"right": ["mace", "club", "relic"]}}, {"body": "orc", "wear": "kit"}]
 })";
+
+using Texels = std::vector<std::uint8_t>;
+
+Texels below_title(const std::string& png) {
+    constexpr std::ptrdiff_t kTitleRows = 48;
+    const SourceTexture picture = decode_texture(png, "preview");
+    return {picture.rgba.begin() + kTitleRows * picture.width * 4, picture.rgba.end()};
+}
 
 class PreviewCommand : public testing::Test {
 protected:
@@ -117,6 +132,43 @@ TEST_F(PreviewCommand, AGlbHoldsTheItemAtItsFitAndKeepsClipsAndTextures) {
     EXPECT_LT(glm::distance(box.max, Vec3(1.63, 1.2, 0.7)), 1e-6);
 }
 
+TEST_F(PreviewCommand, DrawsEachStateOfWearAndTheFirstByDefault) {
+    for (const std::string name : {"relic", "kit", "orc/relic"}) {
+        const Texels usual = below_title(drawn({name, "-o", "a.png"}, "a.png"));
+        EXPECT_TRUE(usual == below_title(drawn({name, "--state", "peak", "-o", "a.png"}, "a.png")))
+            << name;
+        EXPECT_TRUE(usual !=
+                    below_title(drawn({name, "--state", "decayed", "-o", "a.png"}, "a.png")))
+            << name;
+    }
+}
+
+TEST_F(PreviewCommand, DrawsWornGearInItsPairingsState) {
+    const Texels decayed = below_title(drawn({"orc/kit@decayed", "-o", "a.png"}, "a.png"));
+    EXPECT_TRUE(decayed != below_title(drawn({"orc/kit@peak", "-o", "a.png"}, "a.png")));
+    EXPECT_TRUE(decayed ==
+                below_title(drawn({"orc/kit@peak", "--state", "decayed", "-o", "a.png"}, "a.png")));
+}
+
+TEST_F(PreviewCommand, AGlbHasTheItemsTexturesBesideTheBodys) {
+    ASSERT_EQ(preview({"orc/relic", "--state", "decayed", "-o", "held.glb"}).exit_code, 0);
+    EXPECT_TRUE(validate_glb(dir / "held.glb"));
+
+    const GltfChunks chunks = gltf_chunks(read_file(dir / "held.glb"));
+    const auto json = nlohmann::json::parse(chunks.json);
+    const auto color_image = [&](const nlohmann::json& material) {
+        const int texture = material.at("pbrMetallicRoughness").at("baseColorTexture").at("index");
+        const int image = json["textures"].at(texture).at("source");
+        const auto& view =
+            json["bufferViews"].at(json["images"].at(image)["bufferView"].get<int>());
+        return chunks.binary.value_or("").substr(view.value("byteOffset", 0),
+                                                 view["byteLength"].get<int>());
+    };
+    EXPECT_TRUE(color_image(json["materials"].front()) == read_file(dir / "skin.png"));
+    EXPECT_TRUE(color_image(json["materials"].back()) != read_file(dir / "skin.png"));
+    EXPECT_THAT(json["materials"].back()["name"].get<std::string>(), testing::HasSubstr("decayed"));
+}
+
 TEST_F(PreviewCommand, SaysWhatToChangeInABadRequest) {
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
         {{}, "name one pairing"},
@@ -124,6 +176,9 @@ TEST_F(PreviewCommand, SaysWhatToChangeInABadRequest) {
         {{"orc/mace", "--clip", "swim"}, "no clip \"swim\""},
         {{"orc.glb", "--clip", "swing", "--time", "3"}, "from 0 to 1.000"},
         {{"orc.glb", "--time", "0.5"}, "with --clip"},
+        {{"relic", "--state", "rusty"}, "one of peak, declining, decayed"},
+        {{"mace", "--state", "peak"}, "mace has no states of wear"},
+        {{"orc.glb", "--state", "peak"}, "name the recipe"},
         {{"orc.glb", "-o", "a.jpg"}, ".png or .glb"},
         {{"orc/mace", "-o", "orc.glb"}, "would replace an input"}};
     for (const auto& [arguments, message] : cases) {

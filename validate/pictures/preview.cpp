@@ -1,5 +1,6 @@
 #include "validate/pictures/preview.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "validate/pictures/preview_sheet.h"
@@ -37,26 +38,55 @@ void add_grip_cage(RasterScene& scene, const Cylinder& grip, const std::string& 
 
 }  // namespace
 
-Image model_preview(const Model& model, const Instant& instant, const std::string& title) {
-    const RasterScene scene = model_scene(model, pose_at(model, instant));
+Image model_preview(const Model& model, const Instant& instant, const std::string& title,
+                    SceneMaterials& materials) {
+    RasterScene scene = model_scene(model, pose_at(model, instant));
+    materials.dress_model(scene, model);
     return preview_sheet(
         scene, whole_views(scene, model.skins.empty() ? ViewSet::kModel : ViewSet::kFigure), title);
 }
 
-Image item_preview(const BakedItem& item, const std::string& title) {
-    RasterScene scene{.meshes = {item_scene_mesh(item, Mat4(1))}};
+Image item_preview(const BakedItem& item, const std::string& title, SceneMaterials& materials) {
+    RasterScene scene{.meshes = {materials.item_mesh(item, Mat4(1))}};
     for (const Grip& grip : item.grips) {
         add_grip_cage(scene, grip.cylinder, item.grip_assumed ? "assumed grip" : "grip");
     }
     for (const auto& [name, point] : item.points) {
         scene.marks.push_back({point, kPreviewPointColor, 5, name});
     }
-    return preview_sheet(scene, whole_views(scene, ViewSet::kItem), title);
+    return preview_sheet(scene, whole_views(scene, ViewSet::kItemBothSides), title);
 }
 
-Image pairing_preview(const Pairing& pairing, const Instant& instant, const std::string& title) {
-    const RasterScene scene = pairing_scene(pairing, instant);
+Image gear_preview(std::span<const std::shared_ptr<const BakedItem>> pieces,
+                   const std::string& title, SceneMaterials& materials) {
+    constexpr int kTile = 400;
+    std::vector<RasterScene> scenes(pieces.size());
+    std::vector<PreviewView> views;
+    double span = 0;
+    for (std::size_t at = 0; at < pieces.size(); ++at) {
+        const BakedItem& piece = *pieces[at];
+        scenes[at].meshes = {materials.item_mesh(piece, Mat4(1))};
+        for (const double side : {1.0, -1.0}) {
+            const Camera camera{.from = {-0.5 * side, 0.35, side}, .width = kTile, .height = kTile};
+            views.push_back({piece.name + (side > 0 ? ", from +z" : ", from -z"),
+                             framing(camera, piece.mesh.positions, 0.1), 0, &scenes[at]});
+            span = std::max(span, views.back().camera.span);
+        }
+    }
+    for (PreviewView& view : views) {
+        view.camera.span = span;
+    }
+    return preview_sheet({}, views, title);
+}
+
+Image pairing_preview(const Pairing& pairing, const Instant& instant, const std::string& title,
+                      SceneMaterials& materials) {
     const Pose pose = pose_at(pairing.body->model, instant);
+    RasterScene scene = model_scene(pairing.body->model, pose);
+    for (const Attachment& held : pairing.attachments) {
+        scene.meshes.push_back(
+            materials.item_mesh(*held.item, pose.world_from_node[held.bone] * held.bone_from_item));
+    }
     const std::vector<PreviewView> whole = whole_views(scene, ViewSet::kFigure);
     std::vector<PreviewView> views = whole;
     for (const Attachment& held : pairing.attachments) {

@@ -1,23 +1,30 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 
 #include "formats/pairing.h"
 #include "geometry/fist.h"
 #include "geometry/raster/image.h"
+#include "validate/pictures/scene_materials.h"
 
 namespace haft {
 
 [[nodiscard]] Image model_preview(const Model& model, const Instant& instant,
-                                  const std::string& title);
+                                  const std::string& title, SceneMaterials& materials);
 
-/// In the item frame, with its axes, grips and points.
-[[nodiscard]] Image item_preview(const BakedItem& item, const std::string& title);
+/// From both sides, in the item frame, with its axes, grips and points.
+[[nodiscard]] Image item_preview(const BakedItem& item, const std::string& title,
+                                 SceneMaterials& materials);
+
+/// Each of a set's pieces from the front and from behind, all at one scale. There is at least one.
+[[nodiscard]] Image gear_preview(std::span<const std::shared_ptr<const BakedItem>> pieces,
+                                 const std::string& title, SceneMaterials& materials);
 
 /// The whole figure, then a row of closer views for each socket.
 [[nodiscard]] Image pairing_preview(const Pairing& pairing, const Instant& instant,
-                                    const std::string& title);
+                                    const std::string& title, SceneMaterials& materials);
 
 /// Each shell in a colour of its own, with its rank written where it shows. Ranks start at 1.
 [[nodiscard]] Image shells_preview(const Mesh& mesh, std::span<const std::size_t> rank_of_triangle,

@@ -53,10 +53,16 @@ std::vector<PreviewView> named_views(ViewSet set) {
     if (set == ViewSet::kModel) {
         return {angled, front, side, top};
     }
-    return {{"side, from +z", front.camera},
-            {"three-quarter", {.from = {0.55, 0.5, 1}}},
-            top,
-            {"tip, from +x", {.from = {1, 0, 0}}}};
+    std::vector<PreviewView> views = {{"side, from +z", front.camera},
+                                      {"three-quarter", {.from = {0.55, 0.5, 1}}},
+                                      top,
+                                      {"tip, from +x", {.from = {1, 0, 0}}}};
+    if (set == ViewSet::kItemBothSides) {
+        views.insert(views.begin() + 2,
+                     {{"other side, from -z", {.from = {0, 0, -1}}},
+                      {"three-quarter, from behind and below", {.from = {-0.55, -0.5, -1}}}});
+    }
+    return views;
 }
 
 }  // namespace
@@ -100,7 +106,7 @@ Image preview_sheet(const RasterScene& scene, std::span<const PreviewView> views
     draw_text(sheet, fitted_text(title, 16, sheet.width - 36), {18, 32}, {.size = 16});
     for (int at = 0; at < count; ++at) {
         const PreviewView& view = views[at];
-        RasterScene shown = scene;
+        RasterScene shown = view.own_scene != nullptr ? *view.own_scene : scene;
         add_preview_axes(shown, view);
         Image tile = render(shown, view.camera);
         if (overlay) {
