@@ -61,12 +61,25 @@ void take_shells(Preview& preview, ShellsPreview shells) {
     preview.table = std::move(shells.table);
 }
 
-// A missing texture is no reason to show nothing.
 ImportedModel read_with_colors(const std::string& file) {
     try {
         return read_model(file, {.texture_colors = true});
+    } catch (const InputError&) {
+        return read_model(file);
+    }
+}
+
+// A missing texture is no reason to show nothing.
+ImportedModel read_with_textures(const std::string& file) {
+    try {
+        ImportedModel whole = read_model(file, {.whole_materials = true});
+        if (!whole.warnings.empty()) {
+            // What "paint": "keep" would lose of a material is no concern of a picture.
+            whole.warnings = read_model(file).warnings;
+        }
+        return whole;
     } catch (const InputError& error) {
-        ImportedModel plain = read_model(file);
+        ImportedModel plain = read_with_colors(file);
         plain.warnings.push_back({error.where(), error.message()});
         return plain;
     }
@@ -75,7 +88,7 @@ ImportedModel read_with_colors(const std::string& file) {
 Preview preview_of_model(const PreviewRequest& request) {
     const std::filesystem::path path = request.input;
     const ImportedModel imported =
-        request.shells || wants_glb(request) ? read_model(path) : read_with_colors(request.input);
+        request.shells || wants_glb(request) ? read_model(path) : read_with_textures(request.input);
     const Model& model = imported.model;
     const Where where{request.input};
     if (model.primitives.empty()) {

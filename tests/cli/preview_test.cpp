@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "formats/files.h"
@@ -34,12 +35,12 @@ constexpr const char* kMaceRecipe = R"({
   "used": [{"body": "orc", "hold": {"right": ["mace", "club", "relic"]}}, {"body": "orc", "wear": "kit"}]
 })";
 
-using Texels = std::vector<std::uint8_t>;
+using Texels = std::vector<Rgba8>;
 
 Texels below_title(const std::string& png) {
     constexpr std::ptrdiff_t kTitleRows = 48;
-    const SourceTexture picture = decode_texture(png, "preview");
-    return {picture.rgba.begin() + kTitleRows * picture.width * 4, picture.rgba.end()};
+    const Texture picture = decode_texture(png, "preview");
+    return {picture.texels.begin() + kTitleRows * picture.width, picture.texels.end()};
 }
 
 class PreviewCommand : public testing::Test {
@@ -167,6 +168,27 @@ TEST_F(PreviewCommand, AGlbHasTheItemsTexturesBesideTheBodys) {
     EXPECT_TRUE(color_image(json["materials"].front()) == read_file(dir / "skin.png"));
     EXPECT_TRUE(color_image(json["materials"].back()) != read_file(dir / "skin.png"));
     EXPECT_THAT(json["materials"].back()["name"].get<std::string>(), testing::HasSubstr("decayed"));
+}
+
+TEST_F(PreviewCommand, ShowsAModelsTextureBetweenItsVerticesAndWarnsOfAMissingOne) {
+    // Every corner reads the white border, so only a real texture shows the red inside.
+    Image skin = blank_image(16, 16, {255, 255, 255});
+    paste(skin, blank_image(8, 8, {255, 0, 0}), 4, 4);
+    write_file(dir / "card.png", encode_png(skin));
+    write_file(dir / "card.mtl", "newmtl card\nKd 1 1 1\nmap_Kd card.png\n");
+    write_file(dir / "card.obj",
+               "mtllib card.mtl\nusemtl card\nv 1 1 0\nv 2 1 0\nv 2 2 0\nv 1 2 0\n"
+               "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n");
+    const auto red_pixels = [&] {
+        return std::ranges::count_if(
+            below_title(drawn({"card.obj"}, "card.preview.png")),
+            [](const Rgba8& pixel) { return pixel[0] > 100 && pixel[0] > 2 * pixel[1]; });
+    };
+    EXPECT_GT(red_pixels(), 10000);  // The red half of a card over 200 pixels each way.
+
+    std::filesystem::remove(dir / "card.png");
+    EXPECT_THAT(preview({"card.obj"}).err, testing::ContainsRegex("warning: .*card.png"));
+    EXPECT_LT(red_pixels(), 1000);  // Only the x axis.
 }
 
 TEST_F(PreviewCommand, SaysWhatToChangeInABadRequest) {

@@ -1,6 +1,6 @@
 // Draws a GLB's items with three.js's stock loader in Chromium, lit by a room, and prints as JSON
 // the mean colour of each shot.
-// Usage: node studio.mjs FILE.glb OUT.png [--columns N] [--size WxH] [--oversample N] SHOT...
+// Usage: node studio.mjs FILE.glb OUT.png [--columns N] [--size WxH] [--sheet WxH] [--oversample N] SHOT...
 // A shot is ITEM[,SETTING=VALUE]..., where the item `*` is the whole file. The settings are:
 //   side=+z, up=+y   where the camera stands, and which way up
 //   turn=20, rise=10 how many degrees it then moves round, and up (by default half of `turn`)
@@ -9,6 +9,8 @@
 //   state=NAME       a state of wear
 //   box=X/Y/W/H      its place in the picture in pixels, in place of a cell of the grid
 //   label=TEXT       a caption at the bottom of its place
+//   panel=yes        a rounded panel behind it, for a close view that its place crops
+// `--size` is a cell's, and `--sheet` the least size of the whole picture.
 // `--oversample 2` shades four times the pixels, which calms fine highlights.
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
@@ -25,6 +27,7 @@ const { values, positionals } = parseArgs({
   options: {
     columns: { type: "string", default: "3" },
     size: { type: "string", default: "480x360" },
+    sheet: { type: "string", default: "1x1" },
     oversample: { type: "string", default: "1" },
   },
 });
@@ -77,7 +80,7 @@ try {
   await page.goto(`${kOrigin}/`);
   const { png, means } = await page.evaluate(
     async (sheet) => (await import("/studio_page.mjs")).drawSheet(sheet),
-    { shots, oversample: Number(values.oversample) },
+    { shots, least: values.sheet.split("x").map(Number), oversample: Number(values.oversample) },
   );
   await writeFile(picture, Buffer.from(png, "base64"));
   console.log(JSON.stringify({ means, errors }));

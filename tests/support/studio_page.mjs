@@ -3,8 +3,10 @@ import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { roomEnvironment } from "./studio_room.mjs";
 
-const kBackdrop = ["#2a313d", "#14171d"];
+const kBackdrop = ["#2a313d", "#1b1f27"];
 const kLabelColour = "#8b95a6";
+const kPanelColour = "#0e1015";
+const kPanelRadius = 8;
 const kLabelHeight = 26;
 const kFieldOfView = 20;
 // How much of its place an item fills, at a zoom of 1.
@@ -109,7 +111,7 @@ function drawLabelsAndBackdrop(pen, shots) {
   }
 }
 
-export async function drawSheet({ shots, oversample }) {
+export async function drawSheet({ shots, least, oversample }) {
   const renderer = new THREE.WebGLRenderer({ alpha: true, antialias: true });
   renderer.setPixelRatio(oversample);
   renderer.toneMapping = THREE.ACESFilmicToneMapping;
@@ -117,7 +119,7 @@ export async function drawSheet({ shots, oversample }) {
   const gltf = await new GLTFLoader().loadAsync("/model.glb");
   scene.environment = await roomEnvironment(renderer);
 
-  const extent = (axis) => Math.max(...shots.map(({ box }) => box[axis] + box[axis + 2]));
+  const extent = (axis) => Math.max(least[axis], ...shots.map(({ box }) => box[axis] + box[axis + 2]));
   const sheet = new OffscreenCanvas(extent(0), extent(1));
   const pen = sheet.getContext("2d", { willReadFrequently: true });
   const means = [];
@@ -130,8 +132,17 @@ export async function drawSheet({ shots, oversample }) {
     scene.environmentRotation.setFromRotationMatrix(stage.room);
     renderer.setSize(width, height);
     renderer.render(scene, stage.camera);
+    pen.save();
+    pen.beginPath();
+    pen.roundRect(x, y, width, height, shot.panel ? kPanelRadius : 0);
+    pen.clip();
     pen.drawImage(renderer.domElement, x, y, width, height);
     means.push(meanColour(pen.getImageData(x, y, width, height).data));
+    if (shot.panel) {
+      Object.assign(pen, { globalCompositeOperation: "destination-over", fillStyle: kPanelColour });
+      pen.fill();
+    }
+    pen.restore();
   }
   drawLabelsAndBackdrop(pen, shots);
   const png = new Uint8Array(await (await sheet.convertToBlob()).arrayBuffer());

@@ -1,7 +1,6 @@
 #include "validate/pictures/scene_materials.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "formats/import/fault.h"
@@ -26,11 +25,8 @@ std::shared_ptr<const Mipmaps> SceneMaterials::mipmaps(const TextureMap& map, Te
                            map.wrap_v, map.nearest, coding});
     if (is_new) {
         try {
-            const SourceTexture source = decode_texture(*map.image, material);
-            Texture texture{source.width, source.height,
-                            std::vector<Rgba8>(source.rgba.size() / 4)};
-            std::memcpy(texture.texels.data(), source.rgba.data(), source.rgba.size());
-            entry->second = std::make_shared<const Mipmaps>(std::move(texture), map, coding);
+            entry->second =
+                std::make_shared<const Mipmaps>(decode_texture(*map.image, material), map, coding);
         } catch (const ModelFault& fault) {
             warnings_.push_back({where_, fault.what()});
         }
