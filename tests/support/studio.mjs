@@ -1,6 +1,7 @@
 // Draws a GLB's items with three.js's stock loader in Chromium, lit by a room, and prints as JSON
 // the mean colour of each shot.
-// Usage: node studio.mjs FILE.glb OUT.png [--columns N] [--size WxH] [--sheet WxH] [--oversample N] SHOT...
+// Usage: node studio.mjs FILE.glb OUT.png [--columns N] [--size WxH] [--sheet WxH] [--oversample N]
+//            [--step N] SHOT...
 // A shot is ITEM[,SETTING=VALUE]..., where the item `*` is the whole file. The settings are:
 //   side=+z, up=+y   where the camera stands, and which way up
 //   turn=20, rise=10 how many degrees it then moves round, and up (by default half of `turn`)
@@ -12,6 +13,7 @@
 //   panel=yes        a rounded panel behind it, for a close view that its place crops
 // `--size` is a cell's, and `--sheet` the least size of the whole picture.
 // `--oversample 2` shades four times the pixels, which calms fine highlights.
+// `--step 3` rounds the items' colours to every third level, which packs smaller.
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { launchChromium } from "./chromium.mjs";
@@ -27,6 +29,7 @@ const { values, positionals } = parseArgs({
   options: {
     columns: { type: "string", default: "3" },
     size: { type: "string", default: "480x360" },
+    step: { type: "string", default: "1" },
     sheet: { type: "string", default: "1x1" },
     oversample: { type: "string", default: "1" },
   },
@@ -80,7 +83,12 @@ try {
   await page.goto(`${kOrigin}/`);
   const { png, means } = await page.evaluate(
     async (sheet) => (await import("/studio_page.mjs")).drawSheet(sheet),
-    { shots, least: values.sheet.split("x").map(Number), oversample: Number(values.oversample) },
+    {
+      shots,
+      least: values.sheet.split("x").map(Number),
+      oversample: Number(values.oversample),
+      step: Number(values.step),
+    },
   );
   await writeFile(picture, Buffer.from(png, "base64"));
   console.log(JSON.stringify({ means, errors }));

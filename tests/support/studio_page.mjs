@@ -5,7 +5,7 @@ import { roomEnvironment } from "./studio_room.mjs";
 
 const kBackdrop = ["#2a313d", "#1b1f27"];
 const kLabelColour = "#8b95a6";
-const kPanelColour = "#0e1015";
+const kPanelColour = "#12151b";
 const kPanelRadius = 8;
 const kLabelHeight = 26;
 const kFieldOfView = 20;
@@ -111,7 +111,7 @@ function drawLabelsAndBackdrop(pen, shots) {
   }
 }
 
-export async function drawSheet({ shots, least, oversample }) {
+export async function drawSheet({ shots, least, oversample, step }) {
   const renderer = new THREE.WebGLRenderer({ alpha: true, antialias: true });
   renderer.setPixelRatio(oversample);
   renderer.toneMapping = THREE.ACESFilmicToneMapping;
@@ -137,7 +137,10 @@ export async function drawSheet({ shots, least, oversample }) {
     pen.roundRect(x, y, width, height, shot.panel ? kPanelRadius : 0);
     pen.clip();
     pen.drawImage(renderer.domElement, x, y, width, height);
-    means.push(meanColour(pen.getImageData(x, y, width, height).data));
+    const pixels = pen.getImageData(x, y, width, height);
+    means.push(meanColour(pixels.data));
+    pixels.data.set(pixels.data.map((level) => step * Math.round(level / step)));
+    pen.putImageData(pixels, x, y);
     if (shot.panel) {
       Object.assign(pen, { globalCompositeOperation: "destination-over", fillStyle: kPanelColour });
       pen.fill();
