@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "bake/generate/bow_statics.h"
+
+namespace haft {
+
+struct BowShot {
+    BowFigures figures;
+    /// A shape for each step, from full draw until the arrow has gone and the string is still.
+    std::vector<BowShape> steps;
+};
+
+/// Draws the bow and shoots it. Throws InputError where the arrow does not leave.
+[[nodiscard]] BowShot shoot(const StrungBow& bow);
+
+}  // namespace haft
