@@ -38,15 +38,17 @@ BowMotion::BowMotion(const StrungBow& bow, double draw)
       now_{bow.held_at(draw).shape} {
     now_.tensions.fill(bow.held_at(draw).tension);
     const BowSpec& spec = bow.spec();
-    const double tension = std::max(bow.held_at(spec.brace_height).tension,
-                                    bow.held_at(spec.draw_length).tension);
+    const double tension =
+        std::max(bow.held_at(spec.brace_height).tension, bow.held_at(spec.draw_length).tension);
     const double wave = 2 * std::sqrt(tension / (node_mass_ * segment_)) / kMostWaveRadians;
     const double shot = std::sqrt(spec.draw_force / (spec.draw_length - spec.brace_height) /
-                                  (spec.arrow_mass + spec.string_mass / 3)) / kMostShotRadians;
+                                  (spec.arrow_mass + spec.string_mass / 3)) /
+                        kMostShotRadians;
     const double limb = std::sqrt(bow.stiffness() / inertia_) / kMostWaveRadians;
     const double parts = std::ceil(std::max({wave, shot, limb}) / kBowStepsPerSecond);
     if (!(parts <= kMostStepParts)) {
-        throw spec.fault(wave >= std::max(shot, limb) ? "string_mass" : (shot > limb ? "arrow_mass" : "limb_mass"),
+        throw spec.fault(wave >= std::max(shot, limb) ? "string_mass"
+                                                      : (shot > limb ? "arrow_mass" : "limb_mass"),
                          "this is too light to simulate under draw_force; raise it");
     }
     parts_ = std::max(1, static_cast<int>(parts));
@@ -153,7 +155,8 @@ void BowMotion::step(std::optional<double> hand) {
             next.nocked = true;
             next.shape.arrow_tail = next.shape.string[0].x;
             next.arrow_speed = next.velocities[0].x =
-                (arrow * next.arrow_speed + node_mass_ * next.velocities[0].x) / (arrow + node_mass_);
+                (arrow * next.arrow_speed + node_mass_ * next.velocities[0].x) /
+                (arrow + node_mass_);
         }
         now_ = next;
     }

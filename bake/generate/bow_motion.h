@@ -43,8 +43,8 @@ private:
     const StrungBow& bow_;
     double node_mass_;
     double inertia_;
-    double segment_;  ///< Its slack length.
-    int parts_ = 1;   ///< Of each step.
+    double segment_;      ///< Its slack length.
+    int parts_ = 1;       ///< Of each step.
     double seconds_ = 0;  ///< Of each part.
     State now_;
 };

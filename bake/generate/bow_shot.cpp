@@ -53,9 +53,10 @@ BowShot shoot(const StrungBow& bow) {
         }
     }
     if (!(motion.shape().arrow_tail > 0)) {
-        throw spec.fault("draw_force",
-                         "the arrow has not left the bow after 4 s; raise this, or lower the masses "
-                         "and the damping");
+        throw spec.fault(
+            "draw_force",
+            "the arrow has not left the bow after 4 s; raise this, or lower the masses "
+            "and the damping");
     }
     return shot;
 }

@@ -60,8 +60,9 @@ StrungBow::StrungBow(BowSpec spec) : spec_(std::move(spec)) {
                                       "this, or raise limb_length",
                                       spec_.limb_length, deepest));
     }
-    braced_bend_ = first_past(
-        0, kDeepestBend, [&](double bend) { return -limb_point(spec_, bend).x > spec_.brace_height; });
+    braced_bend_ = first_past(0, kDeepestBend, [&](double bend) {
+        return -limb_point(spec_, bend).x > spec_.brace_height;
+    });
     if (spec_.rest_bend >= braced_bend_) {
         throw spec_.fault("rest_bend",
                           fmt::format("the string would be slack; lower this below the braced bend "
@@ -70,7 +71,8 @@ StrungBow::StrungBow(BowSpec spec) : spec_(std::move(spec)) {
     }
     const double string = limb_point(spec_, braced_bend_).y;
     const Vec2 folded = limb_point(spec_, kGreatestBend);
-    const double longest = -folded.x + std::sqrt(std::max(0.0, string * string - folded.y * folded.y));
+    const double longest =
+        -folded.x + std::sqrt(std::max(0.0, string * string - folded.y * folded.y));
     if (spec_.draw_length >= longest) {
         throw spec_.fault("draw_length",
                           fmt::format("the limbs would fold at a draw of {:.4g}; lower this, or "
@@ -83,8 +85,9 @@ StrungBow::StrungBow(BowSpec spec) : spec_(std::move(spec)) {
     };
     const double tightest = kGreatestStringStrain * spec_.string_stiffness;
     if (!is_strong_enough(tightest)) {
-        throw spec_.fault("string_stiffness",
-                          "the string would stretch to twice its length under draw_force; raise this");
+        throw spec_.fault(
+            "string_stiffness",
+            "the string would stretch to twice its length under draw_force; raise this");
     }
     string_to(first_past(0, tightest, is_strong_enough));
 }

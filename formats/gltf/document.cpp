@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <limits>
 #include <map>
 #include <sstream>
 
@@ -146,6 +148,32 @@ void refuse_unknown_extensions(const tinygltf::Model& gltf, const std::filesyste
     }
 }
 
+/// The JSON library casts a real number to a size or an index unchecked, which is undefined where
+/// it does not fit. `counts` says that `json` stands where glTF has such a number.
+template <typename Json>
+void require_whole_gltf_counts(const Json& json, const std::string& key, bool counts = false) {
+    constexpr std::array<std::string_view, 9> kCounts = {
+        "attributes", "buffer",        "bufferView", "byteLength", "byteOffset",
+        "byteStride", "componentType", "count",      "indices"};
+    if (json.is_structured()) {
+        for (const auto& member : json.items()) {
+            const std::string& name = json.is_object() ? member.key() : key;
+            if (name != "extras") {
+                require_whole_gltf_counts(
+                    member.value(), name,
+                    key == "attributes" || std::ranges::count(kCounts, name) > 0);
+            }
+        }
+    } else if (counts && json.is_number_float()) {
+        const auto number = json.template get<double>();
+        if (number < 0 || number > std::numeric_limits<int>::max() ||
+            number != std::floor(number)) {
+            throw ModelFault(
+                fmt::format("it has {} for \"{}\", which is no size or index", number, key));
+        }
+    }
+}
+
 std::string load_gltf_buffer(const nlohmann::json& buffer, const std::filesystem::path& path,
                              const ReferenceScope& scope, GltfChunks& chunks,
                              std::vector<std::filesystem::path>& files) {
@@ -197,6 +225,9 @@ GltfDocument parse_gltf(std::string bytes, const std::filesystem::path& path,
     if (lists.files["buffers"].is_object() && !lists.files["buffers"].empty()) {
         throw ModelFault(kFirstGltfFault);
     }
+    for (const auto& [name, list] : lists.files) {
+        require_whole_gltf_counts(list, name);
+    }
     LoadedGltf loaded = load_gltf_in_halves(chunks.json, lists.animations);
     refuse_unknown_extensions(loaded.gltf, path);
     GltfDocument document;
@@ -210,6 +241,11 @@ GltfDocument parse_gltf(std::string bytes, const std::filesystem::path& path,
     }
     if (expand) {
         GltfJson json = GltfJson::parse(chunks.json);
+        for (const char* list : {"accessors", "bufferViews", "meshes"}) {
+            if (json.contains(list)) {
+                require_whole_gltf_counts(json[list], list);
+            }
+        }
         expand_gltf(json, document.buffers);
         loaded = load_gltf_json(json.dump());
     }

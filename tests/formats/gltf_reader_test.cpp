@@ -188,6 +188,20 @@ TEST_F(GltfReader, RefusesAFilePastItsLimit) {
     EXPECT_THAT(refusal(), HasSubstr("bytes in one file"));
 }
 
+TEST_F(GltfReader, RefusesARealNumberThatIsNoSizeOrIndex) {
+    gltf["buffers"][1] = {{"uri", "data.bin"}, {"byteLength", 48.0}};
+    EXPECT_EQ(refusal(), "accepted");
+    const nlohmann::json sound = gltf;
+    for (const char* place : {"/buffers/1/byteLength", "/images/0/bufferView",
+                              "/bufferViews/0/extensions/EXT_meshopt_compression/count"}) {
+        for (const double number : {3e38, -1.0, 0.5}) {
+            gltf = sound;
+            gltf[nlohmann::json::json_pointer(place)] = number;
+            EXPECT_THAT(refusal(), HasSubstr("no size or index")) << place;
+        }
+    }
+}
+
 TEST_F(GltfReader, SaysWhatIsWrongWithCompressedData) {
     gltf["buffers"][1]["byteLength"] = 48;
     gltf["bufferViews"][0]["buffer"] = 1;
