@@ -31,12 +31,12 @@ std::vector<int> preview_matches(const std::vector<std::string>& names, const st
     constexpr std::size_t kListed = 12;
     std::string list;
     for (std::size_t at = 0; at < std::min(names.size(), kListed); ++at) {
-        list += "\n  " + names[at];
+        list += (at == 0 ? " " : ", ") + names[at];
     }
-    throw InputError({}, fmt::format("name one {}:{}{}", what, list,
-                                     names.size() > kListed
-                                         ? fmt::format("\n  and {} more", names.size() - kListed)
-                                         : ""));
+    throw InputError(
+        {}, fmt::format(
+                "name one {}:{}{}", what, list,
+                names.size() > kListed ? fmt::format(" and {} more", names.size() - kListed) : ""));
 }
 
 Scope scope_of_item(const Recipe& recipe, const std::string& glob) {

@@ -194,6 +194,7 @@ TEST_F(PreviewCommand, ShowsAModelsTextureBetweenItsVerticesAndWarnsOfAMissingOn
 TEST_F(PreviewCommand, SaysWhatToChangeInABadRequest) {
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
         {{}, "name one pairing"},
+        {{"--pairing", "orc/[mc]*"}, ": orc/mace, orc/club"},
         {{"--item", "mase"}, "did you mean \"mace\""},
         {{"orc/mace", "--clip", "swim"}, "no clip \"swim\""},
         {{"orc.glb", "--clip", "swing", "--time", "3"}, "from 0 to 1.000"},
