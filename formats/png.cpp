@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <stdexcept>
 
 namespace haft {
@@ -13,6 +14,8 @@ using namespace std::string_view_literals;
 constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
 // The chunk's type and keyword, then: not compressed, no language and no translated keyword.
 constexpr std::string_view kPngNoteStart = "iTXthaft\0\0\0\0\0"sv;
+constexpr std::string_view kEightBitRgb = "\x08\x02\0\0\0"sv;
+constexpr std::string_view kEightBitRgba = "\x08\x06\0\0\0"sv;
 constexpr std::size_t kPngHeaderEnd = 33;
 
 std::string png_number(std::size_t value) {
@@ -42,6 +45,36 @@ std::vector<Bytef> png_filtered_rows(const Image& image) {
     return rows;
 }
 
+int paeth_guess(int left, int above, int corner) {
+    const int from_left = std::abs(above - corner);
+    const int from_above = std::abs(left - corner);
+    const int from_corner = std::abs(left + above - 2 * corner);
+    const int other = from_above <= from_corner ? above : corner;
+    return from_left <= std::min(from_above, from_corner) ? left : other;
+}
+
+// Each byte less a guess from three neighbours (the Paeth filter), which suits relief better.
+std::vector<Bytef> png_paeth_rows(std::span<const std::array<std::uint8_t, 4>> pixels,
+                                  std::size_t width, std::size_t channels) {
+    const std::vector<std::array<std::uint8_t, 4>> blank(width);
+    std::vector<Bytef> rows(pixels.size() * channels + pixels.size() / width);
+    Bytef* out = rows.data();
+    for (std::size_t first = 0; first < pixels.size(); first += width) {
+        const auto* row = &pixels[first];
+        const auto* above = first == 0 ? blank.data() : row - width;
+        *out++ = 4;
+        for (std::size_t x = 0; x < width; ++x) {
+            const auto& left = x == 0 ? blank[0] : row[x - 1];
+            const auto& corner = x == 0 ? blank[0] : above[x - 1];
+            for (std::size_t at = 0; at < channels; ++at) {
+                *out++ = static_cast<Bytef>(row[x][at] -
+                                            paeth_guess(left[at], above[x][at], corner[at]));
+            }
+        }
+    }
+    return rows;
+}
+
 // Shaded pictures repeat little but runs, and looking only for those is several times faster.
 std::string png_deflated(std::vector<Bytef> bytes) {
     z_stream stream{};
@@ -66,7 +99,6 @@ std::string png_deflated(std::vector<Bytef> bytes) {
 
 std::string encode_png(const Image& image, std::string_view note) {
     static_assert(sizeof(Rgb) == 3);
-    constexpr std::string_view kEightBitRgb = "\x08\x02\0\0\0"sv;
     std::string file(kPngSignature);
     file += png_chunk(
         ("IHDR" + png_number(image.width) + png_number(image.height)).append(kEightBitRgb));
@@ -78,18 +110,12 @@ std::string encode_png(const Image& image, std::string_view note) {
 }
 
 std::string encode_rgba_png(std::span<const std::array<std::uint8_t, 4>> pixels, int width) {
-    constexpr std::string_view kEightBitRgba = "\x08\x06\0\0\0"sv;
-    std::vector<Bytef> rows;
-    for (std::size_t at = 0; at < pixels.size(); ++at) {
-        if (at % width == 0) {
-            rows.push_back(0);  // No filter.
-        }
-        rows.insert(rows.end(), pixels[at].begin(), pixels[at].end());
-    }
+    const bool opaque =
+        std::ranges::all_of(pixels, [](const auto& pixel) { return pixel[3] == UINT8_MAX; });
     std::string file(kPngSignature);
-    file += png_chunk(
-        ("IHDR" + png_number(width) + png_number(pixels.size() / width)).append(kEightBitRgba));
-    file += png_chunk("IDAT" + png_deflated(std::move(rows)));
+    file += png_chunk(("IHDR" + png_number(width) + png_number(pixels.size() / width))
+                          .append(opaque ? kEightBitRgb : kEightBitRgba));
+    file += png_chunk("IDAT" + png_deflated(png_paeth_rows(pixels, width, opaque ? 3 : 4)));
     return file + png_chunk("IEND");
 }
 

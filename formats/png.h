@@ -11,7 +11,7 @@ namespace haft {
 /// The bytes of a PNG file, with no date in them. A `note` is UTF-8, and is kept in a text chunk.
 [[nodiscard]] std::string encode_png(const Image& image, std::string_view note = {});
 
-/// The same for pixels with alpha, row by row from the top left.
+/// The same for a texture, row by row from the top left. Alpha is left out where all is opaque.
 [[nodiscard]] std::string encode_rgba_png(std::span<const std::array<std::uint8_t, 4>> pixels,
                                           int width);
 

@@ -69,18 +69,8 @@ bool is_one_value(const Texture& texture) {
 }
 
 TextureMap encoded_map(const Texture& texture) {
-    std::string png;
-    if (std::ranges::any_of(texture.texels, [](const Rgba8& texel) { return texel[3] < 255; })) {
-        png = encode_rgba_png(texture.texels, texture.width);
-    } else {
-        Image image{texture.width, texture.height, std::vector<Rgb>(texture.texels.size())};
-        std::ranges::transform(texture.texels, image.pixels.begin(), [](const Rgba8& texel) {
-            return Rgb{texel[0], texel[1], texel[2]};
-        });
-        png = encode_png(image);
-    }
-    return {std::make_shared<const std::string>(std::move(png)), TextureWrap::kClamp,
-            TextureWrap::kClamp};
+    return {std::make_shared<const std::string>(encode_rgba_png(texture.texels, texture.width)),
+            TextureWrap::kClamp, TextureWrap::kClamp};
 }
 
 void set_color_map(Material& material, const Texture& colors) {

@@ -81,7 +81,7 @@ WornSurface worn_metal(WornSurface metal, const Weathering& at, double worn) {
     metal.roughen(0.55, worn * std::min(1.0, tarnish + at.scratch));
 
     const double damp = at.damp - 0.25 * bare;
-    const double level = std::lerp(0.9, 0.55, worn);
+    const double level = std::lerp(0.82, 0.55, worn);
     const double begun = smooth_step(0.15, 0.6, worn);
     metal.stain(glm::mix(Vec3(0.62, 0.42, 0.27), Vec3(0.45, 0.55, 0.5), brass),
                 begun * spread_to(level - 0.08, 0.13, damp));
