@@ -23,6 +23,7 @@ target_link_options(haft_options INTERFACE ${checks})
 
 # Optimising checked code takes long, and pays only where the arithmetic is.
 target_compile_options(haft_geometry PRIVATE -O1)
+target_compile_options(haft_fixtures PRIVATE -O1)
 # With checks, the portable copy of the kernels takes minutes to compile. The wider copies keep them.
 if(TARGET haft_kernels_avx2)
   set(portable "$<STREQUAL:$<TARGET_PROPERTY:NAME>,haft_geometry>")
