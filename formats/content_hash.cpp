@@ -7,6 +7,8 @@
 #include <new>
 #include <type_traits>
 
+#include "formats/drawn_shape.h"
+
 namespace haft {
 namespace {
 
@@ -114,6 +116,12 @@ std::string hash_setup(const Pairing& pairing) {
     for (const Attachment& held : pairing.attachments) {
         hash.add(held.socket, held.hand, held.worn, held.limits.hand_mm, held.limits.held_mm,
                  held.limits.worn_mm, held.grips.size(), held.touches.size());
+        if (held.drawn) {
+            hash.add(is_there_in(held, kNone) || !pairing.rest);
+            for (const int clip : pairing.clips) {
+                hash.add(is_there_in(held, clip));
+            }
+        }
         for (const HeldGrip& grip : held.grips) {
             hash.add(grip.cylinder.from, grip.cylinder.to, grip.cylinder.radius, grip.hand);
         }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "formats/drawn_shape.h"
+
 namespace haft {
 namespace {
 
@@ -111,6 +113,9 @@ Finding Encounter::finding(const Surfaces& surfaces, const ContactRecord& record
                            const Mat4& world_from_frame) const {
     const Model& model = pairing->body->model;
     const Witness& worst = record.worst;
+    const auto name_of_part = [&](std::size_t part) {
+        return name_in_finding(*attachment, attachment->item->parts[part].name);
+    };
     Finding found{.kind = ContactKind::kGear,
                   .item = attachment->item->name,
                   .socket = attachment->socket,
@@ -120,8 +125,8 @@ Finding Encounter::finding(const Surfaces& surfaces, const ContactRecord& record
                   .point = transform_point(world_from_frame, worst.point),
                   .ranges = record.ranges};
     if (other != nullptr) {
-        found.part = attachment->item->parts[record.contact / other->item->parts.size()].name;
-        found.piece = other->item->name;
+        found.part = name_of_part(record.contact / other->item->parts.size());
+        found.piece = name_in_finding(*other, other->item->name);
         found.bone = model.nodes[other->bone].name;
         found.limit_mm = item_limit_mm(*attachment, *other);
         return found;
@@ -132,7 +137,7 @@ Finding Encounter::finding(const Surfaces& surfaces, const ContactRecord& record
     const FaceId face = worst.probe.side == kOtherSide ? worst.probe.face : worst.nearest;
     const TreeBlock& block = body.tree.blocks[body.tree.nodes[face.node].child[face.lane]];
     found.kind = is_holding_hand(*attachment, label) ? ContactKind::kHand : ContactKind::kBody;
-    found.part = attachment->item->parts[part].name;
+    found.part = name_of_part(part);
     found.piece = model.nodes[label.piece].name;
     found.bone = model.nodes[bone_of_triangle(model, block.sources[face.slot])].name;
     found.limit_mm = body_limit_mm(*attachment, part, label, clip);
@@ -143,19 +148,28 @@ std::vector<Encounter> encounters_of(const Pairing& pairing) {
     std::vector<Encounter> encounters;
     const auto add = [&](const Attachment& attachment, const Attachment* other) {
         const bool worn = attachment.worn && (other == nullptr || other->worn);
+        const auto add_if_there = [&](int clip) {
+            if (is_there_in(attachment, clip) && (other == nullptr || is_there_in(*other, clip))) {
+                encounters.push_back({&pairing, &attachment, other, clip});
+            }
+        };
         if (pairing.rest || worn) {
-            encounters.push_back({&pairing, &attachment, other, kNone});
+            add_if_there(kNone);
         }
         for (const int clip : pairing.clips) {
-            encounters.push_back({&pairing, &attachment, other, clip});
+            add_if_there(clip);
         }
     };
     const std::vector<Attachment>& all = pairing.attachments;
     for (std::size_t one = 0; one < all.size(); ++one) {
         add(all[one], nullptr);
         for (std::size_t two = one + 1; two < all.size(); ++two) {
-            // A finding is told from the held item's side.
-            const bool swap = all[one].worn && !all[two].worn;
+            if (are_shapes_of_one_bow(all[one], all[two])) {
+                continue;
+            }
+            // A finding is told from a drawn bow's side, or else from the held item's.
+            const bool swap =
+                (all[one].worn && !all[two].worn) || (all[two].drawn && !all[one].drawn);
             add(all[swap ? two : one], &all[swap ? one : two]);
         }
     }

@@ -8,6 +8,8 @@
 #include <set>
 #include <tuple>
 
+#include "formats/drawn_shape.h"
+
 namespace haft {
 namespace {
 
@@ -81,10 +83,10 @@ std::vector<std::string> sheet_warnings(std::span<const Finding> cuts) {
         const Finding& cut = *sheet.first;
         const std::size_t more = sheet.clips.size() - 1;
         warnings.push_back(fmt::format(
-            "{} cuts a sheet of {} {}{}; an open surface has no inside, so list it under the "
+            "{}{} cuts a sheet of {} {}{}; an open surface has no inside, so list it under the "
             "body's "
             "\"solid\" if this should fail",
-            cut.item, cut.piece,
+            cut.item, is_of_drawn_bow(cut) ? ", drawn," : "", cut.piece,
             cut.clip ? fmt::format("in \"{}\" at {:.2f} s", *cut.clip, cut.time) : "at rest",
             more == 0 ? "" : fmt::format(" and in {} more clip{}", more, more == 1 ? "" : "s")));
     }

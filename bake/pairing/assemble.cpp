@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "bake/pairing/doubts.h"
+#include "bake/pairing/held_bow.h"
 #include "bake/pairing/lookup.h"
 #include "bake/pairing/outfit.h"
+#include "formats/drawn_shape.h"
 #include "formats/names.h"
 
 namespace haft {
@@ -76,11 +79,16 @@ void add_touch(const TouchRecipe& recipe, const Body& body, std::span<Attachment
     for (Attachment& attachment : attachments) {
         std::vector<bool>& parts = attachment.touches.emplace_back(touch).parts;
         for (const Part& part : attachment.item->parts) {
+            // "string" covers both shapes of a bow, and "string (drawn)" only that one.
+            const std::string in_finding = name_in_finding(attachment, part.name);
             const auto names_it = [&](const Name& glob) {
-                return glob_matches(glob.value, part.name);
+                return glob_matches(glob.value, part.name) || glob_matches(glob.value, in_finding);
             };
             parts.push_back(recipe.parts.empty() || std::ranges::any_of(recipe.parts, names_it));
             known.push_back(part.name);
+            if (attachment.drawn) {
+                known.push_back(in_finding);
+            }
         }
     }
     for (const Name& glob : recipe.parts) {
@@ -122,6 +130,16 @@ std::string assumed_grip_note(const BakedItem& item, double size) {
     return fmt::format(
         R"({} has no "grip", so this was assumed: {{"from": {}, "to": {}, "radius": {:.4f}}})",
         item.name, point(grip.from), point(grip.to), grip.radius / size);
+}
+
+void warn_of_doubts(const Body& body, const Attachment& held, const ItemRecipe& item,
+                    const Fit& fit, Warnings& warnings) {
+    for (const std::string& doubt : doubts_about_hold(body, held)) {
+        warnings.push_back({item.where, doubt});
+    }
+    if (const auto doubt = doubt_about_bow_frame(item, fit); doubt && held.hand != kNone) {
+        warnings.push_back({item.where, *doubt});
+    }
 }
 
 // The pieces go after what is held, so that attachments and holds keep the same indices.
@@ -166,19 +184,23 @@ AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& pl
             decompose(socket.bone_from_socket * socket_from_item(hold.fit, item.fist, socket.fist));
         const ResolvedCheck check = resolve_check(recipe, plan, hold.item);
         pairing.rest = pairing.rest || check.rest;
-        pairing.attachments.push_back({.socket = socket.name,
-                                       .item = items[hold.item],
-                                       .bone = socket.bone,
-                                       .hand = socket.hand,
-                                       .bone_from_item = to_matrix(placement),
-                                       .grips = held_grips(item, socket, holder),
-                                       .limits = check.limits});
+        std::vector<Attachment> shapes;
+        shapes.push_back({.socket = socket.name,
+                          .item = items[hold.item],
+                          .bone = socket.bone,
+                          .hand = socket.hand,
+                          .bone_from_item = to_matrix(placement),
+                          .grips = held_grips(item, socket, holder),
+                          .limits = check.limits});
+        if (item.drawn) {
+            shapes.push_back(
+                drawn_attachment(shapes.front(), recipe, plan, body, hold.item, made.warnings));
+        }
         for (const TouchRecipe& touch : recipe.items[hold.item].touches) {
-            add_touch(touch, body, {&pairing.attachments.back(), 1}, made.warnings);
+            add_touch(touch, body, shapes, made.warnings);
         }
-        for (const std::string& doubt : doubts_about_hold(body, pairing.attachments.back())) {
-            made.warnings.push_back({recipe.items[hold.item].where, doubt});
-        }
+        warn_of_doubts(body, shapes.front(), recipe.items[hold.item], hold.fit, made.warnings);
+        std::ranges::move(shapes, std::back_inserter(pairing.attachments));
         made.holds.push_back({socket.name, item.name, socket.bone, hold.fit, placement});
         if (item.grip_assumed && socket.hand != kNone) {
             made.assumptions.push_back(assumed_grip_note(item, recipe.items[hold.item].size));
@@ -195,6 +217,7 @@ AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& pl
     if (plan.wear.gear != kNone) {
         put_on(dress(recipe, plan, holder, items), recipe, plan, made);
     }
+    std::ranges::stable_sort(pairing.attachments, {}, &Attachment::drawn);
     const UsedRecipe& used = recipe.used[plan.used];
     for (const TouchRecipe& touch : used.touches) {
         add_touch(touch, body, pairing.attachments, made.warnings);

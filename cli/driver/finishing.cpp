@@ -81,7 +81,9 @@ Project with_finishes(Project project, Cache& cache) {
     };
     for (AssembledPairing& made : project.pairings) {
         for (Attachment& attachment : made.pairing.attachments) {
-            renew(attachment.item);
+            if (!attachment.drawn) {  // It has the braced bow's name, but not its shape.
+                renew(attachment.item);
+            }
         }
         if (made.outfit) {
             for (WornPiece& piece : made.outfit->pieces) {

@@ -6,7 +6,9 @@
 #include <functional>
 #include <set>
 #include <tuple>
+#include <utility>
 
+#include "formats/drawn_shape.h"
 #include "formats/sprite/hold_report.h"
 
 namespace haft {
@@ -95,15 +97,16 @@ public:
 
     void add_failure(const PairingResult& result) {
         const std::vector<ContactGroup> groups = group_contacts(result.findings);
-        std::set<ContactKind> kinds_shown;
+        std::set<std::pair<ContactKind, bool>> kinds_shown;
         for (std::size_t at = 0; at < groups.size(); ++at) {
             const auto& [worst, clips] = groups[at];
             // Each kind has its own remedy, so none is hidden behind deeper ones of another.
-            if (kinds_shown.insert(worst->kind).second || at < kContactsShown ||
-                detail_ == Detail::kFull) {
+            if (kinds_shown.emplace(worst->kind, is_of_drawn_bow(*worst)).second ||
+                at < kContactsShown || detail_ == Detail::kFull) {
                 add(result.name + ": " + describe_contact(result, *worst) +
                     (clips > 1 ? " (also in " + counted(clips - 1, "other clip") + ")" : ""));
                 ++findings_shown_;
+                drawn_failed_ = drawn_failed_ || is_of_drawn_bow(*worst);
                 if (is_of_worn_piece(*worst)) {
                     worn_failed_ = true;
                 } else {
@@ -181,6 +184,9 @@ public:
     }
 
     void add_remedies() {
+        if (drawn_failed_) {
+            add(std::string("hint: ") + kDrawnBowRemedy);
+        }
         for (const ContactKind kind : kinds_) {
             add(std::string("hint: ") + remedy_for(kind));
         }
@@ -219,6 +225,7 @@ private:
     std::vector<std::string> lines_;
     std::set<ContactKind> kinds_;
     bool worn_failed_ = false;
+    bool drawn_failed_ = false;
     std::size_t findings_shown_ = 0;
 };
 

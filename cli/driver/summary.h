@@ -10,6 +10,10 @@ namespace haft {
 
 enum class Detail { kFailuresOnly, kShort, kFull };
 
+constexpr const char* kDrawnBowRemedy =
+    R"(a drawn bow: list the clips that it is drawn in as "drawn_in" under its "generate", )"
+    R"(shorten its "draw_length", or allow the hand that draws the string with "touches")";
+
 /// "1 clip", "2 clips".
 [[nodiscard]] std::string counted(std::size_t count, const std::string& noun);
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cli/driver/summary.h"
+#include "formats/drawn_shape.h"
 #include "formats/json_edit.h"
 
 namespace haft {
@@ -52,6 +53,10 @@ void add_faults(const PairingResult& result, std::vector<std::string>& lines) {
             clips.size() > kFaultyClipsShown ? ", ..." : ""));
     }
     const Finding& worst = result.findings.front();
+    if (is_of_drawn_bow(worst)) {
+        lines.push_back(std::string("hint: ") + kDrawnBowRemedy);
+        return;
+    }
     lines.push_back(
         fmt::format("hint: change the shape of {}'s {}{}", worst.item, worst.part,
                     worst.kind == ContactKind::kHand

@@ -17,6 +17,7 @@
 #include "cli/preview/request.h"
 #include "cli/preview/shells.h"
 #include "cli/preview/states.h"
+#include "formats/drawn_shape.h"
 #include "formats/files.h"
 #include "formats/names.h"
 #include "formats/png.h"
@@ -214,6 +215,10 @@ void show_pairing(Preview& preview, const PreviewRequest& request, const Recipe&
     }
     const Model& body = pairing.body->model;
     const Instant instant = preview_instant(body, request, usual_preview_clip(pairing));
+    // A bow is drawn in a picture of a clip that "drawn_in" names. A GLB has every clip.
+    pairing = with_each_bow_once(pairing, [&](const Attachment& drawn) {
+        return !wants_glb(request) && !drawn.clips.empty() && is_there_in(drawn, instant.clip);
+    });
     preview.subject = pairing.name;
     if (wants_glb(request)) {
         preview.bytes = posed_glb(holding_model(pairing), body, instant, request,

@@ -37,9 +37,11 @@ double Seat::movement(const Fit& fit) const {
     const Mat4 change = socket_from_item(fit, item->fist, holder_fist) -
                         socket_from_item(original, item->fist, holder_fist);
     double most = 0;
-    for (const Vec3& position : item->mesh.positions) {
-        const Vec3 moved = transform_point(change, position);
-        most = std::max(most, glm::dot(moved, moved));
+    for (const BakedItem* shape = item.get(); shape != nullptr; shape = shape->drawn.get()) {
+        for (const Vec3& position : shape->mesh.positions) {
+            const Vec3 moved = transform_point(change, position);
+            most = std::max(most, glm::dot(moved, moved));
+        }
     }
     return std::sqrt(most);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/drawn_shape.h"
 #include "validate/clip_check.h"
 #include "validate/fit/search.h"
 
@@ -114,22 +115,22 @@ private:
     [[nodiscard]] std::set<SeatSet> suspects(std::size_t pairing) const {
         std::set<SeatSet> all;
         const auto add = [&](const std::string& socket, const std::string& item,
-                             const std::string& other) {
+                             const Finding* found) {
             SeatSet seats;
             for (std::size_t at = 0; at < seats_.size(); ++at) {
                 const std::string& name = seats_[at].item->name;
-                if (has_seat(pairing, at) &&
-                    ((seats_[at].socket == socket && name == item) || name == other)) {
+                if (has_seat(pairing, at) && ((seats_[at].socket == socket && name == item) ||
+                                              (found != nullptr && runs_into_item(*found, name)))) {
                     seats.insert(at);
                 }
             }
             all.insert(seats);
         };
         for (const Finding& found : results_[pairing].findings) {
-            add(found.socket, found.item, found.kind == ContactKind::kGear ? found.piece : "");
+            add(found.socket, found.item, &found);
         }
         for (const Undecided& stretch : results_[pairing].undecided) {
-            add(stretch.socket, stretch.item, "");
+            add(stretch.socket, stretch.item, nullptr);
         }
         return all;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "formats/drawn_shape.h"
 #include "formats/recipe.h"
 #include "validate/clip_check.h"
 
@@ -96,6 +97,9 @@ bool Trial::keep(std::size_t pairing, const std::optional<std::string>& clip, do
         still.clips.push_back(static_cast<int>(clips.size()));
         clips.push_back(frozen_clip(clips[source], time));
         for (Attachment& attachment : still.attachments) {
+            if (!attachment.clips.empty()) {
+                attachment.clips.assign(clips.size(), is_there_in(attachment, source));
+            }
             for (Touch& touch : attachment.touches) {
                 const bool applies = touch.clips[source];
                 touch.clips.assign(clips.size(), applies);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/drawn_shape.h"
 #include "geometry/bone_faces.h"
 #include "validate/pictures/overlap.h"
 
@@ -131,7 +132,10 @@ Mesh buried_surface(const Pairing& pairing, const RiggedSurface& body, const Fin
     const Pose pose = pose_at(model, instant_of(model, finding));
     const Attachment& attachment = pairing.attachments.at(attachment_of(pairing, finding));
     const std::vector<Part>& parts = attachment.item->parts;
-    const std::size_t part = std::ranges::find(parts, finding.part, &Part::name) - parts.begin();
+    const std::size_t part =
+        std::ranges::find(parts, finding.part,
+                          [&](const Part& one) { return name_in_finding(attachment, one.name); }) -
+        parts.begin();
     const BuriedSide item = buried_item_side(attachment, pose, &parts.at(part));
     const double depth = finding.depth_mm * kMillimetre;
     if (finding.kind != ContactKind::kGear) {
@@ -140,7 +144,7 @@ Mesh buried_surface(const Pairing& pairing, const RiggedSurface& body, const Fin
     }
     Mesh marked;
     for (const Attachment& other : pairing.attachments) {
-        if (&other != &attachment && other.item->name == finding.piece) {
+        if (&other != &attachment && name_in_finding(other, other.item->name) == finding.piece) {
             append(marked,
                    overlap_surface(item, buried_item_side(other, pose, nullptr), {}, depth));
         }

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "formats/drawn_shape.h"
 #include "validate/pictures/views.h"
 
 namespace haft {
@@ -46,12 +47,14 @@ std::vector<Picture> planned_pictures(const Pairing& pairing, const PairingResul
 
 std::vector<Picture> draw_pictures(const Pairing& pairing, const PairingResult& result,
                                    const BodyRigs& rigs) {
-    std::vector<Picture> pictures = planned_pictures(pairing, result);
+    const Pairing braced = with_each_bow_once(pairing);
+    std::vector<Picture> pictures = planned_pictures(braced, result);
     tbb::parallel_for(std::size_t{0}, pictures.size(), [&](std::size_t at) {
         Picture& picture = pictures[at];
-        Drawing drawing = picture.finding ? draw_finding(pairing, rigs.of(pairing.body),
-                                                         result.findings[*picture.finding])
-                                          : draw_grip(pairing, at);
+        const Finding* finding = picture.finding ? &result.findings[*picture.finding] : nullptr;
+        Drawing drawing = finding != nullptr ? draw_finding(as_in_finding(pairing, *finding),
+                                                            rigs.of(pairing.body), *finding)
+                                             : draw_grip(braced, at);
         picture.png = picture_png(drawing.image, picture.path, pairing.name);
         picture.pairing = pairing.name;
         picture.caption = std::move(drawing.caption);
