@@ -6,8 +6,6 @@
 namespace haft {
 namespace {
 
-using BySegment = std::array<double, kStringSegments>;
-
 constexpr int kMostStringPasses = 16;
 constexpr double kMostStepParts = 200;
 // In one step, the quickest wave across the string may turn this far, and the shot itself this far.
@@ -28,9 +26,15 @@ BySegment solve_tridiagonal(BySegment diagonal, const BySegment& beside, BySegme
     return wanted;
 }
 
+Vec2 segment_direction(const BowShape& shape, std::size_t segment) {
+    const Vec2 span = shape.string[segment + 1] - shape.string[segment];
+    const double length = glm::length(span);
+    return length > 0 ? span / length : Vec2(0, 1);
+}
+
 }  // namespace
 
-BowMotion::BowMotion(const StrungBow& bow, double draw)
+BowMotion::BowMotion(const StrungBow& bow, double draw, int fineness)
     : bow_(bow),
       node_mass_(bow.spec().string_mass / 2 / kStringSegments),
       inertia_(bow.spec().limb_mass * bow.spec().limb_length * bow.spec().limb_length / 20),
@@ -45,14 +49,16 @@ BowMotion::BowMotion(const StrungBow& bow, double draw)
                                   (spec.arrow_mass + spec.string_mass / 3)) /
                         kMostShotRadians;
     const double limb = std::sqrt(bow.stiffness() / inertia_) / kMostWaveRadians;
-    const double parts = std::ceil(std::max({wave, shot, limb}) / kBowStepsPerSecond);
+    const double parts =
+        fineness * std::max(1.0, std::ceil(std::max({wave, shot, limb}) / kBowStepsPerSecond));
     if (!(parts <= kMostStepParts)) {
         throw spec.fault(wave >= std::max(shot, limb) ? "string_mass"
                                                       : (shot > limb ? "arrow_mass" : "limb_mass"),
                          "this is too light to simulate under draw_force; raise it");
     }
-    parts_ = std::max(1, static_cast<int>(parts));
+    parts_ = static_cast<int>(parts);
     seconds_ = 1.0 / (kBowStepsPerSecond * parts_);
+    damped_inertia_ = inertia_ + spec.limb_damping * seconds_;
 }
 
 bool BowMotion::tighten(State& state, double nock_weight) const {
@@ -68,14 +74,14 @@ bool BowMotion::tighten(State& state, double nock_weight) const {
     double worst = 0;
     for (std::size_t at = 0; at < kStringSegments; ++at) {
         const double length = glm::distance(nodes[at], nodes[at + 1]);
-        along[at] = length > 0 ? (nodes[at + 1] - nodes[at]) / length : Vec2(0, 1);
+        along[at] = segment_direction(state.shape, at);
         taut[at] = state.tensions[at] > 0 || length > segment_;
         excess[at] = taut[at] ? length - segment_ - compliance * state.tensions[at] : 0;
         worst = std::max(worst, std::abs(excess[at]));
         // By symmetry the nock moves only along x.
         const double inner = at == 0 ? nock_weight * along[0].x * along[0].x : 1 / node_mass_;
         const double outer = at + 1 == kStringSegments
-                                 ? std::pow(glm::dot(along[at], tip_rate), 2) / inertia_
+                                 ? std::pow(glm::dot(along[at], tip_rate), 2) / damped_inertia_
                                  : 1 / node_mass_;
         diagonal[at] = (inner + outer) * squared + compliance;
         if (at > 0 && taut[at] && taut[at - 1]) {
@@ -85,26 +91,35 @@ bool BowMotion::tighten(State& state, double nock_weight) const {
     if (worst < 1e-10 * segment_) {
         return true;
     }
-    const BySegment gains = solve_tridiagonal(diagonal, beside, excess);
+    BySegment gains = solve_tridiagonal(diagonal, beside, excess);
     for (std::size_t at = 0; at < kStringSegments; ++at) {
-        const double gain = std::max(gains[at], -state.tensions[at]);
-        state.tensions[at] += gain;
-        const Vec2 pull = along[at] * gain * squared;
-        nodes[at] += at == 0 ? Vec2(pull.x * nock_weight, 0) : pull / node_mass_;
+        gains[at] = std::max(gains[at], -state.tensions[at]);
+        state.tensions[at] += gains[at];
+    }
+    pull(state.shape, BowShape(state.shape), gains, nock_weight);
+    return false;
+}
+
+void BowMotion::pull(BowShape& shape, const BowShape& along, const BySegment& tensions,
+                     double nock_weight) const {
+    auto& nodes = shape.string;
+    for (std::size_t at = 0; at < kStringSegments; ++at) {
+        const Vec2 push = segment_direction(along, at) * tensions[at] * seconds_ * seconds_;
+        nodes[at] += at == 0 ? Vec2(push.x * nock_weight, 0) : push / node_mass_;
         if (at + 1 < kStringSegments) {
-            nodes[at + 1] -= pull / node_mass_;
+            nodes[at + 1] -= push / node_mass_;
         } else {
-            state.shape.bend -= glm::dot(pull, tip_rate) / inertia_;
+            shape.bend -= glm::dot(push, limb_tip_rate(bow_.spec(), along.bend)) / damped_inertia_;
         }
     }
-    nodes.back() = limb_point(bow_.spec(), state.shape.bend);
-    return false;
+    nodes.back() = limb_point(bow_.spec(), shape.bend);
 }
 
 BowMotion::State BowMotion::advanced(State state, std::optional<double> hand) const {
     const BowSpec& spec = bow_.spec();
     const BowShape before = state.shape;
     const double nock_mass = node_mass_ + (state.nocked ? spec.arrow_mass / 2 : 0);
+    const double nock_weight = hand ? 0 : 1 / nock_mass;
     const double lost = 1 - std::exp(-spec.string_damping * seconds_);
     for (std::size_t node = 0; node < kStringSegments; ++node) {
         // Air slows the string, not the arrow.
@@ -115,13 +130,13 @@ BowMotion::State BowMotion::advanced(State state, std::optional<double> hand) co
         state.shape.string[0].x = -*hand;
     }
     const double spring = -bow_.stiffness() * (before.bend - spec.rest_bend);
-    state.shape.bend += seconds_ * (state.bend_rate + spring / inertia_ * seconds_) /
-                        (1 + spec.limb_damping / inertia_ * seconds_);
-    state.shape.string.back() = limb_point(spec, state.shape.bend);
-
-    state.tensions.fill(0);
+    state.shape.bend +=
+        seconds_ * (inertia_ * state.bend_rate + spring * seconds_) / damped_inertia_;
+    // The passes start from the last tensions, pulling as the string last lay, which makes a bow
+    // at rest a fixed point. Started from none, they drain a heavy string and pump a light limb.
+    pull(state.shape, before, state.tensions, nock_weight);
     for (int pass = 0; pass < kMostStringPasses; ++pass) {
-        if (tighten(state, hand ? 0 : 1 / nock_mass)) {
+        if (tighten(state, nock_weight)) {
             break;
         }
     }
@@ -142,6 +157,7 @@ void BowMotion::step(std::optional<double> hand) {
     for (int part = 1; part <= parts_; ++part) {
         if (hand) {
             now_.nocked = true;
+            parts_since_loosed_ = 0;
             now_ = advanced(now_, std::lerp(from, *hand, static_cast<double>(part) / parts_));
             continue;
         }
@@ -159,6 +175,10 @@ void BowMotion::step(std::optional<double> hand) {
                 (arrow + node_mass_);
         }
         now_ = next;
+        ++parts_since_loosed_;
+        if (now_.nocked) {
+            release_ = {parts_since_loosed_ * seconds_, -now_.shape.string[0].x};
+        }
     }
 }
 

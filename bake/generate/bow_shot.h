@@ -12,7 +12,7 @@ struct BowShot {
     std::vector<BowShape> steps;
 };
 
-/// Draws the bow and shoots it. Throws InputError where the arrow does not leave.
+/// Draws the bow and shoots it. Throws InputError, naming a key, where it makes no shot.
 [[nodiscard]] BowShot shoot(const StrungBow& bow);
 
 }  // namespace haft

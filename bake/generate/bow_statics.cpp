@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -84,12 +85,17 @@ StrungBow::StrungBow(BowSpec spec) : spec_(std::move(spec)) {
         return held_at(spec_.draw_length).force >= spec_.draw_force;
     };
     const double tightest = kGreatestStringStrain * spec_.string_stiffness;
-    if (!is_strong_enough(tightest)) {
-        throw spec_.fault(
-            "string_stiffness",
-            "the string would stretch to twice its length under draw_force; raise this");
+    // From below, since a string that stretches far lets the limbs buckle, and the force falls
+    // again.
+    double enough = std::min(spec_.draw_force, spec_.string_stiffness) / 1024;
+    while (!is_strong_enough(enough)) {
+        if (!(enough > 0 && enough < tightest)) {
+            throw spec_.fault("string_stiffness",
+                              "the string stretches too far to hold draw_force; raise this");
+        }
+        enough = std::min(1.5 * enough, tightest);
     }
-    string_to(first_past(0, tightest, is_strong_enough));
+    string_to(first_past(0, enough, is_strong_enough));
 }
 
 void StrungBow::string_to(double brace_tension) {
