@@ -121,8 +121,19 @@ Workpiece unpainted_item(const ItemRecipe& recipe, const Model& source,
     return piece;
 }
 
-BakedItem bake_item(const ItemRecipe& recipe, const Palette& palette, const Model& source,
-                    std::span<const Model* const> added, Warnings& warnings) {
+Workpiece painted_item(Workpiece piece, const ItemRecipe& recipe, const Palette& palette,
+                       Warnings& warnings) {
+    std::vector<std::string> known;
+    mark_closures(piece, recipe.closure, known);
+    piece = painted(std::move(piece), recipe.paint, palette, recipe.simplify.max_triangles,
+                    recipe.where, warnings);
+    mark_closures(piece, recipe.closure, known);
+    report_idle_globs(recipe.closure.solid, known, "part or node", warnings);
+    report_idle_globs(recipe.closure.sheet, known, "part or node", warnings);
+    return piece;
+}
+
+BakedItem shipped_item(Workpiece piece, const ItemRecipe& recipe, Warnings& warnings) {
     BakedItem item{.name = recipe.name};
     if (recipe.license) {
         item.licenses.push_back(*recipe.license);
@@ -132,17 +143,7 @@ BakedItem bake_item(const ItemRecipe& recipe, const Palette& palette, const Mode
             }
         }
     }
-    Workpiece piece = unpainted_item(recipe, source, added, warnings);
     item.source_triangles = piece.mesh.triangles.size();
-
-    std::vector<std::string> known;
-    mark_closures(piece, recipe.closure, known);
-    piece = painted(std::move(piece), recipe.paint, palette, recipe.simplify.max_triangles,
-                    recipe.where, warnings);
-    mark_closures(piece, recipe.closure, known);
-    report_idle_globs(recipe.closure.solid, known, "part or node", warnings);
-    report_idle_globs(recipe.closure.sheet, known, "part or node", warnings);
-
     if (recipe.finish.detail) {
         item.original = std::make_shared<const Mesh>(framed(piece, Frame{}, recipe.size).mesh);
     }
@@ -158,6 +159,16 @@ BakedItem bake_item(const ItemRecipe& recipe, const Palette& palette, const Mode
                     .simplified = simple.changed,
                     .resized = recipe.size != 1,
                     .joined = !recipe.additions.empty()};
+    return item;
+}
+
+BakedItem bake_item(const ItemRecipe& recipe, const Palette& palette, const Model& source,
+                    std::span<const Model* const> added, Warnings& warnings) {
+    Workpiece piece = unpainted_item(recipe, source, added, warnings);
+    const std::size_t uncut_triangles = piece.mesh.triangles.size();
+    BakedItem item =
+        shipped_item(painted_item(std::move(piece), recipe, palette, warnings), recipe, warnings);
+    item.source_triangles = uncut_triangles;
     return item;
 }
 

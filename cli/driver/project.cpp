@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "bake/generate/bow_item.h"
 #include "bake/item.h"
 #include "bake/pairing/body.h"
 #include "bake/pairing/socket.h"
@@ -13,7 +14,9 @@
 #include "cli/driver/room.h"
 #include "cli/driver/sources.h"
 #include "cli/driver/sprites.h"
+#include "formats/bow_rig.h"
 #include "formats/files.h"
+#include "formats/generate_recipe.h"
 
 namespace haft {
 namespace {
@@ -42,7 +45,10 @@ struct BodyTask {
 };
 
 struct ItemTask {
-    using Result = std::shared_ptr<const BakedItem>;
+    struct Result {
+        std::shared_ptr<const BakedItem> item;
+        std::optional<BakedBow> bow;
+    };
     ItemRecipe item;
     Palette palette;
 };
@@ -55,7 +61,9 @@ void request_models(const BodyTask& task, Sources& sources) {
 }
 
 void request_models(const ItemTask& task, Sources& sources) {
-    sources.request(task.item.source, image_use(task.item.paint));
+    if (!task.item.generate) {
+        sources.request(task.item.source, image_use(task.item.paint));
+    }
     for (const Addition& addition : task.item.additions) {
         if (addition.model) {
             sources.request(*addition.model, image_use(task.item.paint));
@@ -97,14 +105,18 @@ Holder perform(const BodyTask& task, const Sources& sources, SourceNotes& notes)
 ItemTask::Result perform(const ItemTask& task, const Sources& sources, SourceNotes& notes) {
     const ItemRecipe& item = task.item;
     const ImageUse images = image_use(item.paint);
-    const Model& model = sources.model(item.source, notes, images);
+    const Model* model = item.generate ? nullptr : &sources.model(item.source, notes, images);
     std::vector<const Model*> added;
     added.reserve(item.additions.size());
     for (const Addition& addition : item.additions) {
         added.push_back(addition.model ? &sources.model(*addition.model, notes, images) : nullptr);
     }
-    return std::make_shared<const BakedItem>(
-        bake_item(item, task.palette, model, added, notes.warnings));
+    if (model == nullptr) {
+        BowItem made = bake_bow(item, task.palette, added, notes.warnings);
+        return {std::move(made.item), std::move(made.bow)};
+    }
+    return {std::make_shared<const BakedItem>(
+        bake_item(item, task.palette, *model, added, notes.warnings))};
 }
 
 /// Tasks of one kind, each taken from the cache or else performed.
@@ -187,9 +199,10 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     project.items.resize(recipe.items.size());
     project.holders.resize(recipe.bodies.size());
     Sources sources(recipe.allowed_folders);
+    std::vector<ItemTask::Result> made_items(recipe.items.size());
     TaskBatch<ItemTask> items(cache, sources);
     for (const int at : scope.items) {
-        items.add("item " + recipe.items[at].name, item_task(recipe, at), project.items[at]);
+        items.add("item " + recipe.items[at].name, item_task(recipe, at), made_items[at]);
     }
     TaskBatch<BodyTask> bodies(cache, sources);
     for (const int at : bodies_to_prepare(recipe, scope)) {
@@ -200,6 +213,12 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     // Bodies are quick, so a wrong bone is reported before the slow bake.
     bodies.finish(project);
     items.finish(project);
+    for (const int at : scope.items) {
+        project.items[at] = made_items[at].item;
+        if (std::optional<BakedBow>& bow = made_items[at].bow) {
+            project.bows.push_back(std::move(*bow));
+        }
+    }
     std::vector<const ItemRecipe*> baked(scope.items.size());
     std::ranges::transform(scope.items, baked.begin(), [&](int at) { return &recipe.items[at]; });
     forgive_shared_rules(baked, project.warnings);

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "bake/generate/generated_item.h"
 #include "bake/item.h"
 #include "cli/driver/cache.h"
 #include "cli/driver/finishing.h"
@@ -121,7 +122,9 @@ Preview preview_of_item_shells(const Recipe& recipe, const Scope& scope) {
     const ItemRecipe& item = recipe.items[scope.items.front()];
     Preview preview{item.name};
     Sources sources(recipe.allowed_folders);
-    sources.request(item.source);
+    if (!item.generate) {
+        sources.request(item.source);
+    }
     for (const Addition& addition : item.additions) {
         if (addition.model) {
             sources.request(*addition.model);
@@ -135,7 +138,9 @@ Preview preview_of_item_shells(const Recipe& recipe, const Scope& scope) {
         added.push_back(addition.model ? &sources.model(*addition.model, notes) : nullptr);
     }
     const Workpiece piece =
-        unpainted_item(item, sources.model(item.source, notes), added, notes.warnings);
+        item.generate
+            ? unpainted_item(item, generated_model(item), added, notes.warnings)
+            : unpainted_item(item, sources.model(item.source, notes), added, notes.warnings);
     take_shells(preview, preview_shells(piece, item.where, true, item.name));
     preview.inputs = notes.files.read;
     preview.warnings = notes.warnings;

@@ -21,7 +21,7 @@ ItemRecipe read_gear_piece(const JsonValue& piece, const JsonValue& set,
                            const ItemContext& context) {
     for (const JsonValue& member : piece.as_members()) {
         if (member.key == "from" || member.key == "grip" || member.key == "fist" ||
-            member.key == "bore" || member.key == "make_room") {
+            member.key == "bore" || member.key == "make_room" || member.key == "generate") {
             member.fail(member.key == "from"
                             ? R"(a piece inherits from its set; write shared keys beside "pieces")"
                             : "gear is worn, not held; remove this key");

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "formats/names.h"
+#include "formats/recipe/generate.h"
 #include "formats/recipe/sections.h"
 
 namespace haft::recipe_json {
@@ -129,12 +130,17 @@ bool gives_texture_size(const JsonValue& finish) {
 }  // namespace
 
 ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
-    const JsonFields fields(
-        value, {"source",    "from",          "node",      "unit",  "frame",   "add",    "size",
-                "paint",     "max_triangles", "max_error", "grip",  "fist",    "points", "bore",
-                "make_room", "license",       "solid",     "sheet", "touches", "check",  "finish"});
+    const JsonFields fields(value,
+                            {"source",  "from",  "node",          "unit",      "frame", "add",
+                             "size",    "paint", "max_triangles", "max_error", "grip",  "fist",
+                             "points",  "bore",  "make_room",     "license",   "solid", "sheet",
+                             "touches", "check", "finish",        "generate"});
     ItemRecipe item{.name = read_entry_name(value), .where = value.where};
-    item.source = read_source(fields, context.folder);
+    if (fields.find("generate") != nullptr) {
+        read_generate(fields, item);
+    } else {
+        item.source = read_source(fields, context.folder);
+    }
     fields.read("frame", item.frame, read_frame);
     fields.read("add", item.additions, [&](const JsonValue& list) {
         return read_each(list, [&](const JsonValue& one) { return read_addition(one, context); });

@@ -1,22 +1,12 @@
 #include <algorithm>
 
 #include "formats/notation.h"
+#include "formats/recipe/generate.h"
 #include "formats/recipe/sections.h"
 #include "formats/spelling.h"
 
 namespace haft::recipe_json {
 namespace {
-
-double read_unit(const JsonValue& value) {
-    if (!value.is(JsonValue::Type::kString)) {
-        return value.as_positive();
-    }
-    const std::optional<double> metres = unit_from_name(value.text);
-    if (!metres) {
-        value.fail_expecting(R"("mm", "cm", "dm", "m", "in", "ft" or a number of metres per unit)");
-    }
-    return *metres;
-}
 
 TouchRecipe read_touch(const JsonValue& value) {
     const JsonFields fields(value, {"bone", "part", "clips", "max_mm"});
@@ -34,6 +24,17 @@ TouchRecipe read_touch(const JsonValue& value) {
 }
 
 }  // namespace
+
+double read_unit(const JsonValue& value) {
+    if (!value.is(JsonValue::Type::kString)) {
+        return value.as_positive();
+    }
+    const std::optional<double> metres = unit_from_name(value.text);
+    if (!metres) {
+        value.fail_expecting(R"("mm", "cm", "dm", "m", "in", "ft" or a number of metres per unit)");
+    }
+    return *metres;
+}
 
 std::string read_entry_name(const JsonValue& entry) {
     const auto is_unsafe = [](unsigned char letter) {

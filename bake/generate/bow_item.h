@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "formats/baked_bow.h"
+#include "formats/baked_item.h"
+#include "geometry/model.h"
+
+namespace haft {
+
+struct BowItem {
+    std::shared_ptr<const BakedItem> item;  ///< Braced, with no arrow.
+    BakedBow bow;
+};
+
+/// The braced bow and its arrow, of an item whose `generate` is a bow.
+[[nodiscard]] Model bow_model(const ItemRecipe& recipe);
+
+/// Simulates such an item and bakes it as `bake_item` does a model. Throws InputError, naming a
+/// key, where the spec cannot work.
+[[nodiscard]] BowItem bake_bow(const ItemRecipe& recipe, const Palette& palette,
+                               std::span<const Model* const> added, Warnings& warnings);
+
+}  // namespace haft

@@ -1,0 +1,76 @@
+#include "bake/generate/generated_item.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+#include <vector>
+
+#include <glm/matrix.hpp>
+
+#include "bake/generate/bow_item.h"
+#include "bake/item.h"
+#include "formats/generate_recipe.h"
+#include "formats/generated_mark.h"
+
+namespace haft {
+
+Model model_of_parts(std::span<const GeneratedPart> parts, const ItemRecipe& recipe,
+                     const std::string& kind) {
+    const Mat4 in_metres = scale_matrix(Vec3(recipe.generate->metres_per_unit));
+    Model model;
+    for (const GeneratedPart& part : parts) {
+        model.primitives.push_back({.node = static_cast<int>(model.nodes.size()),
+                                    .mesh = transformed(part.mesh, in_metres)});
+        model.nodes.push_back({.name = part.name, .extras = generated_extras(kind)});
+    }
+    return model;
+}
+
+Model generated_model(const ItemRecipe& recipe) {
+    return bow_model(recipe);
+}
+
+Mat4 unsized_from_spec(const ItemRecipe& recipe) {
+    return glm::inverse(outer_from_frame(recipe.frame)) *
+           scale_matrix(Vec3(recipe.generate->metres_per_unit));
+}
+
+ItemRecipe with_generated_grip(ItemRecipe recipe, const Cylinder& grip) {
+    if (!recipe.grips) {
+        const Mat4 matrix = unsized_from_spec(recipe);
+        recipe.grips.emplace().push_back(
+            {Cylinder{transform_point(matrix, grip.from), transform_point(matrix, grip.to),
+                      grip.radius * recipe.generate->metres_per_unit}});
+    }
+    return recipe;
+}
+
+Workpiece painted_parts(std::span<const GeneratedPart> parts, const std::string& kind,
+                        ItemRecipe recipe, const Palette& palette,
+                        std::span<const Model* const> added, Warnings& warnings) {
+    Workpiece piece = unpainted_item(recipe, model_of_parts(parts, recipe, kind), added, warnings);
+    // A rule of haft's own is often left with nothing to take, which is no fault of the recipe's.
+    const Where own{.key = "generate"};
+    const bool by_rules = !recipe.paint.keep_source_colors;
+    const bool had_rules = !recipe.paint.rules.empty();
+    for (std::size_t at = 0; at < parts.size(); ++at) {
+        const Name tone{parts[at].tone, recipe.where};
+        if (by_rules) {
+            recipe.paint.rules.push_back(
+                {own, {.nodes = {Name{parts[at].name, own}}}, parts[at].name, tone});
+        } else {
+            piece.regions[at].tone = tone;
+            piece.regions[at].kept.reset();
+        }
+    }
+    if (by_rules && !had_rules) {
+        recipe.paint.rules.push_back({own, {}, "added", {"plate", recipe.where}});
+    }
+    Warnings all;
+    piece = painted_item(std::move(piece), recipe, palette, all);
+    std::ranges::copy_if(all, std::back_inserter(warnings),
+                         [&](const Warning& warning) { return warning.where.key != own.key; });
+    return piece;
+}
+
+}  // namespace haft

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "bake/workpiece.h"
+#include "formats/item_recipe.h"
+#include "geometry/model.h"
+
+namespace haft {
+
+/// A piece of a generated item, in its spec's frame and units.
+struct GeneratedPart {
+    std::string name;  ///< Of its node, and of its part unless a paint rule takes it.
+    std::string tone;  ///< Unless a paint rule takes it.
+    Mesh mesh;
+};
+
+/// What a file of these parts would hold: a node for each, in metres. `kind` is the spec's.
+[[nodiscard]] Model model_of_parts(std::span<const GeneratedPart> parts, const ItemRecipe& recipe,
+                                   const std::string& kind);
+
+/// The model of any item that has `generate`, as its paint rules see it.
+[[nodiscard]] Model generated_model(const ItemRecipe& recipe);
+
+/// From the spec's frame and units to the item frame, before `size`.
+[[nodiscard]] Mat4 unsized_from_spec(const ItemRecipe& recipe);
+
+/// `recipe` with a grip, given in the spec's frame and units, unless it has its own.
+[[nodiscard]] ItemRecipe with_generated_grip(ItemRecipe recipe, const Cylinder& grip);
+
+/// The parts framed, joined with the recipe's additions and painted, ready for `shipped_item`.
+/// What no paint rule takes keeps its own name and tone.
+[[nodiscard]] Workpiece painted_parts(std::span<const GeneratedPart> parts, const std::string& kind,
+                                      ItemRecipe recipe, const Palette& palette,
+                                      std::span<const Model* const> added, Warnings& warnings);
+
+}  // namespace haft

@@ -1,0 +1,42 @@
+#include "formats/recipe/generate.h"
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "formats/generate_recipe.h"
+#include "formats/names.h"
+#include "formats/recipe/bow.h"
+
+namespace haft::recipe_json {
+
+void read_generate(const JsonFields& fields, ItemRecipe& item) {
+    for (const char* key : {"source", "node"}) {
+        if (const JsonValue* stray = fields.find(key)) {
+            stray->fail(R"(a generated item has no model file; remove this key or "generate", )"
+                        "or set the one that is inherited to null");
+        }
+    }
+    if (const JsonValue* room = fields.find("make_room");
+        room != nullptr && (room->is(JsonValue::Type::kObject) || room->as_bool())) {
+        room->fail("a generated item is sized by its spec; remove this key, and change the spec");
+    }
+    const JsonValue& spec = fields.required("generate");
+    const JsonValue* kind = spec.is(JsonValue::Type::kObject) ? spec.find("kind") : nullptr;
+    if (kind == nullptr) {
+        spec.fail(R"(must be an object with a "kind", as in {"kind": "bow"})");
+    }
+    GenerateRecipe generate;
+    fields.read("unit", generate.metres_per_unit, read_unit);
+    if (kind->as_string() == "bow") {
+        generate.bow = read_bow_spec(spec, generate.metres_per_unit);
+    } else {
+        const std::vector<std::string> kinds{"bow"};
+        kind->fail("haft cannot generate a \"" + kind->text + "\"" + suggest(kind->text, kinds));
+    }
+    item.source.path.where = item.where;
+    item.generate = std::make_shared<const GenerateRecipe>(std::move(generate));
+}
+
+}  // namespace haft::recipe_json

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "formats/item_recipe.h"
+#include "formats/json_value.h"
+
+namespace haft::recipe_json {
+
+/// Gives an item that has `generate` its spec and its `unit`.
+void read_generate(const JsonFields& fields, ItemRecipe& item);
+
+/// Metres in one unit, from a name or a number.
+[[nodiscard]] double read_unit(const JsonValue& value);
+
+}  // namespace haft::recipe_json
