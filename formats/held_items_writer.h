@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "formats/baked_bow.h"
 #include "formats/baked_item.h"
 #include "formats/gear_writer.h"
 #include "formats/sprite/baked_sprite.h"
@@ -22,6 +23,7 @@ struct ItemUse {
                                           std::span<const BakedGear> gear = {},
                                           std::span<const BakedSprite> sprites = {},
                                           std::span<const ItemUse> uses = {},
-                                          bool wear_files = false);
+                                          bool wear_files = false,
+                                          std::span<const BakedBow> bows = {});
 
 }  // namespace haft

@@ -21,7 +21,8 @@ struct BowDetail {
     int nock_sides;    ///< 0 leaves the nocks out.
 };
 
-constexpr std::array<BowDetail, 6> kBowDetails{{{12, 12, 7, 6, 8, 8},
+constexpr std::array<BowDetail, 7> kBowDetails{{{16, 12, 7, 8, 8, 10},
+                                                {10, 12, 5, 5, 8, 6},
                                                 {8, 12, 5, 4, 8, 6},
                                                 {6, 6, 4, 4, 4, 6},
                                                 {6, 6, 0, 3, 4, 4},

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "cli/driver/bow_outputs.h"
 #include "cli/driver/finishing.h"
 #include "cli/driver/gear_outputs.h"
 #include "cli/driver/sprites.h"
@@ -103,10 +104,11 @@ BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets) {
                           {"CREDITS.md", credits_markdown(items, gear)}};
     }
     results.assets.push_back(
-        {kHeldItemsName,
-         held_items_json(items, gear, project.sprites, item_uses(project), project.wear_files)});
+        {kHeldItemsName, held_items_json(items, gear, project.sprites, item_uses(project),
+                                         project.wear_files, project.bows)});
     std::ranges::move(sprite_outputs(project), std::back_inserter(results.assets));
     std::ranges::move(gear_outputs(project, gear), std::back_inserter(results.assets));
+    std::ranges::move(bow_outputs(project, cache), std::back_inserter(results.assets));
     if (project.wear_files) {
         add_wear_outputs(results, wear_outputs(items, gear));
     }
