@@ -29,19 +29,23 @@ bool has_nothing_to_check(const Recipe& recipe) {
            });
 }
 
+bool has_only_flights(const Recipe& recipe) {
+    return recipe.flights && recipe.items.empty() && recipe.bodies.empty();
+}
+
 void require_work(const Job& job, const Recipe& recipe, const Scope& selected) {
     if (job.fps && !(*job.fps > 0 && *job.fps <= kHighestFps)) {
         throw InputError({.key = "--fps"}, "must be above 0 and at most 10000");
     }
     if (job.writes_assets) {
-        if (recipe.items.empty() && recipe.sprites.empty()) {
+        if (recipe.items.empty() && recipe.sprites.empty() && !recipe.flights) {
             throw InputError(recipe.where,
                              "there is nothing to bake; add an entry to \"items\" or \"sprites\"");
         }
         require_licenses(recipe);
     }
     const bool assets_only = job.writes_assets && (!job.checks || has_nothing_to_check(recipe));
-    if (selected.has_checks() || assets_only) {
+    if (selected.has_checks() || assets_only || !selected.flights.empty()) {
         return;
     }
     const std::string or_hold = recipe.sprites.empty() ? "" : R"(, or give a sprite "holds")";
@@ -54,8 +58,9 @@ void require_work(const Job& job, const Recipe& recipe, const Scope& selected) {
 }
 
 Warnings scope_warnings(const Job& job, const Recipe& recipe) {
-    if (job.checks && has_nothing_to_check(recipe)) {
-        return {{recipe.where, "nothing was checked; add a pairing to \"used\", or run haft bake"}};
+    if (job.checks && has_nothing_to_check(recipe) && !has_only_flights(recipe)) {
+        const std::string what = recipe.flights ? "only flights were" : "nothing was";
+        return {{recipe.where, what + " checked; add a pairing to \"used\", or run haft bake"}};
     }
     return {};
 }
@@ -71,16 +76,22 @@ void print_check(const ClipReport& report, const std::filesystem::path& folder,
 }
 
 std::string assets_counted(const Scope& whole) {
-    const std::string items = counted(whole.items.size(), "item");
-    const std::string manifests = counted(whole.bodies.size(), "manifest");
-    if (whole.sprites.empty()) {
-        return items + " and " + manifests;
+    const bool plain = whole.sprites.empty() && whole.flights.empty();
+    std::vector<std::string> parts;
+    const auto add = [&parts](std::size_t count, const char* noun, bool even_none) {
+        if (count > 0 || even_none) {
+            parts.push_back(counted(count, noun));
+        }
+    };
+    add(whole.items.size(), "item", plain);
+    add(whole.sprites.size(), "sprite", false);
+    add(whole.flights.size(), "flight", false);
+    add(whole.bodies.size(), "manifest", plain);
+    std::string text = parts.front();
+    for (std::size_t at = 1; at < parts.size(); ++at) {
+        text += (at + 1 == parts.size() ? " and " : ", ") + parts[at];
     }
-    const std::string sprites = counted(whole.sprites.size(), "sprite");
-    if (whole.bodies.empty()) {
-        return (whole.items.empty() ? "" : items + " and ") + sprites;
-    }
-    return items + ", " + sprites + " and " + manifests;
+    return text;
 }
 
 std::string assets_summary(const Scope& whole, const ClipReport& report,
@@ -210,6 +221,9 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
     }
     if (!checked.report.pairings.empty() || !checked.report.holds.empty()) {
         print_check(checked.report, folder, options);
+    }
+    if (!job.writes_assets && !selected.flights.empty() && !options.quiet) {
+        print_result(counted(selected.flights.size(), "flight") + " can be made");
     }
     gate.announce(checked.report);
     if (job.writes_assets && !options.quiet) {

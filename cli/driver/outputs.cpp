@@ -14,6 +14,7 @@
 #include "formats/credits.h"
 #include "formats/draft.h"
 #include "formats/files.h"
+#include "formats/flights_writer.h"
 #include "formats/held_items_writer.h"
 #include "formats/set_items_writer.h"
 
@@ -109,6 +110,12 @@ BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets) {
     std::ranges::move(sprite_outputs(project), std::back_inserter(results.assets));
     std::ranges::move(gear_outputs(project, gear), std::back_inserter(results.assets));
     std::ranges::move(bow_outputs(project, cache), std::back_inserter(results.assets));
+    for (const BakedFlight& flight : project.flights) {
+        results.item_summaries.push_back(flight.name + ": " + flight_summary(flight));
+    }
+    if (!project.flights.empty()) {
+        results.assets.push_back({kFlightsName, flights_json(project.flights)});
+    }
     if (project.wear_files) {
         add_wear_outputs(results, wear_outputs(items, gear));
     }

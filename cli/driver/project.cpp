@@ -10,6 +10,7 @@
 #include "bake/pairing/socket.h"
 #include "bake/shared_rules.h"
 #include "cli/driver/cache.h"
+#include "cli/driver/flights.h"
 #include "cli/driver/parallel.h"
 #include "cli/driver/room.h"
 #include "cli/driver/sources.h"
@@ -229,6 +230,7 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
         add_warnings(project.warnings, project.pairings.back().warnings);
     }
     bake_sprites(recipe, scope, project);
+    bake_flights(recipe, scope, project);
     project.warnings = without_repeats(std::move(project.warnings));
     return project;
 }

@@ -7,6 +7,7 @@
 #include "bake/pairing/assemble.h"
 #include "cli/driver/scope.h"
 #include "formats/baked_bow.h"
+#include "formats/baked_flight.h"
 #include "formats/cache/project_files.h"
 #include "formats/sprite/baked_sprite.h"
 #include "validate/body_rigs.h"
@@ -30,7 +31,8 @@ struct Project {
     std::vector<FinishRecipe> finishes;  ///< By the recipe's items.
     Palette palette;
     bool wear_files = false;
-    std::vector<BakedBow> bows;  ///< Of the scope's items, in order.
+    std::vector<BakedBow> bows;        ///< Of the scope's items, in order.
+    std::vector<BakedFlight> flights;  ///< By the scope's flights.
 };
 
 /// Bakes the scope's items and puts them on its bodies, reading only the models of those that the

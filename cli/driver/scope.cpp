@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "formats/flight_recipe.h"
 #include "formats/names.h"
 
 namespace haft {
@@ -40,6 +41,9 @@ void require_selection(const std::string& glob, const Recipe& recipe, const Scop
     for (const int sprite : among.sprites) {
         known.push_back(recipe.sprites[sprite].name);
     }
+    for (const int flight : among.flights) {
+        known.push_back(recipe.flights->flights[flight].name);
+    }
     if (std::ranges::any_of(known, [&](const auto& name) { return glob_matches(glob, name); }) ||
         std::ranges::any_of(among.pairings,
                             [&](const auto& one) { return selects_pairing(glob, recipe, one); }) ||
@@ -47,7 +51,8 @@ void require_selection(const std::string& glob, const Recipe& recipe, const Scop
             among.holds, [&](const auto& one) { return selects_sprite_hold(glob, recipe, one); })) {
         return;
     }
-    const std::string kinds = among.sprites.empty() ? "pairing" : "pairing, sprite, hold";
+    std::string kinds = among.sprites.empty() ? "pairing" : "pairing, sprite, hold";
+    kinds += among.flights.empty() ? "" : ", flight";
     throw InputError({.key = "--only"},
                      "no " + kinds + " or item matches \"" + glob + "\"" + suggest(glob, known));
 }
@@ -95,9 +100,19 @@ Scope select_among(const Recipe& recipe, const Scope& among, std::span<const std
     std::ranges::copy_if(among.holds, std::back_inserter(scope.holds), [&](const auto& hold) {
         return chosen([&](const auto& glob) { return selects_sprite_hold(glob, recipe, hold); });
     });
+    std::set<int> throwers;
+    for (const int at : among.flights) {
+        const FlightRecipe& flight = recipe.flights->flights[at];
+        if (chosen([&](const auto& glob) { return glob_matches(glob, flight.name); })) {
+            scope.flights.push_back(at);
+            items.insert(flight.item);
+            throwers.insert(flight.hand ? flight.hand->sprite : kNone);
+        }
+    }
     for (const int at : among.sprites) {
         const SpriteRecipe& sprite = recipe.sprites[at];
         if (std::ranges::count(scope.holds, at, &PlannedSpriteHold::sprite) > 0 ||
+            throwers.contains(at) ||
             chosen([&](const auto& glob) { return glob_matches(glob, sprite.name); })) {
             scope.sprites.push_back(at);
             // A sprite is baked whole, whichever of its holds are checked.
@@ -113,8 +128,12 @@ Scope select_among(const Recipe& recipe, const Scope& among, std::span<const std
 }
 
 Scope whole_recipe(const Recipe& recipe) {
-    return {indices_below(recipe.items.size()), indices_below(recipe.bodies.size()),
-            plan_pairings(recipe), indices_below(recipe.sprites.size()), plan_sprite_holds(recipe)};
+    return {indices_below(recipe.items.size()),
+            indices_below(recipe.bodies.size()),
+            plan_pairings(recipe),
+            indices_below(recipe.sprites.size()),
+            plan_sprite_holds(recipe),
+            indices_below(recipe.flights ? recipe.flights->flights.size() : 0)};
 }
 
 Scope select_scope(const Recipe& recipe, std::span<const PlannedPairing> pairings,

@@ -25,6 +25,7 @@ struct Scope {
     std::vector<PlannedPairing> pairings;
     std::vector<int> sprites;
     std::vector<PlannedSpriteHold> holds;
+    std::vector<int> flights;
 
     [[nodiscard]] bool has_checks() const { return !pairings.empty() || !holds.empty(); }
 };
@@ -37,7 +38,8 @@ struct Scope {
 [[nodiscard]] Scope select_scope(const Recipe& recipe, std::span<const PlannedPairing> pairings,
                                  std::span<const std::string> only);
 
-/// As select_scope, and also the sprites and holds that `--only` names, with their items.
+/// As select_scope, and also the sprites, holds and flights that `--only` names, with what they
+/// need.
 [[nodiscard]] Scope select_among(const Recipe& recipe, const Scope& among,
                                  std::span<const std::string> only);
 

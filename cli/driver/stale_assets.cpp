@@ -7,6 +7,7 @@
 #include "cli/log.h"
 #include "formats/content_hash.h"
 #include "formats/files.h"
+#include "formats/flights_writer.h"
 #include "formats/json_reader.h"
 
 namespace haft {
@@ -15,7 +16,7 @@ namespace {
 bool names_gear_or_state_file(const std::string& name) {
     return name.find_first_of("/\\") == std::string::npos &&
            (name.ends_with(".gear.glb") || name.ends_with(".merged.glb") ||
-            name.ends_with(".bow.glb") ||
+            name.ends_with(".bow.glb") || name == kFlightsName ||
             (name.starts_with("set-items.") && name.ends_with(".glb") && name != kSetItemsName));
 }
 

@@ -15,9 +15,9 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     if (const JsonValue* version = root.find("version"); version && version->as_number() != 1) {
         version->fail_expecting("1, the only version that this haft reads");
     }
-    const JsonFields fields(
-        root, {"version", "license", "palette", "colors", "defaults", "items", "gear", "bodies",
-               "fits", "used", "check", "sprites", "allow_folders", "wear_files", "$schema"});
+    const JsonFields fields(root, {"version", "license", "palette", "colors", "defaults", "items",
+                                   "gear", "bodies", "fits", "used", "check", "sprites", "flights",
+                                   "allow_folders", "wear_files", "$schema"});
 
     Recipe recipe;
     recipe.where.file = path.string();
@@ -51,6 +51,9 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     }
     if (const JsonValue* sprites = fields.find("sprites")) {
         recipe.sprites = read_sprites(*sprites, context.folder, recipe);
+    }
+    if (const JsonValue* flights = fields.find("flights")) {
+        recipe.flights = read_flights(*flights, recipe);
     }
     fields.read("wear_files", recipe.wear_files, &JsonValue::as_bool);
     fields.read("check", recipe.check, read_check);

@@ -85,6 +85,11 @@ void read_gear(const JsonValue& gear, const ItemContext& context, Recipe& recipe
 /// Checks the item's name against the recipe's. Frames and animations wait for the sheet.
 [[nodiscard]] SpriteHoldRecipe read_sprite_hold(const JsonValue& value, const Recipe& recipe);
 
+// flights.cpp
+/// Null where it has no flight. Checks names against the recipe's items and sprites.
+[[nodiscard]] std::shared_ptr<const FlightsRecipe> read_flights(const JsonValue& section,
+                                                                const Recipe& recipe);
+
 // pairings.cpp
 /// One name or more, each once.
 [[nodiscard]] std::vector<Name> read_choices(const JsonValue& value);

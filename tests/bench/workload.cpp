@@ -46,6 +46,7 @@ Workload sample_workload(const fs::path& scratch, int runs) {
     recipe.erase("check");
     recipe.erase("gear");
     recipe.erase("sprites");
+    recipe.erase("flights");
     recipe.at("bodies").erase("runt");
     const fs::path prop = scratch / "dense-sword.glb";
     write_file(prop,

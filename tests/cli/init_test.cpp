@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "formats/content_hash.h"
 #include "formats/files.h"
 #include "tests/support/khronos.h"
 #include "tests/support/workspace.h"
@@ -41,6 +42,8 @@ TEST_F(Sample, BuildsWithNoWarning) {
     ASSERT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
     EXPECT_TRUE(validate_glb(folder / "out/set-items.glb"));
     EXPECT_TRUE(validate_glb(folder / "out/plate.gear.glb"));
+    const std::string flights = read_file(folder / "out/flights.json");
+    EXPECT_THAT(read_file(folder / "out/orc.manifest.json"), HasSubstr(hash_bytes(flights)));
 
     for (const char* state : {"peak", "declining", "decayed"}) {
         const auto has_look = [&](const char* file, const std::string& name) {
