@@ -76,7 +76,8 @@ Attachment drawn_attachment(const Attachment& braced, const Recipe& recipe,
 }
 
 std::optional<std::string> doubt_about_bow_frame(const ItemRecipe& item, const Fit& fit) {
-    if (bow_spec_of(item) == nullptr) {
+    const BowSpec* spec = bow_spec_of(item);
+    if (spec == nullptr) {
         return std::nullopt;
     }
     const Mat4 socket_from_spec = socket_from_item(fit, std::nullopt, std::nullopt) *
@@ -85,9 +86,11 @@ std::optional<std::string> doubt_about_bow_frame(const ItemRecipe& item, const F
     if (std::abs(arrow.x) < std::cos(radians(45))) {
         return std::nullopt;
     }
+    // The arrow crosses the middle of the grip, so the fist takes the lower half.
+    const double below_arrow = -spec->grip_half / 2 * item.generate->metres_per_unit;
     return fmt::format(
-        R"({} is held with its arrow along the haft axis, where its stave belongs; give it "frame": {{"x": "+y", "y": "+x"}}{})",
-        item.name, fit.turn == Vec3(0) ? "" : R"(, and check its "turn")");
+        R"({} is held with its arrow along the haft axis, where its stave belongs; give it "frame": {{"x": "+y", "y": "+x", "origin": [0, {:.3g}, 0]}}{})",
+        item.name, below_arrow, fit.turn == Vec3(0) ? "" : R"(, and check its "turn")");
 }
 
 }  // namespace haft

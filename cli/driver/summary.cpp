@@ -81,6 +81,10 @@ constexpr const char* kWornRemedy =
     R"(worn gear: put its socket on the bone that moves the skin beneath it, move the socket's )"
     R"("frame", or allow meant contact with "touches")";
 
+constexpr const char* kBowHandRemedy =
+    R"(a bow's hand: hold it below its arrow, by the "origin" of its "frame", and "turn" it about )"
+    "the haft until the string clears the wrist";
+
 // Only pieces of gear are named SET/SOCKET.
 bool is_of_worn_piece(const Finding& finding) {
     return finding.item.find('/') != std::string::npos;
@@ -106,7 +110,9 @@ public:
                 add(result.name + ": " + describe_contact(result, *worst) +
                     (clips > 1 ? " (also in " + counted(clips - 1, "other clip") + ")" : ""));
                 ++findings_shown_;
-                drawn_failed_ = drawn_failed_ || is_of_drawn_bow(*worst);
+                if (is_of_drawn_bow(*worst)) {
+                    drawn_kinds_.insert(worst->kind);
+                }
                 if (is_of_worn_piece(*worst)) {
                     worn_failed_ = true;
                 } else {
@@ -184,8 +190,11 @@ public:
     }
 
     void add_remedies() {
-        if (drawn_failed_) {
+        if (!drawn_kinds_.empty()) {
             add(std::string("hint: ") + kDrawnBowRemedy);
+        }
+        if (drawn_kinds_.contains(ContactKind::kHand)) {
+            add(std::string("hint: ") + kBowHandRemedy);
         }
         for (const ContactKind kind : kinds_) {
             add(std::string("hint: ") + remedy_for(kind));
@@ -224,8 +233,8 @@ private:
     Detail detail_;
     std::vector<std::string> lines_;
     std::set<ContactKind> kinds_;
+    std::set<ContactKind> drawn_kinds_;
     bool worn_failed_ = false;
-    bool drawn_failed_ = false;
     std::size_t findings_shown_ = 0;
 };
 

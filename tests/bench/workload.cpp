@@ -42,7 +42,9 @@ Workload sample_workload(const fs::path& scratch, int runs) {
         rule.erase("gem");
     }
     recipe["items"] = {{"sword", sword}};
-    recipe["used"] = json::parse(R"([{"body": "orc", "hold": {"hand_r": "sword"}}])");
+    recipe["used"] =
+        json::parse(R"([{"body": "orc", "hold": {"hand_r": "sword"}, "skip": ["aim*"]}])");
+    recipe.erase("fits");
     recipe.erase("check");
     recipe.erase("gear");
     recipe.erase("sprites");

@@ -81,6 +81,19 @@ TEST_F(Sample, BreastplateOnTheChestBoneFailsInTheAttack) {
     EXPECT_THAT(report, testing::Not(HasSubstr(R"("clip": null)")));
 }
 
+TEST_F(Sample, BowIsCheckedDrawnAsHeAims) {
+    const std::vector<std::string> check{"check", "--only", "orc/bow", "--strict"};
+    ASSERT_EQ(run_haft(check, folder.path()).exit_code, 0);
+
+    // His right fist is on the string only at full draw, so only the drawn bow needs that touch.
+    write_file(folder / "haft.json", std::regex_replace(read_file(folder / "haft.json"),
+                                                        std::regex(R"(\["string", )"), "["));
+    const Outcome outcome = run_haft(check, folder.path());
+    EXPECT_EQ(outcome.exit_code, 1) << outcome.err;
+    EXPECT_THAT(outcome.out + outcome.err,
+                testing::ContainsRegex(R"(string \(drawn\) is .* inside orc_fist.R)"));
+}
+
 TEST_F(Sample, SwordPassesWithItsGripLeftOut) {
     leave_out_grips("haft.json");
     const Outcome outcome = run_haft({"check", "--only", "orc/sword"}, folder.path());
