@@ -22,7 +22,8 @@ using testing::Not;
 constexpr const char* kArcherRecipe = R"({
   "license": {"spdx": "CC0-1.0", "author": "haft contributors"},
   "items": {"bow": {"unit": 0.05, "max_triangles": 400,
-    "generate": {"kind": "bow", "draw_length": 8.6, "string_radius": 0.02}}},
+    "generate": {"kind": "bow", "grip_half": 2.5, "limb_length": 12, "brace_height": 3.5,
+                 "draw_length": 8.6, "string_radius": 0.02}}},
   "bodies": {"orc": {"source": "orc.glb", "sockets": {"right": {"bone": "slot"},
     "side": {"bone": "slot", "mount": true,
              "frame": {"x": "-x", "y": "+y", "origin": [0, 0, 0.15]}}}}},
@@ -94,12 +95,12 @@ TEST_F(Archer, WarnsWhereItIsNeverCheckedDrawn) {
 }
 
 TEST_F(Archer, HasTouchesThatNameAPartOfEitherShape) {
-    bow()["touches"] = {{{"bone", "torso"}, {"parts", {"arrow", "fletching"}}}};
+    bow()["touches"] = {{{"bone", "torso"}, {"part", {"arrow", "fletching"}}}};
     const Outcome outcome = haft({"check"});
     EXPECT_THAT(outcome.out + outcome.err, HasSubstr("string (drawn) is"));
     EXPECT_THAT(outcome.out + outcome.err, Not(HasSubstr("arrow (drawn) is")));
     for (const char* name : {"string", "string (drawn)"}) {
-        bow()["touches"][0]["parts"][2] = name;
+        bow()["touches"][0]["part"][2] = name;
         EXPECT_EQ(haft({"check", "--strict"}).exit_code, 0) << name;
     }
 }
