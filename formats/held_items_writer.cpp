@@ -1,5 +1,6 @@
 #include "formats/held_items_writer.h"
 
+#include "formats/bag_json.h"
 #include "formats/bow_json.h"
 #include "formats/json_output.h"
 #include "formats/looks_json.h"
@@ -95,13 +96,17 @@ HolderNames holders_of(const std::string& name, bool worn, std::span<const ItemU
 
 std::string held_items_json(std::span<const BakedItem> items, std::span<const BakedGear> gear,
                             std::span<const BakedSprite> sprites, std::span<const ItemUse> uses,
-                            bool wear_files, std::span<const BakedBow> bows) {
+                            bool wear_files, std::span<const BakedBow> bows,
+                            std::span<const BakedBag> bags) {
     using namespace json_output;
     Json document = start_document("haft-held-items");
     document["items"] = Json::object();
     for (const BakedItem& item : items) {
         Json& entry = document["items"][item.name] = held_item_json(item);
         add_looks_json(entry, item, holders_of(item.name, false, uses, sprites));
+    }
+    for (const BakedBag& bag : bags) {
+        document["items"][bag.name]["bag"] = bag_json(bag);
     }
     for (const BakedBow& bow : bows) {
         document["items"][bow.name]["bow"] = bow_table_json(bow);

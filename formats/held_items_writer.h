@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "formats/baked_bag.h"
 #include "formats/baked_bow.h"
 #include "formats/baked_item.h"
 #include "formats/gear_writer.h"
@@ -24,6 +25,7 @@ struct ItemUse {
                                           std::span<const BakedSprite> sprites = {},
                                           std::span<const ItemUse> uses = {},
                                           bool wear_files = false,
-                                          std::span<const BakedBow> bows = {});
+                                          std::span<const BakedBow> bows = {},
+                                          std::span<const BakedBag> bags = {});
 
 }  // namespace haft

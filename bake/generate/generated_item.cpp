@@ -7,6 +7,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "bake/generate/bag_item.h"
 #include "bake/generate/bow_item.h"
 #include "bake/item.h"
 #include "formats/generate_recipe.h"
@@ -27,7 +28,7 @@ Model model_of_parts(std::span<const GeneratedPart> parts, const ItemRecipe& rec
 }
 
 Model generated_model(const ItemRecipe& recipe) {
-    return bow_model(recipe);
+    return recipe.generate->bag ? bag_model(recipe) : bow_model(recipe);
 }
 
 Mat4 unsized_from_spec(const ItemRecipe& recipe) {

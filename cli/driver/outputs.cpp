@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "cli/driver/bags.h"
 #include "cli/driver/bow_outputs.h"
 #include "cli/driver/finishing.h"
 #include "cli/driver/gear_outputs.h"
@@ -106,9 +107,10 @@ BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets) {
     }
     results.assets.push_back(
         {kHeldItemsName, held_items_json(items, gear, project.sprites, item_uses(project),
-                                         project.wear_files, project.bows)});
+                                         project.wear_files, project.bows, project.bags)});
     std::ranges::move(sprite_outputs(project), std::back_inserter(results.assets));
     std::ranges::move(gear_outputs(project, gear), std::back_inserter(results.assets));
+    std::ranges::move(bag_outputs(project), std::back_inserter(results.assets));
     std::ranges::move(bow_outputs(project, cache), std::back_inserter(results.assets));
     for (const BakedFlight& flight : project.flights) {
         results.item_summaries.push_back(flight.name + ": " + flight_summary(flight));

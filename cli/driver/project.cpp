@@ -4,11 +4,13 @@
 #include <set>
 #include <utility>
 
+#include "bake/generate/bag_item.h"
 #include "bake/generate/bow_item.h"
 #include "bake/item.h"
 #include "bake/pairing/body.h"
 #include "bake/pairing/socket.h"
 #include "bake/shared_rules.h"
+#include "cli/driver/bags.h"
 #include "cli/driver/cache.h"
 #include "cli/driver/flights.h"
 #include "cli/driver/parallel.h"
@@ -111,6 +113,10 @@ ItemTask::Result perform(const ItemTask& task, const Sources& sources, SourceNot
     added.reserve(item.additions.size());
     for (const Addition& addition : item.additions) {
         added.push_back(addition.model ? &sources.model(*addition.model, notes, images) : nullptr);
+    }
+    if (item.generate && item.generate->bag) {
+        return {std::make_shared<const BakedItem>(
+            bake_bag_item(item, task.palette, added, notes.warnings))};
     }
     if (model == nullptr) {
         BowItem made = bake_bow(item, task.palette, added, notes.warnings);
@@ -231,6 +237,7 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     }
     bake_sprites(recipe, scope, project);
     bake_flights(recipe, scope, project);
+    bake_bags(recipe, scope, cache, project);
     project.warnings = without_repeats(std::move(project.warnings));
     return project;
 }

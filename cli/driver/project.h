@@ -6,6 +6,7 @@
 
 #include "bake/pairing/assemble.h"
 #include "cli/driver/scope.h"
+#include "formats/baked_bag.h"
 #include "formats/baked_bow.h"
 #include "formats/baked_flight.h"
 #include "formats/cache/project_files.h"
@@ -33,6 +34,7 @@ struct Project {
     bool wear_files = false;
     std::vector<BakedBow> bows;        ///< Of the scope's items, in order.
     std::vector<BakedFlight> flights;  ///< By the scope's flights.
+    std::vector<BakedBag> bags;        ///< Of the scope's items, in order.
 };
 
 /// Bakes the scope's items and puts them on its bodies, reading only the models of those that the

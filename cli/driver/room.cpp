@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "bake/make_room.h"
+#include "cli/driver/bags.h"
 
 namespace haft {
 namespace {
@@ -34,6 +35,9 @@ bool lends_fist(const Recipe& recipe, const Scope& scope, int body, int socket) 
 
 std::vector<int> bodies_to_prepare(const Recipe& recipe, const Scope& scope) {
     std::set<int> bodies(scope.bodies.begin(), scope.bodies.end());
+    for (const int body : bodies_that_swing(recipe, scope)) {
+        bodies.insert(body);
+    }
     for (const int item : scope.items) {
         for (const auto& [body, socket] : hands_that_size(recipe, item)) {
             bodies.insert(body);

@@ -8,7 +8,7 @@ namespace haft {
 /// recipe counts, so that an item has one shape whatever `--only` selects.
 [[nodiscard]] bool lends_fist(const Recipe& recipe, const Scope& scope, int body, int socket);
 
-/// The scope's bodies and those that lend a fist, in the recipe's order.
+/// The scope's bodies and those that lend a fist or swing a bag, in the recipe's order.
 [[nodiscard]] std::vector<int> bodies_to_prepare(const Recipe& recipe, const Scope& scope);
 
 /// Carries out `make_room` on the project's items.

@@ -16,7 +16,7 @@ namespace {
 bool names_gear_or_state_file(const std::string& name) {
     return name.find_first_of("/\\") == std::string::npos &&
            (name.ends_with(".gear.glb") || name.ends_with(".merged.glb") ||
-            name.ends_with(".bow.glb") || name == kFlightsName ||
+            name.ends_with(".bow.glb") || name.ends_with(".bag.glb") || name == kFlightsName ||
             (name.starts_with("set-items.") && name.ends_with(".glb") && name != kSetItemsName));
 }
 

@@ -7,6 +7,7 @@
 
 #include "formats/generate_recipe.h"
 #include "formats/names.h"
+#include "formats/recipe/bag.h"
 #include "formats/recipe/bow.h"
 
 namespace haft::recipe_json {
@@ -31,8 +32,13 @@ void read_generate(const JsonFields& fields, ItemRecipe& item) {
     fields.read("unit", generate.metres_per_unit, read_unit);
     if (kind->as_string() == "bow") {
         generate.bow = read_bow_spec(spec, generate.metres_per_unit);
+    } else if (kind->text == "bag" || kind->text == "cloth_bag") {
+        generate.bag = read_bag(spec);
+        if (fields.find("unit") == nullptr) {
+            generate.metres_per_unit = kUsualSackRadius / generate.bag->physics.bag_radius;
+        }
     } else {
-        const std::vector<std::string> kinds{"bow"};
+        const std::vector<std::string> kinds{"bow", "bag"};
         kind->fail("haft cannot generate a \"" + kind->text + "\"" + suggest(kind->text, kinds));
     }
     item.source.path.where = item.where;
