@@ -152,7 +152,7 @@ void fly_arrow(BakedFlight& baked, const FlightRecipe& flight, const FlightProps
         baked.angles.push_back(tick == 0 ? angle : same_angle_near(angle, baked.angles.back()));
     }
     const double length = props.arrow_length.value_or(kPlainArrowLength / flight.metres_per_unit);
-    const double barb = length / 8;
+    const double barb = length / 6;
     baked.outline = {{-length, 0}, {0, 0}, {-barb, barb / 3}, {-barb, -barb / 3}, {0, 0}};
 }
 

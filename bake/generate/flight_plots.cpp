@@ -32,19 +32,28 @@ PlotLine placed_outline(const std::vector<Vec2>& outline, const Vec2& point, dou
     return line;
 }
 
-// Copies stand a length apart, so that none hides another.
+// An arrow lies along its path, and a strong line would hide it.
+PlotStyle style_of_flight_path(const BakedFlight& flight) {
+    if (flight.kind == FlightKind::kArrow) {
+        return PlotStyle::kFaint;
+    }
+    return flight.points.size() <= kMostDottedTicks ? PlotStyle::kTicks : PlotStyle::kLine;
+}
+
+// Copies stand about a length apart, so that none hides another.
 void draw_item_along_path(Plot& plot, const BakedFlight& flight) {
     const double length = box_of_plot_lines({PlotLine{flight.outline}}).size().x;
     const std::size_t last = flight.points.size() - 1;
     Vec2 drawn = flight.points.front();
     for (std::size_t tick = 0; tick <= last; ++tick) {
         const Vec2& point = flight.points[tick];
-        const double gap = flight.thrown ? length * 0.6 : length * 1.5;
+        const double gap = flight.thrown ? length * 0.8 : length * 2;
         const bool has_room =
             std::min(glm::distance(point, drawn), glm::distance(point, flight.points[last])) > gap;
         if (const bool is_end = tick == 0 || tick == last; is_end || has_room) {
-            plot.lines.push_back(placed_outline(flight.outline, point, flight.angles[tick],
-                                                is_end ? PlotStyle::kLine : PlotStyle::kFaint));
+            plot.lines.push_back(
+                placed_outline(flight.outline, point, flight.angles[tick],
+                               is_end || !flight.thrown ? PlotStyle::kLine : PlotStyle::kFaint));
             drawn = point;
         }
     }
@@ -87,8 +96,7 @@ std::vector<Plot> flight_plots(const BakedFlight& flight) {
               .caption = "It " + flight_summary(flight) + ".",
               .x_label = "along the facing (" + unit + ")",
               .y_label = "up (" + unit + ")"};
-    const bool dotted = flight.points.size() <= kMostDottedTicks;
-    plot.lines.push_back({flight.points, dotted ? PlotStyle::kTicks : PlotStyle::kLine});
+    plot.lines.push_back({flight.points, style_of_flight_path(flight)});
     if (const auto& gun = flight.gun) {
         plot.lines.push_back({{gun->grip, flight.target}, PlotStyle::kFaint});
         plot.lines.push_back(
