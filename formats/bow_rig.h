@@ -28,6 +28,9 @@ struct BowClip {
     std::vector<double> seconds;
     std::vector<BowPose> poses;  ///< One for each time.
     bool loses_arrow = false;    ///< At its last key.
+    /// After this time, a joint may skip keys that a line passes within `slack_metres` of.
+    double exact_seconds = kInfinity;
+    double slack_metres = 0;
 };
 
 /// A braced bow with an arrow on its string, skinned, in the item frame and after `size`.

@@ -1,7 +1,7 @@
 #include "formats/bow_writer.h"
 
-#include <algorithm>
 #include <cstdint>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -13,6 +13,10 @@
 
 namespace haft {
 namespace {
+
+// Between quaternions: about a degree. A joint's turn only tilts the ring that lies on it.
+constexpr double kBowTurnSlack = 0.01;
+constexpr std::size_t kMostSkippedBowKeys = 32;
 
 /// What is shipped of one member.
 struct BoundMesh {
@@ -106,38 +110,70 @@ int add_bow_skin(GlbBuilder& glb, const BowRig& rig) {
     return glb.add("skins", std::move(skin));
 }
 
+// The keys without which a line would stray more than `tolerance` from the values.
+std::vector<std::size_t> needed_bow_keys(const BowClip& clip, const std::vector<Vec4>& values,
+                                         double tolerance) {
+    const auto line_holds = [&](std::size_t from, std::size_t to) {
+        for (std::size_t key = from + 1; key < to; ++key) {
+            const double share =
+                (clip.seconds[key] - clip.seconds[from]) / (clip.seconds[to] - clip.seconds[from]);
+            if (glm::distance(glm::mix(values[from], values[to], share), values[key]) > tolerance) {
+                return false;
+            }
+        }
+        return true;
+    };
+    std::vector<std::size_t> keys{0};
+    for (std::size_t key = 1; key < values.size(); ++key) {
+        if (key + 1 == values.size() || clip.seconds[key] <= clip.exact_seconds ||
+            key - keys.back() == kMostSkippedBowKeys || !line_holds(keys.back(), key + 1)) {
+            keys.push_back(key);
+        }
+    }
+    return keys;
+}
+
 void add_bow_clip(GlbBuilder& glb, const BowClip& clip) {
     GltfJson animation = {{"name", clip.name}};
-    const auto add_channel = [&](std::size_t node, const char* path, int input, int output,
-                                 const char* interpolation) {
-        GltfJson& samplers = animation["samplers"];
-        samplers.push_back(
-            {{"input", input}, {"output", output}, {"interpolation", interpolation}});
-        const std::size_t sampler = samplers.size() - 1;
+    std::map<std::vector<float>, int> inputs;
+    const auto add_channel = [&](std::size_t node, const std::string& path,
+                                 const std::vector<float>& times, const std::vector<Vec4>& values) {
+        if (!inputs.contains(times)) {
+            inputs[times] = glb.add_bounded_floats(times, 1, ViewTarget::kData);
+        }
+        const int terms = path == "rotation" ? 4 : 3;
+        const int output = glb.add_floats(flat_floats(values, terms), terms, ViewTarget::kData);
+        const std::size_t sampler = animation["samplers"].size();
+        animation["samplers"].push_back({{"input", inputs[times]},
+                                         {"output", output},
+                                         {"interpolation", path == "scale" ? "STEP" : "LINEAR"}});
         animation["channels"].push_back(
             {{"sampler", sampler}, {"target", {{"node", node}, {"path", path}}}});
     };
-    const std::vector<float> times(clip.seconds.begin(), clip.seconds.end());
-    const int input = glb.add_bounded_floats(times, 1, ViewTarget::kData);
+    const auto add_thinned = [&](std::size_t node, const char* path, const std::vector<Vec4>& all,
+                                 double tolerance) {
+        std::vector<float> times;
+        std::vector<Vec4> values;
+        for (const std::size_t key : needed_bow_keys(clip, all, tolerance)) {
+            times.push_back(static_cast<float>(clip.seconds[key]));
+            values.push_back(all[key]);
+        }
+        add_channel(node, path, times, values);
+    };
     const std::size_t joints = clip.poses.front().size();
     for (std::size_t joint = 0; joint < joints; ++joint) {
-        std::vector<Vec3> places;
+        std::vector<Vec4> places;
         std::vector<Vec4> turns;
         for (const BowPose& pose : clip.poses) {
-            places.push_back(pose[joint].translation);
+            places.emplace_back(pose[joint].translation, 0);
             turns.push_back(turn_terms(pose[joint].rotation));
         }
-        add_channel(joint, "translation", input,
-                    glb.add_floats(flat_floats(places), 3, ViewTarget::kData), "LINEAR");
-        add_channel(joint, "rotation", input,
-                    glb.add_floats(flat_floats(turns), 4, ViewTarget::kData), "LINEAR");
+        add_thinned(joint, "translation", places, clip.slack_metres);
+        add_thinned(joint, "rotation", turns, kBowTurnSlack);
     }
     // The draw has this channel too, to bring the arrow back after a release.
-    const std::vector ends{times.front(), times.back()};
-    const std::vector sizes{Vec3(1), Vec3(clip.loses_arrow ? 0 : 1)};
-    const int end_times = glb.add_bounded_floats(ends, 1, ViewTarget::kData);
-    add_channel(joints - 1, "scale", end_times,
-                glb.add_floats(flat_floats(sizes), 3, ViewTarget::kData), "STEP");
+    add_channel(joints - 1, "scale", {0, static_cast<float>(clip.seconds.back())},
+                {Vec4(1), Vec4(clip.loses_arrow ? 0 : 1)});
     glb.add("animations", std::move(animation));
 }
 

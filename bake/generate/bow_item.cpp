@@ -21,6 +21,8 @@ namespace {
 // In metres. Outside these, floats and welding lose the string.
 constexpr double kShortestLimb = 0.01;
 constexpr double kLongestLimb = 1000;
+// As a share of a limb's length.
+constexpr double kJointSlack = 1e-4;
 
 std::vector<GeneratedPart> plain_bow_parts(const std::vector<BowPart>& parts) {
     std::vector<GeneratedPart> plain(parts.size());
@@ -88,15 +90,23 @@ BowClip bow_clip(const char* name, const std::vector<BowKey>& keys, const BowSke
     return clip;
 }
 
+BowClip release_clip(const BakedBow& bow, const BowSpec& spec, const BowSkeleton& skeleton) {
+    BowClip clip = bow_clip("release", bow.release, skeleton);
+    clip.loses_arrow = true;
+    clip.exact_seconds = std::ranges::find_if(bow.release, [](const BowKey& key) {
+                             return key.shape.arrow_tail > 0;
+                         })->seconds;
+    clip.slack_metres = kJointSlack * spec.limb_length * bow.metres_per_unit;
+    return clip;
+}
+
 BowRig rigged_bow(BakedItem item, std::vector<BowMember> members, const BowSkeleton& skeleton,
-                  const BakedBow& bow) {
+                  const BakedBow& bow, const BowSpec& spec) {
     BowRig rig{.item = std::make_shared<const BakedItem>(std::move(item)),
                .members = std::move(members),
                .joints = BowSkeleton::joint_names(),
                .rest = skeleton.braced_pose(),
-               .clips = {bow_clip("draw", bow.draw, skeleton),
-                         bow_clip("release", bow.release, skeleton)}};
-    rig.clips.back().loses_arrow = true;
+               .clips = {bow_clip("draw", bow.draw, skeleton), release_clip(bow, spec, skeleton)}};
     const Mesh& mesh = rig.item->mesh;
     rig.bindings.resize(mesh.positions.size());
     for (std::size_t at = 0; at < mesh.triangles.size(); ++at) {
@@ -145,8 +155,8 @@ BowItem bake_bow(const ItemRecipe& recipe, const Palette& palette,
     // The simplifier would take the rings out of a straight string, which must bend.
     gripped.simplify.max_triangles = std::numeric_limits<std::size_t>::max();
     const BowSkeleton skeleton(strung, shot.figures, scale_matrix(Vec3(recipe.size)) * unsized);
-    bow.rig = std::make_shared<const BowRig>(
-        rigged_bow(shipped_item(whole, gripped, warnings), std::move(members), skeleton, bow));
+    bow.rig = std::make_shared<const BowRig>(rigged_bow(
+        shipped_item(whole, gripped, warnings), std::move(members), skeleton, bow, strung.spec()));
     braced.drawn = std::make_shared<const BakedItem>(bow_at_full_draw(*bow.rig));
     return {std::make_shared<const BakedItem>(std::move(braced)), std::move(bow)};
 }

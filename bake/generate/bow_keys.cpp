@@ -12,8 +12,8 @@ constexpr int kDrawKeySpans = 30;
 constexpr std::size_t kLongestRingSteps = kBowStepsPerSecond * 3 / 4;
 constexpr std::size_t kSettlingSteps = kBowStepsPerSecond / 10;
 constexpr std::size_t kWidestKeySteps = kBowStepsPerSecond / 60;
-// As a share of the limb's length.
-constexpr double kKeyTolerance = 1e-3;
+// As a share of the limb's length. With each joint's own slack, it comes to a thousandth.
+constexpr double kKeyTolerance = 9e-4;
 
 bool line_follows_steps(const std::vector<BowShape>& steps, std::size_t from, std::size_t to,
                         double tolerance) {
