@@ -6,6 +6,7 @@
 #include "cli/merge.h"
 #include "cli/preview/preview.h"
 #include "cli/recipe_commands.h"
+#include "cli/simulate.h"
 #include "cli/split.h"
 #include "cli/stage.h"
 #include "cli/status.h"
@@ -28,6 +29,7 @@ std::vector<Command> all_commands() {
             split_command(),
             merge_command(),
             preview_command(),
+            simulate_command(),
             completion_command()};
 }
 

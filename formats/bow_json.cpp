@@ -8,16 +8,12 @@
 #include "formats/ticks.h"
 
 namespace haft::json_output {
-namespace {
 
-// A spec's units are of any size, so decimal places will not do.
 double to_seven_figures(double value) {
     return value == 0 ? 0
                       : rounded(value, std::max(0, 6 - static_cast<int>(std::floor(
                                                            std::log10(std::abs(value))))));
 }
-
-}  // namespace
 
 Json bow_table_json(const BakedBow& bow) {
     const BowFigures& figures = bow.figures;

@@ -5,6 +5,9 @@
 
 namespace haft::json_output {
 
+/// A spec's units are of any size, so decimal places will not do.
+[[nodiscard]] double to_seven_figures(double value);
+
 /// An item's `bow` in held-items.json.
 [[nodiscard]] Json bow_table_json(const BakedBow& bow);
 

@@ -135,14 +135,19 @@ Model bow_model(const ItemRecipe& recipe) {
                           "bow");
 }
 
-BowItem bake_bow(const ItemRecipe& recipe, const Palette& palette,
-                 std::span<const Model* const> added, Warnings& warnings) {
+BakedBow simulate_bow(const ItemRecipe& recipe) {
     require_bow_size(recipe);
     const StrungBow strung(*recipe.generate->bow);
-    const std::vector<BowPart> parts = bow_parts(strung, recipe.simplify.max_triangles);
     const BowShot shot = shoot(strung);
-    BakedBow bow{recipe.name, recipe.generate->metres_per_unit * recipe.size, shot.figures,
-                 draw_keys(strung), release_keys(strung, shot)};
+    return {recipe.name, recipe.generate->metres_per_unit * recipe.size, shot.figures,
+            draw_keys(strung), release_keys(strung, shot)};
+}
+
+BowItem bake_bow(const ItemRecipe& recipe, const Palette& palette,
+                 std::span<const Model* const> added, Warnings& warnings) {
+    BakedBow bow = simulate_bow(recipe);
+    const StrungBow strung(*recipe.generate->bow);
+    const std::vector<BowPart> parts = bow_parts(strung, recipe.simplify.max_triangles);
 
     // Painted once with its arrow, so that every form of the bow has the same colours.
     ItemRecipe gripped = with_generated_grip(recipe, bow_grip(strung.spec()));
@@ -154,7 +159,7 @@ BowItem bake_bow(const ItemRecipe& recipe, const Palette& palette,
 
     // The simplifier would take the rings out of a straight string, which must bend.
     gripped.simplify.max_triangles = std::numeric_limits<std::size_t>::max();
-    const BowSkeleton skeleton(strung, shot.figures, scale_matrix(Vec3(recipe.size)) * unsized);
+    const BowSkeleton skeleton(strung, bow.figures, scale_matrix(Vec3(recipe.size)) * unsized);
     bow.rig = std::make_shared<const BowRig>(rigged_bow(
         shipped_item(whole, gripped, warnings), std::move(members), skeleton, bow, strung.spec()));
     braced.drawn = std::make_shared<const BakedItem>(bow_at_full_draw(*bow.rig));

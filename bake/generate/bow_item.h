@@ -17,6 +17,10 @@ struct BowItem {
 /// The braced bow and its arrow, of an item whose `generate` is a bow.
 [[nodiscard]] Model bow_model(const ItemRecipe& recipe);
 
+/// Such an item's figures and keys, with no rig. Throws InputError, naming a key, where the spec
+/// cannot work.
+[[nodiscard]] BakedBow simulate_bow(const ItemRecipe& recipe);
+
 /// Simulates such an item and bakes it as `bake_item` does a model. Throws InputError, naming a
 /// key, where the spec cannot work.
 [[nodiscard]] BowItem bake_bow(const ItemRecipe& recipe, const Palette& palette,

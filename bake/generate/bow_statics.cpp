@@ -126,7 +126,8 @@ HeldDraw StrungBow::held_at(double draw) const {
     // From the limb, since a stiff string's strain is lost in rounding.
     held.tension = stiffness_ * (bend - spec_.rest_bend) * length /
                    glm::dot(nock - tip, limb_tip_rate(spec_, bend));
-    held.force = std::max(0.0, 2 * held.tension * (tip.x + draw) / length);
+    held.force =
+        draw > spec_.brace_height ? std::max(0.0, 2 * held.tension * (tip.x + draw) / length) : 0;
     held.energy = stiffness_ * std::pow(bend - spec_.rest_bend, 2) +
                   held.tension * held.tension * half_string_ / spec_.string_stiffness;
     return held;

@@ -7,6 +7,7 @@
 #include "cli/driver/checking.h"
 #include "cli/driver/outputs.h"
 #include "cli/driver/picturing.h"
+#include "cli/driver/plotting.h"
 #include "cli/driver/report_page.h"
 #include "cli/driver/sprites.h"
 #include "cli/driver/stale_assets.h"
@@ -121,15 +122,17 @@ CheckedPairings check_selection(const Job& job, const Scope& selected, Workbench
 }
 
 // Adds the page and every picture to `outputs`, and returns the pictures.
-std::vector<Picture> add_page_and_pictures(const ClipReport& report, const Scope& whole,
-                                           Workbench& bench, std::vector<Output>& outputs) {
+std::vector<Picture> add_page_and_pictures(const ClipReport& report, const Recipe& recipe,
+                                           const Scope& whole, Workbench& bench,
+                                           std::vector<Output>& outputs) {
     std::vector<Picture> pictures = bench.derive("the pictures", draw_report, report);
     std::vector<Picture> sheets;
     if (!whole.sprites.empty()) {
         sheets = bench.derive("the sprites' pictures", draw_sprites, report.holds);
     }
-    outputs.push_back(
-        page_output(report, pictures, sheets, bench.derive("the page's items", page_items), whole));
+    const std::vector<Plot> plots = bench.derive("the plots", project_plots, recipe);
+    outputs.push_back(page_output(report, pictures, sheets, plots,
+                                  bench.derive("the page's items", page_items), whole));
     std::ranges::move(sheets, std::back_inserter(pictures));
     for (const Picture& picture : pictures) {
         outputs.push_back({picture.path, picture.png});
@@ -199,7 +202,7 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
     }
     std::vector<Picture> pictures;
     if (job.pictures) {
-        pictures = add_page_and_pictures(checked.report, whole, bench, outputs);
+        pictures = add_page_and_pictures(checked.report, recipe, whole, bench, outputs);
     }
     const bool passed = checked.report.passed() && !(options.strict && warning_count() > 0);
     const bool ships = job.writes_assets && passed;

@@ -13,12 +13,13 @@ std::vector<PageItem> page_items(const Project& project) {
 }
 
 Output page_output(const ClipReport& report, std::span<const Picture> pictures,
-                   std::span<const Picture> sprite_pictures, std::vector<PageItem> items,
-                   const Scope& whole) {
+                   std::span<const Picture> sprite_pictures, std::span<const Plot> plots,
+                   std::vector<PageItem> items, const Scope& whole) {
     Page page{.report = report,
               .items = std::move(items),
               .pictures = pictures,
               .sprite_pictures = sprite_pictures,
+              .plots = plots,
               .unchecked_holds = whole.holds.size() - report.holds.size()};
     for (const PlannedPairing& plan : whole.pairings) {
         if (index_named(report.pairings, plan.name) == kNone) {

@@ -11,6 +11,7 @@ namespace haft {
 /// report.html. What is in `whole` and not in the report shows as not checked.
 [[nodiscard]] Output page_output(const ClipReport& report, std::span<const Picture> pictures,
                                  std::span<const Picture> sprite_pictures,
-                                 std::vector<PageItem> items, const Scope& whole);
+                                 std::span<const Plot> plots, std::vector<PageItem> items,
+                                 const Scope& whole);
 
 }  // namespace haft

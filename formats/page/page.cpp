@@ -7,6 +7,7 @@
 #include "formats/credits.h"
 #include "formats/page/html.h"
 #include "formats/page/sections.h"
+#include "formats/plots/plot_files.h"
 #include "formats/sprite/hold_report.h"
 
 namespace haft {
@@ -67,6 +68,16 @@ std::string grips_section(std::span<const PairingOutcome> pairings) {
         }
     }
     return figures.empty() ? "" : fmt::format(R"(<div class="card gallery">{}</div>)", figures);
+}
+
+std::string motion_section(std::span<const Plot> plots) {
+    std::string figures;
+    for (const Plot& plot : plots) {
+        figures += fmt::format(
+            "<figure class=\"card\"><h3>{}</h3>{}<figcaption>{}</figcaption></figure>\n",
+            escaped(plot.title), plot_svg_element(plot), escaped(plot.caption));
+    }
+    return figures.empty() ? "" : fmt::format(R"(<div class="plots">{}</div>)", figures);
 }
 
 std::string notes_section(std::span<const PairingOutcome> pairings) {
@@ -136,6 +147,7 @@ std::string whole_page(const Page& page) {
         {"findings", "Findings", findings_section(pairings)},
         {"sprites", "Sprites", sprites_section(page)},
         {"grips", "Grips", grips_section(pairings)},
+        {"motion", "Bows, bags and flights", motion_section(page.plots)},
         {"notes", "Notes", notes_section(pairings)},
         {"items", "Items", items_section(page.items)}};
     std::string links;
@@ -149,10 +161,11 @@ std::string whole_page(const Page& page) {
     }
     const auto [status, verdict] = page_verdict(page.report, pairings);
     return fmt::format(
-        "{0}<title>haft: {1}</title><style>{2}</style></head>\n"
+        "{0}<title>haft: {1}</title><style>{2}{7}</style></head>\n"
         "<body><header><p class=\"soft\">haft clip report</p><h1>{3} {1}</h1>"
         "<p class=\"soft\">{4}</p><nav>{5}</nav></header>\n<main>{6}</main></body></html>\n",
-        kPageHead, verdict, style_sheet(), sign_html(status), page_method(page), links, body);
+        kPageHead, verdict, style_sheet(), sign_html(status), page_method(page), links, body,
+        page.plots.empty() ? "" : plot_style_sheet());
 }
 
 }  // namespace

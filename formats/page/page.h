@@ -7,6 +7,7 @@
 #include "formats/baked_item.h"
 #include "formats/clip_report.h"
 #include "formats/picture.h"
+#include "formats/plot.h"
 
 namespace haft {
 
@@ -27,6 +28,7 @@ struct Page {
     std::vector<PageItem> items;
     std::span<const Picture> pictures;
     std::span<const Picture> sprite_pictures;  ///< They have a budget of their own.
+    std::span<const Plot> plots;
     std::size_t unchecked_holds = 0;
     /// Bytes of PNG to embed, beyond which a browser labours. Further pictures are links to their
     /// files, and every pairing's first pictures are embedded before any pairing's later ones.

@@ -58,6 +58,11 @@ figure { margin: 0; cursor: zoom-in; scroll-margin: 20px; }
 figure:focus, figure:target { grid-column: 1 / -1; outline: 0; cursor: auto; }
 img { display: block; max-width: 100%; border-radius: 6px; }
 figcaption { padding-top: 4px; font-size: 13px; }
+.plots { display: grid; gap: 14px;
+  grid-template-columns: repeat(auto-fill, minmax(min(400px, 100%), 1fr)); }
+.plots figure { margin: 0; cursor: auto; }
+.plots h3 { margin-bottom: 6px; font-size: 15px; }
+.plots svg { display: block; max-width: 520px; }
 
 details { border-top: 1px solid var(--line); scroll-margin: 30vh; }
 details:target { outline: 2px solid var(--link); border-radius: 4px; }

@@ -1,0 +1,30 @@
+#include "cli/driver/plotting.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "bake/generate/bag_plots.h"
+#include "bake/generate/bow_plots.h"
+#include "bake/generate/flight_plots.h"
+#include "formats/generate_recipe.h"
+
+namespace haft {
+
+std::vector<Plot> project_plots(const Project& project, const Recipe& recipe) {
+    std::vector<Plot> plots;
+    const auto add = [&](std::vector<Plot> more) {
+        std::ranges::move(more, std::back_inserter(plots));
+    };
+    for (const BakedBow& bow : project.bows) {
+        add(bow_plots(bow, *recipe.items[index_named(recipe.items, bow.name)].generate->bow));
+    }
+    for (const BakedBag& bag : project.bags) {
+        add(bag_plots(bag));
+    }
+    for (const BakedFlight& flight : project.flights) {
+        add(flight_plots(flight));
+    }
+    return plots;
+}
+
+}  // namespace haft

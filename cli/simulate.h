@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace haft {
+
+[[nodiscard]] Command simulate_command();
+
+}  // namespace haft
