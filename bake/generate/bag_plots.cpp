@@ -26,7 +26,10 @@ void plot_bag_at(const BagPhysics& bag, const BagTick& row, PlotStyle style, Plo
 }
 
 Plot swing_plot(const BakedBag& bag, const BakedSwing& swing) {
-    Plot plot{.title = bag.name + ": " + swing.name, .x_label = "forward", .y_label = "up"};
+    const std::string unit = bag.metres_per_unit == 1 ? "m" : "units";
+    Plot plot{.title = bag.name + ": " + swing.name,
+              .x_label = "along the facing (" + unit + ")",
+              .y_label = "up (" + unit + ")"};
     const int last = static_cast<int>(swing.ticks.size()) - 1;
     PlotLine path{.style = PlotStyle::kTicks};
     Box seen;
