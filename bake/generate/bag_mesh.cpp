@@ -34,18 +34,18 @@ struct SackStation {
 };
 
 constexpr double kSackNeckX = 0.47;
-constexpr std::array<SackStation, 12> kSackProfile{{{0.10, 0.40, 0.42},
-                                                    {0.09, 0.54, 0.38},
-                                                    {0.30, 0.33, 0.36},
+constexpr std::array<SackStation, 12> kSackProfile{{{0.10, 0.38, 0.36},
+                                                    {0.09, 0.52, 0.30},
+                                                    {0.28, 0.35, 0.34},
                                                     {kSackNeckX, 0.18, 0.10},
-                                                    {0.62, 0.35, 0.36},
-                                                    {0.80, 0.62, 0.27},
-                                                    {1.04, 0.85, 0.15},
-                                                    {1.34, 0.98, 0.06},
-                                                    {1.66, 1.00, 0.015},
-                                                    {1.98, 0.92, 0},
-                                                    {2.25, 0.71, 0},
-                                                    {2.43, 0.39, 0}}};
+                                                    {0.63, 0.35, 0.48},
+                                                    {0.84, 0.60, 0.42},
+                                                    {1.10, 0.82, 0.30},
+                                                    {1.42, 0.97, 0.17},
+                                                    {1.76, 1.02, 0.07},
+                                                    {2.08, 0.95, 0.02},
+                                                    {2.32, 0.74, 0},
+                                                    {2.46, 0.41, 0}}};
 
 /// Joins rings of `sides` points, each anticlockwise about the way to the next, and caps both ends.
 Mesh skinned_rings(std::vector<Vec3> points, int sides, const Vec3& first, const Vec3& last) {
@@ -109,10 +109,10 @@ Mesh unit_sack(const BagDetail& detail) {
             const double even = 2 * kPi * side / sides;
             // Cloth gathers unevenly: pleats differ in width and depth, and wring toward the neck.
             const double turn =
-                even + fold * (0.3 * std::sin(3 * even + 1) + 0.9 * (x - kSackNeckX));
+                even + fold * (0.3 * std::sin(3 * even + 1) + 0.7 * (x - kSackNeckX));
             const double crease = 1 - std::abs(std::sin(kPi * side / detail.sides_of_pleat));
             const double out = radius * (1 - fold * crease * (1 + 0.25 * std::sin(3 * even)));
-            const double frill = x < 0.2 ? 0.07 * crease + 0.05 * std::sin(2 * even + 0.6) : 0;
+            const double frill = x < 0.2 ? 0.03 * crease + 0.05 * std::sin(2 * even + 0.6) : 0;
             points.emplace_back(x + frill, out * std::cos(turn), out * std::sin(turn));
         }
     }
@@ -132,12 +132,12 @@ Mesh unit_tie(const BagDetail& detail) {
     constexpr std::array<std::array<double, 3>, 9> kEnd{{{0.47, 0.2, 0},
                                                          {0.47, 0.29, 0.06},
                                                          {0.53, 0.43, 0.036},
-                                                         {0.70, 0.60, 0.036},
-                                                         {0.88, 0.79, 0.036},
-                                                         {0.93, 0.84, 0.075},
-                                                         {1.00, 0.90, 0.045},
-                                                         {1.20, 1.02, 0.085},
-                                                         {1.23, 1.035, 0}}};
+                                                         {0.72, 0.55, 0.036},
+                                                         {0.92, 0.72, 0.036},
+                                                         {0.97, 0.77, 0.075},
+                                                         {1.05, 0.83, 0.045},
+                                                         {1.26, 0.96, 0.085},
+                                                         {1.29, 0.975, 0}}};
     for (const double spread : {-0.3, 0.22}) {
         std::vector<Vec4> line;
         line.reserve(kEnd.size());

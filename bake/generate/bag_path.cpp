@@ -59,6 +59,23 @@ BakedHold bare_hand_hold(const SpriteSwingSource& source, const BakedSprite& bak
     return bake_hold(baked, bare, {});
 }
 
+// Frames are samples of a smooth motion. A hand that really jumped would fling the sack over its
+// holder's head, so it glides, and is halfway as the frame changes.
+Vec3 glide_between_frames(const Sequence& sequence, const std::vector<Vec3>& hands, std::size_t at,
+                          double ticks_left, bool loop) {
+    constexpr double kLongestGlideTicks = 12;
+    const std::size_t count = hands.size();
+    const double ticks = sequence.steps[at].ticks;
+    const bool onward = ticks_left < ticks / 2;
+    const std::size_t other = (at + (onward ? 1 : count - 1)) % count;
+    const double half = std::min(ticks, kLongestGlideTicks) / 2;
+    const double from_change = std::max(onward ? ticks_left : ticks - ticks_left, 0.0);
+    if (from_change >= half || (!loop && (onward ? at + 1 == count : at == 0))) {
+        return Vec3(0);
+    }
+    return (hands[other] - hands[at]) * (0.5 * (1 - from_change / half));
+}
+
 const Clip& swung_clip(const Body& body, const Name& name) {
     std::vector<const Clip*> matches;
     for (const Clip& clip : body.model.clips) {
@@ -104,13 +121,22 @@ HandPath sprite_hand_path(const SwingRecipe& swing, const BakedSprite& baked,
         ends.push_back((ends.empty() ? 0 : ends.back()) + step.ticks);
     }
     const int last = steps_of_swing(ends.back(), swing.sprite->animation);
+    std::vector<Vec3> hands;
+    hands.reserve(ends.size());
+    for (const SequenceStep& step : sequence.steps) {
+        const Vec3 moved(step.fb * view.pixel_across, -step.du * view.pixel_up, 0);
+        hands.push_back((in_facing_plane(hold.front[hands.size()].hand, false, view) + moved) *
+                        scale);
+    }
     for (int step = 0; step <= last; ++step) {
         const double tick = static_cast<double>(path.loop ? step % last : step) / kBagStepsPerTick;
-        const auto shown = std::upper_bound(ends.begin(), ends.end() - 1, tick) - ends.begin();
-        const SequenceStep& moved = sequence.steps[shown];
-        path.steps.push_back((in_facing_plane(hold.front[shown].hand, false, view) +
-                              Vec3(moved.fb * view.pixel_across, -moved.du * view.pixel_up, 0)) *
-                             scale);
+        const auto at = static_cast<std::size_t>(
+            std::upper_bound(ends.begin(), ends.end() - 1, tick) - ends.begin());
+        path.steps.push_back(hands[at] +
+                             glide_between_frames(sequence, hands, at, ends[at] - tick, path.loop));
+        if (step % kBagStepsPerTick == 0) {
+            path.shown.push_back(hands[at]);
+        }
     }
     return path;
 }

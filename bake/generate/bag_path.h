@@ -17,6 +17,8 @@ struct HandPath {
     double height = 0;  ///< The holder's.
     bool loop = false;
     std::optional<double> event_tick;  ///< A sprite's, where a target needs it.
+    /// By tick, where a sprite draws the hand that `steps` glides through. Empty for a body.
+    std::vector<Vec3> shown;
 
     [[nodiscard]] int ticks() const {
         return static_cast<int>(steps.size() - 1) / kBagStepsPerTick;

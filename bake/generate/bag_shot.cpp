@@ -56,12 +56,13 @@ std::optional<BagHit> SnapSolver::solve(const BagAim& aim) const {
         if (arrival <= 0) {
             continue;
         }
-        // A snap is a matter of a quarter of a second or less. A longer throw is the last resort.
-        std::optional<BagHit> hit = best_of(
-            aim, arrival,
-            aim.snap_tick ? std::vector{*aim.snap_tick} : ticks_ahead_of(arrival, {6, 9, 12, 15}));
+        // A snap is a matter of a third of a second or less. A longer throw is the last resort.
+        std::optional<BagHit> hit =
+            best_of(aim, arrival,
+                    aim.snap_tick ? std::vector{*aim.snap_tick}
+                                  : ticks_ahead_of(arrival, {4, 6, 9, 12, 15, 20}));
         if (!hit && !aim.snap_tick && late == 0) {
-            hit = best_of(aim, arrival, ticks_ahead_of(arrival, {3, 20, 30}));
+            hit = best_of(aim, arrival, ticks_ahead_of(arrival, {2, 25, 30}));
         }
         if (hit) {
             return hit;
@@ -77,13 +78,7 @@ std::optional<BagHit> SnapSolver::best_of(const BagAim& aim, double arrival,
         return std::nullopt;
     }
     const Vec2 goal(aim.distance.value_or(*limit) - bag_.bag_radius, aim.y);
-    // The speed of a fall through the cord's length keeps a feeble lob from counting as efficient.
-    const auto merit = [&](const BagHit& hit) {
-        return hit.velocity.x /
-               (glm::length(hit.snap) + std::sqrt(2 * bag_.gravity * bag_.reach())) /
-               (1 + std::abs(hit.tick - aim.event_tick));
-    };
-    std::optional<BagHit> best;
+    std::optional<Trial> best;
     for (const int snap_tick : snap_ticks) {
         const Flight flight{snap_tick, bag_step_at(arrival), goal};
         const auto snapped =
@@ -95,13 +90,13 @@ std::optional<BagHit> SnapSolver::best_of(const BagAim& aim, double arrival,
             continue;
         }
         for (const Vec2& guess : first_guesses(flight)) {
-            const std::optional<BagHit> hit = tried(aim, flight, refined(flight, guess));
-            if (hit && (!best || merit(*hit) > merit(*best))) {
-                best = hit;
+            const std::optional<Trial> trial = tried(aim, flight, refined(flight, guess));
+            if (trial && (!best || trial->merit > best->merit)) {
+                best = trial;
             }
         }
     }
-    return best;
+    return best ? std::optional(best->hit) : std::nullopt;
 }
 
 // Straight there on a slack cord, and round the hand either way on a taut one.
@@ -163,12 +158,13 @@ Vec2 SnapSolver::refined(const Flight& flight, Vec2 snap) const {
 }
 
 // The shots ignore the target, so a snap counts only once it has been run against it.
-std::optional<BagHit> SnapSolver::tried(const BagAim& aim, const Flight& flight,
-                                        const Vec2& snap) const {
+std::optional<SnapSolver::Trial> SnapSolver::tried(const BagAim& aim, const Flight& flight,
+                                                   const Vec2& snap) const {
     if (glm::length(snap) > bag_.max_snap_speed) {
         return std::nullopt;
     }
     const BagBounds bounds{path_.ground, flight.goal.x + bag_.bag_radius};
+    double tautness = 0;
     BagState state = unsnapped_[bag_step_at(flight.snap_tick)];
     snap_bag(bag_, snap, state);
     for (int step = bag_step_at(flight.snap_tick) + 1;
@@ -184,8 +180,16 @@ std::optional<BagHit> SnapSolver::tried(const BagAim& aim, const Flight& flight,
             const bool arrives =
                 hit.tick >= aim.event_tick - kArrivalTicks && velocity->x > 0 &&
                 std::abs(hit.point.y - aim.y) <= kArrivalShareOfRadius * bag_.bag_radius;
-            return arrives ? std::optional(hit) : std::nullopt;
+            // The speed of a fall through the bag's reach keeps a feeble lob from seeming
+            // efficient.
+            const double effort = glm::length(snap) + std::sqrt(2 * bag_.gravity * bag_.reach());
+            const double merit = velocity->x * glm::length(*velocity) / effort * tautness /
+                                 (hit.tick - hit.snap_tick) /
+                                 (1 + std::abs(hit.tick - aim.event_tick) / kArrivalTicks);
+            return arrives ? std::optional(Trial{hit, merit}) : std::nullopt;
         }
+        tautness +=
+            std::pow(glm::distance(state.points.front(), state.points.back()) / bag_.reach(), 4);
     }
     return std::nullopt;
 }

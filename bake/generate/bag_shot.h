@@ -26,7 +26,7 @@ class SnapSolver {
 public:
     SnapSolver(const BagPhysics& bag, const HandPath& path);
 
-    /// Of the snaps that arrive, the one that strikes hardest for its effort.
+    /// Of the snaps that arrive, the one that strikes hardest for its effort, on the tautest cord.
     [[nodiscard]] std::optional<BagHit> solve(const BagAim& aim) const;
 
     /// The end of the cord that the hand holds, after its lag.
@@ -42,13 +42,18 @@ private:
         Vec2 goal{0};  ///< For the sack's middle.
     };
 
+    struct Trial {
+        BagHit hit;
+        double merit = 0;
+    };
+
     [[nodiscard]] std::optional<BagHit> best_of(const BagAim& aim, double arrival,
                                                 const std::vector<int>& snap_ticks) const;
     [[nodiscard]] std::vector<Vec2> first_guesses(const Flight& flight) const;
     [[nodiscard]] Vec2 miss(const Flight& flight, const Vec2& snap) const;
     [[nodiscard]] Vec2 refined(const Flight& flight, Vec2 snap) const;
-    [[nodiscard]] std::optional<BagHit> tried(const BagAim& aim, const Flight& flight,
-                                              const Vec2& snap) const;
+    [[nodiscard]] std::optional<Trial> tried(const BagAim& aim, const Flight& flight,
+                                             const Vec2& snap) const;
 
     const BagPhysics& bag_;
     const HandPath& path_;

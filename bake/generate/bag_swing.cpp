@@ -117,7 +117,8 @@ BakedSwing bake_swing(const BagPhysics& bag, const SwingRecipe& recipe, const Ha
     BagBounds bounds{.ground = path.ground};
     for (int tick = 0; tick <= last; ++tick) {
         const int step = tick * kBagStepsPerTick;
-        swing.ticks.push_back(bag_tick(bag, state, path.at(step), swing.hit, tick));
+        const Vec3& hand = tick < std::ssize(path.shown) ? path.shown[tick] : path.at(step);
+        swing.ticks.push_back(bag_tick(bag, state, hand, swing.hit, tick));
         if (swing.hit && tick == swing.hit->snap_tick) {
             snap_bag(bag, swing.hit->snap, state);
             bounds.wall = swing.hit->target.x;
