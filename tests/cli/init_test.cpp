@@ -42,6 +42,7 @@ TEST_F(Sample, BuildsWithNoWarning) {
     ASSERT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
     EXPECT_TRUE(validate_glb(folder / "out/set-items.glb"));
     EXPECT_TRUE(validate_glb(folder / "out/plate.gear.glb"));
+    EXPECT_TRUE(validate_glb(folder / "out/bag.bag.glb"));
     const std::string flights = read_file(folder / "out/flights.json");
     EXPECT_THAT(read_file(folder / "out/orc.manifest.json"), HasSubstr(hash_bytes(flights)));
 
