@@ -79,7 +79,7 @@ struct SwingAdviser {
     }
 
     void try_tick() const {
-        constexpr int kMostTries = 10;
+        constexpr int kMostTries = 12;
         std::vector<int> ticks(path.ticks());
         std::iota(ticks.begin(), ticks.end(), 1);
         std::ranges::stable_sort(ticks, {},
@@ -90,7 +90,7 @@ struct SwingAdviser {
         });
         // The nearest ticks, and then ever farther ones.
         for (std::size_t at = 0, tries = 0; at < ticks.size() && tries < kMostTries;
-             at += 1 + at / 3, ++tries) {
+             at += 1 + at / 2, ++tries) {
             const double unit = target().in_seconds ? kTicksPerSecond : 1;
             const double value = target().in_seconds ? as_advised(ticks[at] / unit) : ticks[at];
             BagAim other = aim;
@@ -117,20 +117,25 @@ struct SwingAdviser {
 
     void try_faster_snap() const {
         BagPhysics stronger = bag;
-        stronger.max_snap_speed = as_advised(4 * bag.max_snap_speed);
-        if (SnapSolver(stronger, path).solve(aim)) {
-            advise(swing.where, "max_snap_speed", stronger.max_snap_speed);
+        stronger.max_snap_speed =
+            4 * std::max(bag.max_snap_speed, bag.cord_length * kTicksPerSecond);
+        if (const std::optional<BagHit> hit = SnapSolver(stronger, path).solve(aim)) {
+            stronger.max_snap_speed = as_advised(1.25 * glm::length(hit->snap));
+            if (SnapSolver(stronger, path).solve(aim)) {
+                advise(swing.where, "max_snap_speed", stronger.max_snap_speed);
+            }
         }
     }
 
     // With several keys at fault, no one change is enough.
     [[noreturn]] void give_up() const {
         const bool pinned = aim.distance || aim.snap_tick;
-        throw InputError(swing.where,
-                         trouble() + (pinned ? R"(; leave out "distance" and "snap_tick", so that )"
-                                               "haft solves for them"
-                                             : R"(; raise "cord_length" or the item's "unit", or )"
-                                               R"(check "facing")"));
+        throw InputError(
+            swing.where,
+            trouble() + (pinned ? R"(; leave out "distance" and "snap_tick", so that )"
+                                  "haft solves for them"
+                                : R"(; check "facing", raise "cord_length" or "unit", )"
+                                  R"(or lower "drag")"));
     }
 
     /// The sack's middle cannot come lower than its radius.

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 #include "formats/files.h"
 #include "formats/json_reader.h"
@@ -227,6 +229,13 @@ TEST_F(BagRuns, ASwingThatCannotArriveNamesAValueThatDoes) {
     expect_advice(chest, "tick", "0", "within 2 ticks of tick 0");
     expect_advice(std::string(kPostSwings) + R"(, "target": "knee")", "time", "0.3",
                   "below the hand");
+
+    const std::string swing = chest + R"(, "tick": 30)";
+    const std::string err = run_with(bag_with(swing, R"("max_snap_speed": 1, "drag": 6, )")).err;
+    const std::size_t from = err.find(R"("max_snap_speed": )");
+    ASSERT_NE(from, std::string::npos) << err;
+    const std::string advice = err.substr(from, err.find(" would work") - from);
+    EXPECT_EQ(run_with(bag_with(swing, advice + R"(, "drag": 6, )")).exit_code, 0);
 }
 
 TEST_F(BagRuns, BadSpecsNameTheKeyAndTheFix) {
