@@ -8,6 +8,7 @@
 #include "cli/log.h"
 #include "formats/files.h"
 #include "formats/first_recipe.h"
+#include "formats/import/references.h"
 #include "formats/model_reader.h"
 #include "formats/spelling.h"
 
@@ -61,7 +62,11 @@ void write_recipe_for_models(const std::filesystem::path& recipe,
             read.push_back(read_own_model(model, path));
         }
     }
-    const FirstRecipe first = recipe_from_models(read);
+    FirstRecipe first = recipe_from_models(read);
+    for (const std::filesystem::path& folder : folders_allowed_for_run()) {
+        first.allowed_folders.push_back(
+            model_path_from(recipe.parent_path(), real_location(folder)));
+    }
     write_file(recipe, first_recipe_text(first));
     print_first_recipe(first);
     if (first.pairings.empty()) {

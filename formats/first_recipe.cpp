@@ -165,6 +165,9 @@ std::string first_recipe_text(const FirstRecipe& recipe) {
         "// Each is checked in every clip. To leave out those that it is never held in, add\n"
         "// \"skip\": [\"Death*\"], or name the others in \"clips\".\n" +
         recipe_block("used", used, "[]"));
+    if (!recipe.allowed_folders.empty()) {
+        sections.push_back("\"allow_folders\": " + recipe_strings(recipe.allowed_folders));
+    }
     return kFirstRecipeHead + indented_entries(sections) + "\n}\n";
 }
 

@@ -54,6 +54,7 @@ struct FirstRecipe {
     std::vector<FirstItem> items;
     std::vector<FirstBody> bodies;
     std::vector<FirstPairing> pairings;
+    std::vector<std::string> allowed_folders;
 };
 
 /// The text of the recipe, with a comment that starts "guess:" above all that was guessed.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "formats/error.h"
@@ -18,6 +19,8 @@ struct ImportSettings {
     /// Read each material that is used whole, with its images, and warn of what it loses. With
     /// neither this nor `texture_colors`, no image is read.
     bool whole_materials = false;
+    /// Globs. Where there are any, only these nodes and those below them have materials.
+    std::vector<std::string> dressed_nodes;
 };
 
 struct ImportedModel {

@@ -1,8 +1,11 @@
 #include "formats/set_items_writer.h"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "formats/credits.h"
+#include "formats/gltf/container.h"
 #include "formats/gltf/look_writer.h"
 #include "formats/gltf/shared_parts.h"
 
@@ -68,6 +71,15 @@ GltfJson item_credits(std::span<const BakedItem> items) {
     return {{"license", spdx_expression(items)},
             {"changes", changes_sentence(items)},
             {"items", credits}};
+}
+
+bool credits_several_items(std::string bytes) {
+    if (!bytes.starts_with(kGlbMagic)) {
+        return false;
+    }
+    const GltfJson json = GltfJson::parse(gltf_chunks(std::move(bytes)).json, nullptr, false);
+    const GltfJson::json_pointer items("/asset/extras/items");
+    return json.contains(items) && json.at(items).is_object() && json.at(items).size() > 1;
 }
 
 std::string set_items_glb(std::span<const BakedItem> items) {

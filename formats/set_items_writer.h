@@ -19,4 +19,7 @@ namespace haft {
 /// What in that file such a loader would not expect.
 [[nodiscard]] Warnings set_items_warnings(std::span<const BakedItem> items);
 
+/// Whether `bytes` are a GLB that haft wrote with the credits of several items.
+[[nodiscard]] bool credits_several_items(std::string bytes);
+
 }  // namespace haft

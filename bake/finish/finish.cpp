@@ -92,6 +92,20 @@ void report_lost_veins(const JoinedSurfaces& joined, std::span<const ItemToFinis
     }
 }
 
+// A set's small pieces inherit `detail` along with its large ones, so one that gains is enough.
+void report_idle_detail(std::span<const ItemToFinish> items, Warnings& warnings) {
+    const auto asks = [](const ItemToFinish& one) { return one.recipe.detail; };
+    const auto gains = [&](const ItemToFinish& one) {
+        return asks(one) && one.item->changes.simplified;
+    };
+    const auto first = std::ranges::find_if(items, asks);
+    if (first != items.end() && std::ranges::none_of(items, gains)) {
+        warnings.push_back({first->recipe.where,
+                            R"(nothing was simplified, so "detail" has nothing to restore; leave )"
+                            R"(it out, or lower "max_triangles")"});
+    }
+}
+
 Emission joined_emission(const JoinedSurfaces& joined) {
     Emission all;
     for (const ItemPatterns& surface : joined.surfaces) {
@@ -181,6 +195,7 @@ std::vector<Finish> bake_finish(const std::string& name, std::span<const ItemToF
     report_idle_veins(items, warnings);
     report_lost_veins(joined, items, warnings);
     report_mixed_depths(items, warnings);
+    report_idle_detail(items, warnings);
     const Emission emission = joined_emission(joined);
     Canvas canvas(joined.atlas.width, joined.atlas.height, states.size(), emission);
     paint_atlas(joined, states, canvas);

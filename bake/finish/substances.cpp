@@ -40,8 +40,7 @@ Substance substance_of_paint(const Vec3& paint, const Box& box, const Palette& p
             return Substance::kPaper;
         }
     }
-    const bool brown = paint.r > paint.g && paint.g > 1.2 * paint.b;
-    if (luminance(paint) >= (brown ? kDarkestBrownMetal : kDarkestMetal)) {
+    if (luminance(paint) >= darkest_metal(paint)) {
         return Substance::kMetal;
     }
     std::array sides{box.size().x, box.size().y, box.size().z};
@@ -51,6 +50,11 @@ Substance substance_of_paint(const Vec3& paint, const Box& box, const Palette& p
 }
 
 }  // namespace
+
+double darkest_metal(const Vec3& paint) {
+    const bool brown = paint.r > paint.g && paint.g > 1.2 * paint.b;
+    return brown ? kDarkestBrownMetal : kDarkestMetal;
+}
 
 Vec3 linear_paint(const Vec3& stored, const Palette& palette) {
     return palette.store_srgb ? Vec3(decode_srgb_color(Vec4(stored, 1))) : stored;

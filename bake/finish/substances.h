@@ -15,6 +15,9 @@ enum class Substance { kMetal, kLeather, kWood, kPaper };
     return 0.2126 * color.r + 0.7152 * color.g + 0.0722 * color.b;
 }
 
+/// The least luminance at which a linear colour of this hue is taken for metal.
+[[nodiscard]] double darkest_metal(const Vec3& paint);
+
 /// A vertex's colour as linear light, however the palette stores it.
 [[nodiscard]] Vec3 linear_paint(const Vec3& stored, const Palette& palette);
 

@@ -90,7 +90,8 @@ void Veins::lay(const SurfacePoint& point, Swatch& swatch) const {
                           (0.88 - 0.12 * watering);
     // One part may have many colours. Grey paint is etched less deeply, or it would turn black.
     const double brightness = luminance(swatch.tone);
-    const double shown = spares_dark_ ? smooth_step(0.05, 0.08, brightness) : 1;
+    const double metal_from = darkest_metal(swatch.tone);
+    const double shown = spares_dark_ ? smooth_step(metal_from - 0.03, metal_from, brightness) : 1;
     const double depth = std::lerp(0.55, 1.0, smooth_step(0.2, 0.7, brightness));
     swatch.tone *= glm::mix(Vec3(1), kVeinGround, shown * depth * etched);
     swatch.roughness = std::min(1.0, swatch.roughness + 0.06 * shown * etched);

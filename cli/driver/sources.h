@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -48,7 +49,13 @@ private:
         ModelSource source;
         ImageUse images = ImageUse::kUnread;
         ImportedModel imported;
+        /// The first request with each list of node globs. With `images` only.
+        std::map<std::vector<std::string>, ModelSource> selections;
+        /// In place of `imported` where that failed: each selection with only its own images.
+        std::map<std::vector<std::string>, ImportedModel> apart;
     };
+
+    void read(Entry& entry) const;
 
     Folders allowed_;
     std::vector<Entry> entries_;  ///< In the order that the recipe first names them.

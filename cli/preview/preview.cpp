@@ -87,6 +87,12 @@ ImportedModel read_with_textures(const std::string& file) {
     }
 }
 
+// As set-items.glb and hung gear are: a node for each item, all at the origin.
+bool is_file_of_items(const Model& model, const std::filesystem::path& path) {
+    return model.skins.empty() && model.nodes.size() == model.primitives.size() &&
+           credits_several_items(read_file(path));
+}
+
 Preview preview_of_model(const PreviewRequest& request) {
     const std::filesystem::path path = request.input;
     const ImportedModel imported =
@@ -105,6 +111,10 @@ Preview preview_of_model(const PreviewRequest& request) {
                                             false, name));
     } else if (wants_glb(request)) {
         preview.bytes = posed_glb(model, model, instant, request, path, {}, preview.warnings);
+    } else if (is_file_of_items(model, path)) {
+        SceneMaterials materials(where, preview.warnings);
+        preview.bytes = encode_png(items_file_preview(
+            model, fmt::format("{}: {} items", name, model.primitives.size()), materials));
     } else {
         SceneMaterials materials(where, preview.warnings);
         preview.bytes = encode_png(model_preview(

@@ -2,15 +2,26 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <utility>
 
 #include <assimp/MemoryIOWrapper.h>
 #include <fmt/core.h>
 
+#include "formats/assimp/plain_text.h"
 #include "formats/files.h"
 #include "formats/import/fault.h"
+#include "formats/spelling.h"
 
 namespace haft {
+namespace {
+
+Assimp::IOStream* stream_over(std::string_view bytes) {
+    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                      bytes.size());
+}
+
+}  // namespace
 
 GuardedFiles::GuardedFiles(std::filesystem::path model, std::string_view bytes,
                            const ReferenceScope& scope, ImportedModel& imported)
@@ -29,8 +40,7 @@ bool GuardedFiles::Exists(const char* file) const {
 Assimp::IOStream* GuardedFiles::Open(const char* file, const char* mode) {
     const std::filesystem::path path = file;
     if (path == model_) {
-        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()),
-                                          bytes_.size());
+        return stream_over(bytes_);
     }
     if (!refusal_.empty() || !Exists(file)) {
         return nullptr;
@@ -45,13 +55,22 @@ Assimp::IOStream* GuardedFiles::Open(const char* file, const char* mode) {
     if (!refusal_.empty()) {
         return nullptr;
     }
-    Assimp::IOStream* stream = DefaultIOSystem::Open(file, mode);
-    if (stream == nullptr) {
+    std::unique_ptr<Assimp::IOStream> stream(DefaultIOSystem::Open(file, mode));
+    if (!stream) {
         imported_.missed.push_back(path);
-    } else if (std::ranges::count(imported_.files, path) == 0) {
+        return nullptr;
+    }
+    if (std::ranges::count(imported_.files, path) == 0) {
         imported_.files.push_back(path);
     }
-    return stream;
+    if (lower_case_extension(path) != ".mtl") {
+        return stream.release();
+    }
+    std::string bytes(stream->FileSize(), '\0');
+    if (!bytes.empty()) {
+        bytes.resize(stream->Read(bytes.data(), 1, bytes.size()));
+    }
+    return stream_over(libraries_.emplace_back(plain_model_text(std::move(bytes), ".mtl")));
 }
 
 void GuardedFiles::require_none_withheld() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <list>
 #include <string>
 #include <string_view>
 
@@ -30,6 +31,7 @@ private:
     const ReferenceScope& scope_;
     ImportedModel& imported_;
     std::string refusal_;
+    std::list<std::string> libraries_;  ///< The text that streams of MTL files point into.
 };
 
 }  // namespace haft

@@ -293,6 +293,9 @@ void color_by_assimp_textures(const aiScene& scene, const ReferenceScope& scope,
                               ImportedModel& imported) {
     std::map<std::string, Texture> textures;
     for (Primitive& primitive : imported.model.primitives) {
+        if (primitive.material == kNone) {
+            continue;
+        }
         const auto slot = assimp_color_slot(*scene.mMaterials[primitive.material]);
         if (!slot) {
             continue;

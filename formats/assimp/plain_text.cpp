@@ -42,17 +42,23 @@ std::string with_zeros_before_points(std::string_view obj) {
 }  // namespace
 
 std::string plain_model_text(std::string bytes, std::string_view extension) {
-    if (extension != ".obj" && extension != ".dae") {
+    constexpr std::string_view kMark = "\xef\xbb\xbf";
+    if (extension == ".ply" && bytes.starts_with(kMark)) {
+        bytes.erase(0, kMark.size());
+    }
+    if (extension != ".obj" && extension != ".mtl" && extension != ".dae") {
         return bytes;
     }
     std::string text = as_utf8(std::move(bytes));
-    if (constexpr std::string_view kMark = "\xef\xbb\xbf"; text.starts_with(kMark)) {
+    if (text.starts_with(kMark)) {
         text.erase(0, kMark.size());
     }
     if (extension == ".obj") {
         return with_zeros_before_points(text);
     }
-    put_spaces_after_numbers(text);
+    if (extension == ".dae") {
+        put_spaces_after_numbers(text);
+    }
     return text;
 }
 

@@ -20,7 +20,9 @@
 #include "formats/files.h"
 #include "formats/import/fault.h"
 #include "formats/import/isolation.h"
+#include "formats/import/materials.h"
 #include "formats/import/packed_model.h"
+#include "formats/spelling.h"
 
 namespace haft {
 namespace {
@@ -78,6 +80,17 @@ const aiScene* read_assimp_scene(Assimp::Importer& importer, const GuardedFiles&
     return scene;
 }
 
+/// Assimp goes on without an OBJ's materials, and leaves it grey.
+void report_missing_library(ImportedModel& imported) {
+    if (imported.files.empty() && !imported.missed.empty() &&
+        lower_case_extension(imported.missed.front()) == ".mtl") {
+        imported.warnings.push_back(
+            {Where(), fmt::format("its material file \"{}\" is missing, so it has no colours or "
+                                  "textures; put that file beside it",
+                                  imported.missed.front().filename().string())});
+    }
+}
+
 ImportedModel import_in_this_process(std::string_view bytes, const std::filesystem::path& path,
                                      std::string_view extension, const ImportSettings& settings) {
     ImportedModel imported;
@@ -109,7 +122,9 @@ ImportedModel import_in_this_process(std::string_view bytes, const std::filesyst
     if (root.name.starts_with('<')) {
         root.name = "RootNode";  // In place of the likes of "<STL_BINARY>".
     }
+    drop_materials_outside(imported.model, settings.dressed_nodes);
     if (settings.whole_materials) {
+        report_missing_library(imported);
         complete_assimp_materials(*scene, scope, imported);
     } else if (settings.texture_colors) {
         color_by_assimp_textures(*scene, scope, imported);

@@ -1,12 +1,14 @@
 #include "formats/gltf/reader.h"
 
 #include <algorithm>
+#include <limits>
 
 #include <glm/gtc/type_ptr.hpp>
 
 #include "formats/gltf/materials.h"
 #include "formats/gltf/primitives.h"
 #include "formats/import/limits.h"
+#include "formats/import/materials.h"
 #include "formats/import/settle.h"
 
 namespace haft {
@@ -261,6 +263,20 @@ void add_gltf_channel(const GltfDocument& document, int output, std::size_t targ
     }
 }
 
+/// The length of a clip whose keys are not read, such as one that moves only a material.
+double declared_clip_seconds(const tinygltf::Model& gltf, const tinygltf::Animation& animation) {
+    double seconds = 0;
+    for (const tinygltf::AnimationSampler& sampler : animation.samplers) {
+        if (sampler.input >= 0 && sampler.input < std::ssize(gltf.accessors)) {
+            for (const double last : gltf.accessors[sampler.input].maxValues) {
+                seconds = std::max(seconds, last);
+            }
+        }
+    }
+    // Key times are floats, so anything greater is damage.
+    return seconds <= std::numeric_limits<float>::max() ? seconds : 0;
+}
+
 Clip read_gltf_clip(const GltfDocument& document, const GltfNodeOrder& order, const Model& model,
                     const tinygltf::Animation& animation) {
     static const std::map<std::string, Property> properties = {
@@ -294,6 +310,9 @@ Clip read_gltf_clip(const GltfDocument& document, const GltfNodeOrder& order, co
                           gltf_numbers(document, sampler.input, 1)},
                          clip);
     }
+    if (clip.channels.empty()) {
+        clip.duration = declared_clip_seconds(document.gltf, animation);
+    }
     return clip;
 }
 
@@ -316,6 +335,10 @@ ImportedModel read_gltf(std::string bytes, const std::filesystem::path& path,
     for (const tinygltf::Animation& animation : document.gltf.animations) {
         model.clips.push_back(read_gltf_clip(document, order, model, animation));
     }
+    if (const double unit = settings.metres_per_unit.value_or(1); unit != 1) {
+        add_root(model, {.name = "RootNode", .rest = {.scale = Vec3(unit)}});
+    }
+    drop_materials_outside(model, settings.dressed_nodes);
     if (settings.texture_colors || settings.whole_materials) {
         GltfTextures textures(document, ReferenceScope(path, settings.allowed_folders),
                               imported.files);
@@ -326,9 +349,6 @@ ImportedModel read_gltf(std::string bytes, const std::filesystem::path& path,
                 textures.color(primitive);
             }
         }
-    }
-    if (const double unit = settings.metres_per_unit.value_or(1); unit != 1) {
-        add_root(model, {.name = "RootNode", .rest = {.scale = Vec3(unit)}});
     }
     return imported;
 }

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include <fmt/format.h>
+
+#include "formats/names.h"
 
 namespace haft {
 namespace {
@@ -23,6 +26,24 @@ std::set<int> used_materials(const Model& model) {
     }
     used.erase(kNone);
     return used;
+}
+
+void drop_materials_outside(Model& model, std::span<const std::string> globs) {
+    if (globs.empty()) {
+        return;
+    }
+    std::vector<bool> inside;
+    inside.reserve(model.nodes.size());
+    for (const Node& node : model.nodes) {
+        const auto matches = [&](const std::string& glob) { return glob_matches(glob, node.name); };
+        inside.push_back((node.parent != kNone && inside[node.parent]) ||
+                         std::ranges::any_of(globs, matches));
+    }
+    for (Primitive& primitive : model.primitives) {
+        if (!inside[primitive.node]) {
+            primitive.material = kNone;
+        }
+    }
 }
 
 void settle_material(Material& material, std::span<const std::string> dropped, Warnings& warnings) {

@@ -12,6 +12,9 @@ namespace haft {
 /// The indices of the materials that some primitive has.
 [[nodiscard]] std::set<int> used_materials(const Model& model);
 
+/// Leaves a material only on the nodes that `globs` match and those below them. No globs: on all.
+void drop_materials_outside(Model& model, std::span<const std::string> globs);
+
 /// Brings a material's numbers into glTF's ranges, and warns of the features that were `dropped`.
 void settle_material(Material& material, std::span<const std::string> dropped, Warnings& warnings);
 

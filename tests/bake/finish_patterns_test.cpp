@@ -152,6 +152,18 @@ TEST_F(Smithy, VeinsSpareDarkPaintUnlessItsPartIsNamed) {
     EXPECT_LT(tone_under({.parts = {{"blade", {}}}}), 0.03);
 }
 
+TEST_F(Smithy, VeinsSpareWoodThatSharesAPartWithSteel) {
+    const Veins veins(item, {}, Substances(item, palette));
+    const auto under_veins = [&](const Vec3& paint) {
+        Swatch swatch{.tone = paint};
+        veins.lay(on_top(kSmithyBlade, 0.3, 0.01), swatch);
+        return swatch.tone;
+    };
+    const Vec3 wood(0.33, 0.1, 0.06);
+    EXPECT_EQ(under_veins(wood), wood);
+    EXPECT_LT(under_veins(Vec3(luminance(wood))).r, luminance(wood));
+}
+
 TEST_F(Smithy, VeinsScaleWithTheItemAndWithLift) {
     const Veins small(item, {}, Substances(item, palette));
     const std::vector<SurfacePoint> points = all_over(kSmithyBlade);

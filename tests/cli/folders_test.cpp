@@ -68,6 +68,16 @@ TEST_F(FolderRule, IsWidenedByTheFlagAndNotByItsCache) {
     }
 }
 
+TEST_F(FolderRule, GoesFromTheFlagIntoAFirstRecipe) {
+    const Outcome made = run_haft(
+        {"init", "first", "--from", "art/rod.obj", "--allow-folder", "library/"}, dir.path());
+    ASSERT_EQ(made.exit_code, 0) << made.err;
+    EXPECT_THAT(read_file(dir / "first/haft.json"),
+                HasSubstr(R"("allow_folders": ["../library"])"));
+    const Outcome shown = run_haft({"preview", "--item", "rod", "--shells"}, dir / "first");
+    EXPECT_EQ(shown.exit_code, 0) << shown.err;
+}
+
 TEST_F(FolderRule, SeesACachedFileBecomeALinkToTheSameBytes) {
     write_file(dir / "game/a.mtl", read_file(dir / "library/a.mtl"));
     write_rod("../game/a.mtl");

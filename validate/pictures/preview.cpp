@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/pose.h"
 #include "validate/pictures/preview_sheet.h"
 #include "validate/pictures/staging.h"
 
@@ -36,6 +37,30 @@ void add_grip_cage(RasterScene& scene, const Cylinder& grip, const std::string& 
         {grip.from + Vec3(0, -grip.radius, grip.radius), kPreviewGripColor, 1, label});
 }
 
+struct NamedScene {
+    std::string name;
+    RasterScene scene;  ///< Of one mesh.
+};
+
+Image both_sides_of_each(std::span<const NamedScene> scenes, const std::string& title) {
+    constexpr int kTile = 400;
+    std::vector<PreviewView> views;
+    double span = 0;
+    for (const NamedScene& one : scenes) {
+        for (const double side : {1.0, -1.0}) {
+            const Camera camera{.from = {-0.5 * side, 0.35, side}, .width = kTile, .height = kTile};
+            views.push_back({one.name + (side > 0 ? ", from +z" : ", from -z"),
+                             framing(camera, one.scene.meshes.front().mesh.positions, 0.1), 0,
+                             &one.scene});
+            span = std::max(span, views.back().camera.span);
+        }
+    }
+    for (PreviewView& view : views) {
+        view.camera.span = span;
+    }
+    return preview_sheet({}, views, title);
+}
+
 }  // namespace
 
 Image model_preview(const Model& model, const Instant& instant, const std::string& title,
@@ -59,24 +84,24 @@ Image item_preview(const BakedItem& item, const std::string& title, SceneMateria
 
 Image gear_preview(std::span<const std::shared_ptr<const BakedItem>> pieces,
                    const std::string& title, SceneMaterials& materials) {
-    constexpr int kTile = 400;
-    std::vector<RasterScene> scenes(pieces.size());
-    std::vector<PreviewView> views;
-    double span = 0;
-    for (std::size_t at = 0; at < pieces.size(); ++at) {
-        const BakedItem& piece = *pieces[at];
-        scenes[at].meshes = {materials.item_mesh(piece, Mat4(1))};
-        for (const double side : {1.0, -1.0}) {
-            const Camera camera{.from = {-0.5 * side, 0.35, side}, .width = kTile, .height = kTile};
-            views.push_back({piece.name + (side > 0 ? ", from +z" : ", from -z"),
-                             framing(camera, piece.mesh.positions, 0.1), 0, &scenes[at]});
-            span = std::max(span, views.back().camera.span);
-        }
+    std::vector<NamedScene> scenes;
+    scenes.reserve(pieces.size());
+    for (const std::shared_ptr<const BakedItem>& piece : pieces) {
+        scenes.push_back({piece->name, {.meshes = {materials.item_mesh(*piece, Mat4(1))}}});
     }
-    for (PreviewView& view : views) {
-        view.camera.span = span;
+    return both_sides_of_each(scenes, title);
+}
+
+Image items_file_preview(const Model& model, const std::string& title, SceneMaterials& materials) {
+    RasterScene whole = model_scene(model, rest_pose(model));
+    materials.dress_model(whole, model);
+    std::vector<NamedScene> scenes;
+    scenes.reserve(model.primitives.size());
+    for (std::size_t at = 0; at < model.primitives.size(); ++at) {
+        scenes.push_back(
+            {model.nodes[model.primitives[at].node].name, {.meshes = {whole.meshes[at]}}});
     }
-    return preview_sheet({}, views, title);
+    return both_sides_of_each(scenes, title);
 }
 
 Image pairing_preview(const Pairing& pairing, const Instant& instant, const std::string& title,

@@ -22,6 +22,10 @@ namespace haft {
 [[nodiscard]] Image gear_preview(std::span<const std::shared_ptr<const BakedItem>> pieces,
                                  const std::string& title, SceneMaterials& materials);
 
+/// The same for each primitive of a file whose items all lie at the origin.
+[[nodiscard]] Image items_file_preview(const Model& model, const std::string& title,
+                                       SceneMaterials& materials);
+
 /// The whole figure, then a row of closer views for each socket.
 [[nodiscard]] Image pairing_preview(const Pairing& pairing, const Instant& instant,
                                     const std::string& title, SceneMaterials& materials);
