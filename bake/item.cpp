@@ -158,7 +158,8 @@ BakedItem shipped_item(Workpiece piece, const ItemRecipe& recipe, Warnings& warn
                     .repainted = !recipe.paint.keep_source_colors,
                     .simplified = simple.changed,
                     .resized = recipe.size != 1,
-                    .joined = !recipe.additions.empty()};
+                    .joined = !recipe.additions.empty(),
+                    .generated = recipe.generate != nullptr};
     return item;
 }
 

@@ -29,6 +29,7 @@ struct Changes {
     bool joined = false;
     bool lengthened = false;  ///< At the hilt.
     bool finished = false;    ///< Given textures of haft's own.
+    bool generated = false;   ///< From a spec, and not from a model.
 };
 
 /// The source's own materials, under "paint": "keep". They go with the mesh's UVs.

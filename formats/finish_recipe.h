@@ -63,7 +63,8 @@ struct FinishRecipe {
     bool detail = false;
     std::vector<WearState> states;    ///< Empty: one look, with no variants.
     std::map<std::string, Gem> gems;  ///< By part.
-    int texture_size = 1024;          ///< Of the atlas. Faces have sizes of their own.
+    /// Of the atlas. At 0 it suits the textures that are kept. Faces have sizes of their own.
+    int texture_size = 1024;
 
     [[nodiscard]] bool wanted() const {
         return veins || faces || detail || !states.empty() || !gems.empty();

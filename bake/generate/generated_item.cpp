@@ -11,7 +11,6 @@
 #include "bake/generate/bow_item.h"
 #include "bake/item.h"
 #include "formats/generate_recipe.h"
-#include "formats/generated_mark.h"
 
 namespace haft {
 
@@ -22,7 +21,8 @@ Model model_of_parts(std::span<const GeneratedPart> parts, const ItemRecipe& rec
     for (const GeneratedPart& part : parts) {
         model.primitives.push_back({.node = static_cast<int>(model.nodes.size()),
                                     .mesh = transformed(part.mesh, in_metres)});
-        model.nodes.push_back({.name = part.name, .extras = generated_extras(kind)});
+        model.nodes.push_back(
+            {.name = part.name, .extras = R"({"haft_generated":")" + kind + "\"}"});
     }
     return model;
 }
