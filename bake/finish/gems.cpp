@@ -39,11 +39,11 @@ double stone_width(std::span<const Vec3> positions, std::span<const Triangle> tr
 // Crossed stacks of planes cut the stone into shards, each of which passes its own share of the
 // light, from 0 to 1. `blur` is the width of the step between two, in shards.
 double shard_light(const Vec3& place, double blur) {
-    static const std::array<Vec3, 4> kCleavages{Vec3(0.62, 0.55, 0.56), Vec3(-0.7, 0.6, 0.39),
-                                                Vec3(0.3, -0.8, 0.52), Vec3(-0.45, -0.35, 0.82)};
+    static const std::array<Vec3, 4> cleavages{Vec3(0.62, 0.55, 0.56), Vec3(-0.7, 0.6, 0.39),
+                                               Vec3(0.3, -0.8, 0.52), Vec3(-0.45, -0.35, 0.82)};
     double light = 0;
-    for (std::uint32_t stack = 0; stack < kCleavages.size(); ++stack) {
-        const double along = glm::dot(place, kCleavages[stack]) + 0.3 * stack;
+    for (std::uint32_t stack = 0; stack < cleavages.size(); ++stack) {
+        const double along = glm::dot(place, cleavages[stack]) + 0.3 * stack;
         const double plane = std::floor(along + 0.5);
         const auto slab = [&](int side) {
             const Vec3 shares = hash_shares(cell_hash(std::llround(plane) + side, stack, 0, 31));
@@ -51,7 +51,7 @@ double shard_light(const Vec3& place, double blur) {
         };
         light += std::lerp(slab(0), slab(1), smooth_step(-blur, blur, along - plane));
     }
-    return smooth_step(0.2, 0.8, light / kCleavages.size());
+    return smooth_step(0.2, 0.8, light / cleavages.size());
 }
 
 }  // namespace

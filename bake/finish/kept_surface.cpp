@@ -32,7 +32,9 @@ KeptSurface::KeptSurface(const ItemToFinish& one)
 
 KeptSurface::Footprint KeptSurface::footprint(const SurfacePoint& point) const {
     const Triangle& triangle = mesh_.triangles[point.triangle];
-    const auto [a, b, c] = triangle;
+    const std::uint32_t a = triangle[0];
+    const std::uint32_t b = triangle[1];
+    const std::uint32_t c = triangle[2];
     const Vec3 normal = area_normal(mesh_.positions, triangle);
     const double squared = glm::dot(normal, normal);
     const auto uv_step = [&](const Vec3& way) {

@@ -16,9 +16,9 @@ double turn_at(const Vec2& from, const Vec2& corner, const Vec2& to) {
 // Douglas and Peucker's, from the point farthest from the first, which must be a corner.
 std::vector<Vec2> straightened(std::vector<Vec2> loop, double tolerance) {
     const Vec2 first = loop[0];
-    std::ranges::rotate(loop, std::ranges::max_element(loop, {}, [&](const Vec2& point) {
-                            return glm::distance(point, first);
-                        }));
+    const auto start = std::ranges::max_element(
+        loop, {}, [&](const Vec2& point) { return glm::distance(point, first); });
+    std::rotate(loop.begin(), start, loop.end());
     loop.push_back(loop[0]);
     std::vector<Vec2> kept;
     std::vector<std::pair<std::size_t, std::size_t>> runs{{0, loop.size() - 1}};
