@@ -46,22 +46,23 @@ void require_work(const Job& job, const Recipe& recipe, const Scope& selected) {
         require_licenses(recipe);
     }
     const bool assets_only = job.writes_assets && (!job.checks || has_nothing_to_check(recipe));
-    if (selected.has_checks() || assets_only || !selected.flights.empty()) {
+    if (selected.has_checks() || assets_only) {
         return;
     }
+    const std::string or_simulate =
+        selected.flights.empty() ? "" : "; to try flights alone, run haft simulate";
     const std::string or_hold = recipe.sprites.empty() ? "" : R"(, or give a sprite "holds")";
     throw InputError(recipe.where,
                      (has_nothing_to_check(recipe)
                           ? R"(there is no pairing to check; add one to "used", like )"
                             R"({"body": "orc", "hold": {"hand_r": "sword"}})"
                           : "no pairing holds what --only selects; add one to \"used\"") +
-                         or_hold);
+                         or_hold + or_simulate);
 }
 
 Warnings scope_warnings(const Job& job, const Recipe& recipe) {
     if (job.checks && has_nothing_to_check(recipe) && !has_only_flights(recipe)) {
-        const std::string what = recipe.flights ? "only flights were" : "nothing was";
-        return {{recipe.where, what + " checked; add a pairing to \"used\", or run haft bake"}};
+        return {{recipe.where, "nothing was checked; add a pairing to \"used\", or run haft bake"}};
     }
     return {};
 }

@@ -55,7 +55,7 @@ protected:
     }
 
     void expect_fault(const std::string& flight, const std::string& says) const {
-        const Outcome outcome = run("check", "\"f\": {" + flight + "}", kFlightRodItem);
+        const Outcome outcome = run("bake", "\"f\": {" + flight + "}", kFlightRodItem);
         EXPECT_EQ(outcome.exit_code, 2) << flight;
         EXPECT_THAT(outcome.err, HasSubstr(says));
     }
@@ -63,19 +63,21 @@ protected:
     TempDir dir;
 };
 
-TEST_F(FlightRuns, ARecipeOfOnlyFlightsBakesChecksAndBuilds) {
+TEST_F(FlightRuns, ARecipeOfOnlyFlightsBakesAndBuildsButPassesNoCheck) {
     const std::string flights = R"("lob": {"from": [0, 1], "to": [6, 1]},
         "toss": {"kind": "marble", "from": [0, 1], "to": [4, 1.5], "ledge": 0.5})";
     const nlohmann::json table = baked(flights);
     EXPECT_NEAR(table["lob"]["speed"], std::sqrt(9.81 * 6), kFlightTableError);
     EXPECT_NEAR(table["toss"]["speed"], 14 / std::sqrt(1.1), kFlightTableError);
     EXPECT_EQ(table["toss"]["points"].size(), table["toss"]["rest"]["tick"].get<int>() + 1);
-    for (const char* command : {"check", "build"}) {
-        const Outcome outcome = run(command, flights);
-        EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-        EXPECT_EQ(outcome.err, "");
-        EXPECT_THAT(outcome.out, HasSubstr("2 flights"));
-    }
+    const Outcome built = run("build", flights);
+    EXPECT_EQ(built.exit_code, 0) << built.err;
+    EXPECT_EQ(built.err, "");
+    EXPECT_THAT(built.out, HasSubstr("2 flights"));
+    const Outcome checked = run("check", flights);
+    EXPECT_EQ(checked.exit_code, 2);
+    EXPECT_THAT(checked.err, HasSubstr("there is no pairing to check"));
+    EXPECT_THAT(checked.err, HasSubstr("haft simulate"));
 }
 
 TEST_F(FlightRuns, UnitScalesItemsAndDefaults) {
