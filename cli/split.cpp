@@ -1,7 +1,6 @@
 #include "cli/split.h"
 
 #include <algorithm>
-#include <cctype>
 #include <memory>
 #include <set>
 
@@ -32,20 +31,13 @@ public:
             }
         }
         std::string name = wanted;
-        for (int copy = 2; !taken_.insert(folded(name)).second; ++copy) {
+        for (int copy = 2; !taken_.insert(without_letter_case(name)).second; ++copy) {
             name = fmt::format("{}_{}", wanted, copy);
         }
         return name;
     }
 
 private:
-    static std::string folded(std::string name) {
-        for (char& letter : name) {
-            letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-        }
-        return name;
-    }
-
     std::set<std::string> taken_;
 };
 

@@ -116,7 +116,7 @@ struct Recipe {
     /// Where its models may refer to, besides their own folders. The first is the recipe's.
     std::vector<std::filesystem::path> allowed_folders;
     std::shared_ptr<const FlightsRecipe> flights;  ///< Null where there is no such section.
-    bool wear_files = false;                       ///< Also write one file for each state of wear.
+    std::optional<Where> wear_files;  ///< Where one file for each state of wear was asked for.
 };
 
 /// Settles everything that needs no model, and throws InputError at the first fault.

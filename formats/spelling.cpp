@@ -31,18 +31,6 @@ constexpr std::array<AccentedLetters, 15> kAccentedLetters{{
     {"\u0328", "aeiouAEIOU", "ąęįǫųĄĘĮǪŲ"},
 }};
 
-std::string without_letter_case(std::string_view name) {
-    std::string text = with_composed_accents(name);
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const unsigned byte = static_cast<unsigned char>(text[at]);
-        const bool latin_capital = at > 0 && text[at - 1] == '\xc3' && byte < 0x9f;
-        if (latin_capital || (byte >= 'A' && byte <= 'Z')) {
-            text[at] = static_cast<char>(byte + 0x20);
-        }
-    }
-    return text;
-}
-
 // Follows `path`, taking for each missing step the first entry with the same `key`.
 std::optional<std::filesystem::path> path_spelt_alike(const std::filesystem::path& path,
                                                       std::string (*key)(std::string_view)) {
@@ -85,6 +73,18 @@ std::string with_composed_accents(std::string_view text) {
         }
     }
     return result;
+}
+
+std::string without_letter_case(std::string_view name) {
+    std::string text = with_composed_accents(name);
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const unsigned byte = static_cast<unsigned char>(text[at]);
+        const bool latin_capital = at > 0 && text[at - 1] == '\xc3' && byte < 0x9f;
+        if (latin_capital || (byte >= 'A' && byte <= 'Z')) {
+            text[at] = static_cast<char>(byte + 0x20);
+        }
+    }
+    return text;
 }
 
 std::filesystem::path path_as_stored(const std::filesystem::path& path) {

@@ -11,6 +11,9 @@ namespace haft {
 /// apart, and keyboards type them as one.
 [[nodiscard]] std::string with_composed_accents(std::string_view text);
 
+/// The same for any two names that are one file on Windows and macOS.
+[[nodiscard]] std::string without_letter_case(std::string_view name);
+
 /// `path`, or where it is missing, the file whose name differs only in how its accents are stored.
 [[nodiscard]] std::filesystem::path path_as_stored(const std::filesystem::path& path);
 

@@ -178,7 +178,9 @@ ExitCode run_job(const Job& job, const CommonOptions& options) {
     const std::filesystem::path folder =
         job.output.empty() ? home / "out" : std::filesystem::path(job.output);
     Recipe recipe = is_model ? recipe_of_character(path) : read_recipe(path);
-    recipe.wear_files = recipe.wear_files || job.wear_files;
+    if (job.wear_files) {
+        recipe.wear_files = Where{.key = "--wear-files"};
+    }
     const Scope whole = whole_recipe(recipe);
     const Scope selected = select_among(recipe, whole, options.only);
     require_work(job, recipe, selected);

@@ -18,6 +18,7 @@
 #include "formats/flights_writer.h"
 #include "formats/held_items_writer.h"
 #include "formats/set_items_writer.h"
+#include "formats/spelling.h"
 
 namespace haft {
 namespace {
@@ -48,10 +49,10 @@ std::vector<ItemUse> item_uses(const Project& project) {
     return uses;
 }
 
-void add_wear_outputs(BakeResults& results, std::vector<Output> files) {
+void add_wear_outputs(BakeResults& results, std::vector<Output> files, const Where& asked_at) {
     if (files.empty()) {
         results.warnings.push_back(
-            {Where{.key = "wear_files"},
+            {asked_at,
              R"(nothing has states of wear; give an item or a set "finish": {"wear": true})"});
     }
     for (Output& file : files) {
@@ -61,6 +62,25 @@ void add_wear_outputs(BakeResults& results, std::vector<Output> files) {
                              "of sets and states");
         }
         results.assets.push_back(std::move(file));
+    }
+}
+
+std::string manifest_name(const Holder& holder) {
+    return holder.body->name + ".manifest.json";
+}
+
+void warn_of_names_alike(const Project& project, BakeResults& results) {
+    std::vector<std::string> names;
+    std::ranges::transform(results.assets, std::back_inserter(names), &Output::name);
+    std::ranges::transform(project.holders, std::back_inserter(names), manifest_name);
+    std::map<std::string, std::string> first_spelt;
+    for (const std::string& name : names) {
+        const auto [first, is_new] = first_spelt.emplace(without_letter_case(name), name);
+        if (!is_new) {
+            results.warnings.push_back(
+                {Where{.file = name}, "on Windows and macOS this is the same file as " +
+                                          first->second + "; rename one of them in the recipe"});
+        }
     }
 }
 
@@ -106,8 +126,9 @@ BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets) {
                           {"CREDITS.md", credits_markdown(items, gear)}};
     }
     results.assets.push_back(
-        {kHeldItemsName, held_items_json(items, gear, project.sprites, item_uses(project),
-                                         project.wear_files, project.bows, project.bags)});
+        {kHeldItemsName,
+         held_items_json(items, gear, project.sprites, item_uses(project),
+                         project.wear_files.has_value(), project.bows, project.bags)});
     std::ranges::move(sprite_outputs(project), std::back_inserter(results.assets));
     std::ranges::move(gear_outputs(project, gear), std::back_inserter(results.assets));
     std::ranges::move(bag_outputs(project), std::back_inserter(results.assets));
@@ -119,8 +140,9 @@ BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets) {
         results.assets.push_back({kFlightsName, flights_json(project.flights)});
     }
     if (project.wear_files) {
-        add_wear_outputs(results, wear_outputs(items, gear));
+        add_wear_outputs(results, wear_outputs(items, gear), *project.wear_files);
     }
+    warn_of_names_alike(project, results);
     return results;
 }
 
@@ -158,7 +180,7 @@ std::vector<Output> manifest_outputs(const Project& project, const ClipReport& r
                                              project.pairings[at].outfit});
             }
         }
-        outputs.push_back({holder.body->name + ".manifest.json", manifest_json(manifest)});
+        outputs.push_back({manifest_name(holder), manifest_json(manifest)});
     }
     return outputs;
 }

@@ -31,7 +31,7 @@ struct Project {
     std::shared_ptr<const BodyRigs> rigs = std::make_shared<BodyRigs>();
     std::vector<FinishRecipe> finishes;  ///< By the recipe's items.
     Palette palette;
-    bool wear_files = false;
+    std::optional<Where> wear_files;
     std::vector<BakedBow> bows;        ///< Of the scope's items, in order.
     std::vector<BakedFlight> flights;  ///< By the scope's flights.
     std::vector<BakedBag> bags;        ///< Of the scope's items, in order.

@@ -122,6 +122,11 @@ ImportedModel import_in_this_process(std::string_view bytes, const std::filesyst
     if (root.name.starts_with('<')) {
         root.name = "RootNode";  // In place of the likes of "<STL_BINARY>".
     }
+    for (Clip& clip : imported.model.clips) {
+        if (extension == ".dae" && clip.name.starts_with("combinedAnim_")) {
+            clip.name.clear();  // Assimp's name for channels that the file left unnamed.
+        }
+    }
     drop_materials_outside(imported.model, settings.dressed_nodes);
     if (settings.whole_materials) {
         report_missing_library(imported);

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "formats/import/fault.h"
+#include "formats/json_text.h"
 
 namespace haft {
 namespace {
@@ -75,7 +76,7 @@ std::string base64_decoded(std::string_view text) {
 
 GltfChunks gltf_chunks(std::string bytes) {
     if (!bytes.starts_with(kGlbMagic)) {
-        return {std::move(bytes), std::nullopt};
+        return {as_utf8(std::move(bytes)), std::nullopt};
     }
     require_glb_size(bytes, kGlbHeaderSize);
     if (glb_word(bytes, 4) == 1) {

@@ -55,7 +55,10 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     if (const JsonValue* flights = fields.find("flights")) {
         recipe.flights = read_flights(*flights, recipe);
     }
-    fields.read("wear_files", recipe.wear_files, &JsonValue::as_bool);
+    if (const JsonValue* wear_files = fields.find("wear_files");
+        wear_files && wear_files->as_bool()) {
+        recipe.wear_files = wear_files->where;
+    }
     fields.read("check", recipe.check, read_check);
     return recipe;
 }

@@ -266,7 +266,19 @@ TEST_F(FinishWear, SaysWhereFilesWouldCollideOrThereAreNone) {
     recipe["items"] = {{"stick", recipe["items"]["stick"]}};
     recipe.erase("gear");
     recipe.erase("used");
-    EXPECT_THAT(haft({"bake", "--wear-files"}).err, HasSubstr("nothing has states of wear"));
+    EXPECT_THAT(haft({"bake", "--wear-files"}).err,
+                HasSubstr("--wear-files: nothing has states of wear"));
+    recipe["wear_files"] = true;
+    EXPECT_THAT(haft({"bake"}).err,
+                testing::ContainsRegex("haft.json:[0-9]+: warning: wear_files: nothing has"));
+}
+
+TEST_F(FinishWear, WarnsOfFilesThatDifferOnlyInLetterCase) {
+    recipe["items"]["stick"]["finish"] = {{"texture_size", 64}};
+    recipe["items"]["stick"]["finish"]["wear"]["Peak"]["worn"] = 0.1;
+    const Outcome outcome = haft({"bake", "--wear-files"});
+    EXPECT_EQ(outcome.exit_code, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("the same file as set-items."));
 }
 
 TEST_F(FinishWear, RemovesOnlyTheStaleFilesThatItWrote) {

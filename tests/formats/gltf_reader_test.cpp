@@ -7,6 +7,7 @@
 #include "formats/whole_gltf.h"
 #include "geometry/pose.h"
 #include "tests/support/khronos.h"
+#include "tests/support/saved_forms.h"
 #include "tests/support/workspace.h"
 
 namespace haft {
@@ -96,6 +97,17 @@ TEST_F(GltfReader, KeepsAStripsFacesOneWayRound) {
 TEST_F(GltfReader, FindsBuffersWithAwkwardNames) {
     for (const char* uri : {"épée x.bin", "a+b.bin", "10%.bin"}) {
         EXPECT_EQ(read({}, uri).files.at(1), folder / uri);
+    }
+}
+
+TEST_F(GltfReader, ReadsTheTextAsWindowsToolsSaveIt) {
+    const Mesh plain = read().model.primitives.at(0).mesh;
+    for (const std::string& text :
+         {"\xef\xbb\xbf" + gltf.dump(), "\xff\xfe" + test::widened(gltf.dump(), true),
+          test::widened(gltf.dump(), false)}) {
+        write_file(folder / "saved.gltf", text);
+        EXPECT_EQ(read_model(folder / "saved.gltf").model.primitives.at(0).mesh.positions,
+                  plain.positions);
     }
 }
 
