@@ -7,8 +7,8 @@
 
 #include <glm/matrix.hpp>
 
-#include "bake/generate/bag_item.h"
-#include "bake/generate/bow_item.h"
+#include "bake/generate/bag/item.h"
+#include "bake/generate/bow/item.h"
 #include "bake/item.h"
 #include "formats/generate_recipe.h"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "bake/generate/bag_swing.h"
+#include "bake/generate/bag/swing.h"
 #include "bake/generate/generated_item.h"
 #include "bake/sprite/bake_sprite.h"
 #include "cli/driver/cache.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bake/generate/flight_props.h"
+#include "bake/generate/flight/props.h"
 #include "formats/generate_recipe.h"
 
 namespace haft {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <iterator>
 
-#include "bake/generate/bag_plots.h"
-#include "bake/generate/bow_plots.h"
-#include "bake/generate/flight_plots.h"
+#include "bake/generate/bag/plots.h"
+#include "bake/generate/bow/plots.h"
+#include "bake/generate/flight/plots.h"
 #include "formats/generate_recipe.h"
 
 namespace haft {

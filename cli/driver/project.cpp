@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
-#include "bake/generate/bag_item.h"
-#include "bake/generate/bow_item.h"
+#include "bake/generate/bag/item.h"
+#include "bake/generate/bow/item.h"
 #include "bake/item.h"
 #include "bake/pairing/body.h"
 #include "bake/pairing/socket.h"

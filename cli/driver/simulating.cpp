@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "bake/generate/bow_item.h"
+#include "bake/generate/bow/item.h"
 #include "cli/driver/bags.h"
 #include "cli/driver/cache.h"
 #include "formats/names.h"

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "bake/generate/bag_mesh.h"
-#include "bake/generate/bag_plots.h"
-#include "bake/generate/bag_swing.h"
+#include "bake/generate/bag/mesh.h"
+#include "bake/generate/bag/plots.h"
+#include "bake/generate/bag/swing.h"
 #include "geometry/shells.h"
 
 namespace haft {

@@ -6,8 +6,8 @@
 
 #include <gtest/gtest.h>
 
-#include "bake/generate/bow_motion.h"
-#include "bake/generate/bow_shot.h"
+#include "bake/generate/bow/motion.h"
+#include "bake/generate/bow/shot.h"
 #include "formats/ticks.h"
 
 namespace haft {

@@ -1,4 +1,4 @@
-#include "bake/generate/flight.h"
+#include "bake/generate/flight/flight.h"
 
 #include <gmock/gmock.h>
 
@@ -6,7 +6,7 @@
 #include <random>
 #include <string>
 
-#include "bake/generate/flight_plots.h"
+#include "bake/generate/flight/plots.h"
 
 namespace haft {
 namespace {

@@ -9,9 +9,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bake/generate/bow_item.h"
-#include "bake/generate/bow_motion.h"
-#include "bake/generate/bow_shot.h"
+#include "bake/generate/bow/item.h"
+#include "bake/generate/bow/motion.h"
+#include "bake/generate/bow/shot.h"
 #include "formats/files.h"
 #include "formats/generate_recipe.h"
 #include "formats/model_reader.h"

@@ -1,0 +1,169 @@
+#include "bake/generate/bow/item.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "bake/generate/bow/keys.h"
+#include "bake/generate/bow/mesh.h"
+#include "bake/generate/bow/skeleton.h"
+#include "bake/item.h"
+#include "formats/generate_recipe.h"
+#include "geometry/triangle_tree.h"
+
+namespace haft {
+namespace {
+
+// In metres. Outside these, floats and welding lose the string.
+constexpr double kShortestLimb = 0.01;
+constexpr double kLongestLimb = 1000;
+// As a share of a limb's length.
+constexpr double kJointSlack = 1e-4;
+
+std::vector<GeneratedPart> plain_bow_parts(const std::vector<BowPart>& parts) {
+    std::vector<GeneratedPart> plain(parts.size());
+    std::ranges::transform(parts, plain.begin(), &BowPart::part);
+    return plain;
+}
+
+void require_bow_size(const ItemRecipe& recipe) {
+    const BowSpec& spec = *recipe.generate->bow;
+    const double unsized = spec.limb_length * recipe.generate->metres_per_unit;
+    for (const double metres : {unsized, unsized * recipe.size}) {
+        if (!(metres >= kShortestLimb && metres <= kLongestLimb)) {
+            throw spec.fault("limb_length",
+                             fmt::format("a limb would be {:g} m long, and must be from {:g} to "
+                                         "{:g} m; change this, \"unit\" or \"size\"",
+                                         metres, kShortestLimb, kLongestLimb));
+        }
+    }
+}
+
+// Paint renames, reorders and cuts triangles but moves none, so each is known by where it lies.
+std::vector<BowMember> members_of_triangles(const Mesh& mesh, const std::vector<BowPart>& parts,
+                                            const Mat4& mesh_from_spec) {
+    Mesh made;
+    std::vector<BowMember> made_members;
+    for (const BowPart& one : parts) {
+        append(made, transformed(one.part.mesh, mesh_from_spec));
+        made_members.resize(made.triangles.size(), one.member);
+    }
+    const TriangleTree tree(made.positions, made.triangles);
+    const Box box = bounds(made.positions);
+    const double rounding = 1e-6 * std::max(glm::length(box.min), glm::length(box.max));
+    std::vector<BowMember> members;
+    members.reserve(mesh.triangles.size());
+    for (const auto& [a, b, c] : mesh.triangles) {
+        // Off its middle, since solids that cross tend to do so at one another's middles.
+        const auto nearest = tree.nearest(mesh.positions[a] * 0.31 + mesh.positions[b] * 0.42 +
+                                          mesh.positions[c] * 0.27);
+        members.push_back(std::sqrt(nearest.squared_distance) <= rounding
+                              ? made_members[tree.given_number(nearest.triangle)]
+                              : BowMember::kStave);
+    }
+    return members;
+}
+
+Workpiece without_arrow(const Workpiece& whole, const std::vector<BowMember>& members) {
+    Workpiece piece = whole;
+    piece.mesh.triangles.clear();
+    piece.region_of_triangle.clear();
+    for (std::size_t at = 0; at < members.size(); ++at) {
+        if (members[at] != BowMember::kArrow) {
+            piece.mesh.triangles.push_back(whole.mesh.triangles[at]);
+            piece.region_of_triangle.push_back(whole.region_of_triangle[at]);
+        }
+    }
+    return settled(std::move(piece));
+}
+
+BowClip bow_clip(const char* name, const std::vector<BowKey>& keys, const BowSkeleton& skeleton) {
+    BowClip clip{name};
+    for (const BowKey& key : keys) {
+        clip.seconds.push_back(key.seconds);
+        clip.poses.push_back(skeleton.pose(key.shape));
+    }
+    return clip;
+}
+
+BowClip release_clip(const BakedBow& bow, const BowSpec& spec, const BowSkeleton& skeleton) {
+    BowClip clip = bow_clip("release", bow.release, skeleton);
+    clip.loses_arrow = true;
+    clip.exact_seconds = std::ranges::find_if(bow.release, [](const BowKey& key) {
+                             return key.shape.arrow_tail > 0;
+                         })->seconds;
+    clip.slack_metres = kJointSlack * spec.limb_length * bow.metres_per_unit;
+    return clip;
+}
+
+BowRig rigged_bow(BakedItem item, std::vector<BowMember> members, const BowSkeleton& skeleton,
+                  const BakedBow& bow, const BowSpec& spec) {
+    BowRig rig{.item = std::make_shared<const BakedItem>(std::move(item)),
+               .members = std::move(members),
+               .joints = BowSkeleton::joint_names(),
+               .rest = skeleton.braced_pose(),
+               .clips = {bow_clip("draw", bow.draw, skeleton), release_clip(bow, spec, skeleton)}};
+    const Mesh& mesh = rig.item->mesh;
+    rig.bindings.resize(mesh.positions.size());
+    for (std::size_t at = 0; at < mesh.triangles.size(); ++at) {
+        for (const std::uint32_t vertex : mesh.triangles[at]) {
+            rig.bindings[vertex] = skeleton.binding(rig.members[at], mesh.positions[vertex]);
+        }
+    }
+    return rig;
+}
+
+BakedItem bow_at_full_draw(const BowRig& rig) {
+    BakedItem drawn = *rig.item;
+    Workpiece piece{.mesh = posed_bow(rig, rig.clips.front().poses.back())};
+    piece.region_of_triangle.resize(piece.mesh.triangles.size());
+    drawn.mesh = settled(std::move(piece)).mesh;
+    drawn.original.reset();
+    return drawn;
+}
+
+}  // namespace
+
+Model bow_model(const ItemRecipe& recipe) {
+    require_bow_size(recipe);
+    const StrungBow strung(*recipe.generate->bow);
+    return model_of_parts(plain_bow_parts(bow_parts(strung, recipe.simplify.max_triangles)), recipe,
+                          "bow");
+}
+
+BakedBow simulate_bow(const ItemRecipe& recipe) {
+    require_bow_size(recipe);
+    const StrungBow strung(*recipe.generate->bow);
+    const BowShot shot = shoot(strung);
+    return {recipe.name, recipe.generate->metres_per_unit * recipe.size, shot.figures,
+            draw_keys(strung), release_keys(strung, shot)};
+}
+
+BowItem bake_bow(const ItemRecipe& recipe, const Palette& palette,
+                 std::span<const Model* const> added, Warnings& warnings) {
+    BakedBow bow = simulate_bow(recipe);
+    const StrungBow strung(*recipe.generate->bow);
+    const std::vector<BowPart> parts = bow_parts(strung, recipe.simplify.max_triangles);
+
+    // Painted once with its arrow, so that every form of the bow has the same colours.
+    ItemRecipe gripped = with_generated_grip(recipe, bow_grip(strung.spec()));
+    const Workpiece whole =
+        painted_parts(plain_bow_parts(parts), "bow", gripped, palette, added, warnings);
+    const Mat4 unsized = unsized_from_spec(recipe);
+    std::vector<BowMember> members = members_of_triangles(whole.mesh, parts, unsized);
+    BakedItem braced = shipped_item(without_arrow(whole, members), gripped, warnings);
+
+    // The simplifier would take the rings out of a straight string, which must bend.
+    gripped.simplify.max_triangles = std::numeric_limits<std::size_t>::max();
+    const BowSkeleton skeleton(strung, bow.figures, scale_matrix(Vec3(recipe.size)) * unsized);
+    bow.rig = std::make_shared<const BowRig>(rigged_bow(
+        shipped_item(whole, gripped, warnings), std::move(members), skeleton, bow, strung.spec()));
+    braced.drawn = std::make_shared<const BakedItem>(bow_at_full_draw(*bow.rig));
+    return {std::make_shared<const BakedItem>(std::move(braced)), std::move(bow)};
+}
+
+}  // namespace haft
