@@ -1,6 +1,7 @@
 #include "cli/split.h"
 
 #include <algorithm>
+#include <cctype>
 #include <memory>
 #include <set>
 
@@ -10,6 +11,7 @@
 #include "cli/driver/outputs.h"
 #include "cli/driver/summary.h"
 #include "cli/log.h"
+#include "formats/spelling.h"
 
 namespace haft {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "bake/item.h"
+#include "bake/workpiece.h"
 #include "formats/files.h"
 #include "formats/model_reader.h"
 #include "formats/png.h"
