@@ -71,9 +71,9 @@ Recipe with_bare_items(Recipe recipe) {
     for (ItemRecipe& item : recipe.items) {
         item.finish = {};
         if (item.generate && item.generate->bag) {
-            GenerateRecipe still = *item.generate;
-            still.bag->swings.clear();
-            item.generate = std::make_shared<const GenerateRecipe>(std::move(still));
+            const auto still = std::make_shared<GenerateRecipe>(*item.generate);
+            still->bag->swings.clear();
+            item.generate = still;
         }
     }
     return recipe;
