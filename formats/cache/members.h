@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <tuple>
 #include <type_traits>
 
 namespace haft::reflection {
@@ -22,46 +21,47 @@ consteval std::size_t member_count() {
 }
 
 // A binding compiles only when it names every member, so none can be left out unnoticed.
-#define HAFT_TIE_MEMBERS(count, ...)                                              \
-    template <typename Struct>                                                    \
-    auto tie_members(Struct& value, std::integral_constant<std::size_t, count>) { \
-        auto& [__VA_ARGS__] = value;                                              \
-        return std::tie(__VA_ARGS__);                                             \
+#define HAFT_VISIT_MEMBERS(count, ...)                               \
+    template <typename Struct, typename Visit>                       \
+    void visit_counted(Struct& value, const Visit& visit,            \
+                       std::integral_constant<std::size_t, count>) { \
+        auto& [__VA_ARGS__] = value;                                 \
+        visit(__VA_ARGS__);                                          \
     }
 
-HAFT_TIE_MEMBERS(1, a)
-HAFT_TIE_MEMBERS(2, a, b)
-HAFT_TIE_MEMBERS(3, a, b, c)
-HAFT_TIE_MEMBERS(4, a, b, c, d)
-HAFT_TIE_MEMBERS(5, a, b, c, d, e)
-HAFT_TIE_MEMBERS(6, a, b, c, d, e, f)
-HAFT_TIE_MEMBERS(7, a, b, c, d, e, f, g)
-HAFT_TIE_MEMBERS(8, a, b, c, d, e, f, g, h)
-HAFT_TIE_MEMBERS(9, a, b, c, d, e, f, g, h, i)
-HAFT_TIE_MEMBERS(10, a, b, c, d, e, f, g, h, i, j)
-HAFT_TIE_MEMBERS(11, a, b, c, d, e, f, g, h, i, j, k)
-HAFT_TIE_MEMBERS(12, a, b, c, d, e, f, g, h, i, j, k, l)
-HAFT_TIE_MEMBERS(13, a, b, c, d, e, f, g, h, i, j, k, l, m)
-HAFT_TIE_MEMBERS(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
-HAFT_TIE_MEMBERS(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
-HAFT_TIE_MEMBERS(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
-HAFT_TIE_MEMBERS(17, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
-HAFT_TIE_MEMBERS(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
-HAFT_TIE_MEMBERS(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
-HAFT_TIE_MEMBERS(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
-HAFT_TIE_MEMBERS(21, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u)
-HAFT_TIE_MEMBERS(22, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v)
-HAFT_TIE_MEMBERS(23, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w)
-HAFT_TIE_MEMBERS(24, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x)
+HAFT_VISIT_MEMBERS(1, a)
+HAFT_VISIT_MEMBERS(2, a, b)
+HAFT_VISIT_MEMBERS(3, a, b, c)
+HAFT_VISIT_MEMBERS(4, a, b, c, d)
+HAFT_VISIT_MEMBERS(5, a, b, c, d, e)
+HAFT_VISIT_MEMBERS(6, a, b, c, d, e, f)
+HAFT_VISIT_MEMBERS(7, a, b, c, d, e, f, g)
+HAFT_VISIT_MEMBERS(8, a, b, c, d, e, f, g, h)
+HAFT_VISIT_MEMBERS(9, a, b, c, d, e, f, g, h, i)
+HAFT_VISIT_MEMBERS(10, a, b, c, d, e, f, g, h, i, j)
+HAFT_VISIT_MEMBERS(11, a, b, c, d, e, f, g, h, i, j, k)
+HAFT_VISIT_MEMBERS(12, a, b, c, d, e, f, g, h, i, j, k, l)
+HAFT_VISIT_MEMBERS(13, a, b, c, d, e, f, g, h, i, j, k, l, m)
+HAFT_VISIT_MEMBERS(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
+HAFT_VISIT_MEMBERS(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
+HAFT_VISIT_MEMBERS(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+HAFT_VISIT_MEMBERS(17, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
+HAFT_VISIT_MEMBERS(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
+HAFT_VISIT_MEMBERS(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
+HAFT_VISIT_MEMBERS(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
+HAFT_VISIT_MEMBERS(21, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u)
+HAFT_VISIT_MEMBERS(22, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v)
+HAFT_VISIT_MEMBERS(23, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w)
+HAFT_VISIT_MEMBERS(24, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x)
 
-#undef HAFT_TIE_MEMBERS
+#undef HAFT_VISIT_MEMBERS
 
-/// References to every member of a plain struct, in order.
-template <typename Struct>
-auto members_of(Struct& value) {
+/// Calls `visit` once, with every member of a plain struct. A tuple of them is slow to compile.
+template <typename Struct, typename Visit>
+void visit_members(Struct& value, const Visit& visit) {
     static_assert(std::is_aggregate_v<Struct>, "only plain structs can be cached");
     constexpr std::size_t kCount = member_count<std::remove_const_t<Struct>>();
-    return tie_members(value, std::integral_constant<std::size_t, kCount>{});
+    visit_counted(value, visit, std::integral_constant<std::size_t, kCount>{});
 }
 
 }  // namespace haft::reflection

@@ -68,8 +68,7 @@ void pack(Sink& sink, const Value& value) {
         pack(sink, value.first);
         pack(sink, value.second);
     } else {
-        std::apply([&](const auto&... member) { (pack(sink, member), ...); },
-                   reflection::members_of(value));
+        reflection::visit_members(value, [&](const auto&... member) { (pack(sink, member), ...); });
     }
 }
 
@@ -124,8 +123,7 @@ void unpack(Source& source, Value& value) {
         unpack(source, value.first);
         unpack(source, value.second);
     } else {
-        std::apply([&](auto&... member) { (unpack(source, member), ...); },
-                   reflection::members_of(value));
+        reflection::visit_members(value, [&](auto&... member) { (unpack(source, member), ...); });
     }
 }
 

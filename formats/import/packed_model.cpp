@@ -1,7 +1,6 @@
 #include "formats/import/packed_model.h"
 
 #include <cstring>
-#include <tuple>
 #include <type_traits>
 
 #include "formats/cache/members.h"
@@ -33,8 +32,8 @@ void pack_value(std::string& bytes, const Value& value) {
             }
         }
     } else {
-        std::apply([&](const auto&... member) { (pack_value(bytes, member), ...); },
-                   reflection::members_of(value));
+        reflection::visit_members(value,
+                                  [&](const auto&... member) { (pack_value(bytes, member), ...); });
     }
 }
 
@@ -75,8 +74,8 @@ void unpack_value(std::string_view& bytes, Value& value) {
             }
         }
     } else {
-        std::apply([&](auto&... member) { (unpack_value(bytes, member), ...); },
-                   reflection::members_of(value));
+        reflection::visit_members(value,
+                                  [&](auto&... member) { (unpack_value(bytes, member), ...); });
     }
 }
 

@@ -27,37 +27,39 @@
 namespace haft::test {
 namespace {
 
-using nlohmann::json;
 using testing::HasSubstr;
 
 // What floats hold of a metre, after a few products.
 constexpr double kBowRounding = 2e-6;
 
-json stout_bow() {
-    return json::parse(R"({"unit": 0.05, "generate": {"kind": "bow", "limb_length": 12,
+nlohmann::json stout_bow() {
+    return nlohmann::json::parse(R"({"unit": 0.05, "generate": {"kind": "bow", "limb_length": 12,
         "grip_half": 2.5, "rest_bend": 7, "brace_height": 3.5, "draw_length": 9.5,
         "draw_force": 15500, "arrow_mass": 1, "arrow_length": 18, "string_radius": 0.2}})");
 }
 
-json reflexed_bow() {
-    return json::parse(R"({"unit": "cm", "size": 1.5, "generate": {"kind": "bow", "limb_length": 45,
+nlohmann::json reflexed_bow() {
+    return nlohmann::json::parse(
+        R"({"unit": "cm", "size": 1.5, "generate": {"kind": "bow", "limb_length": 45,
         "rest_bend": -25, "brace_height": 17, "draw_length": 50, "string_damping": 0}})");
 }
 
-json slender_bow() {
-    return json::parse(R"({"generate": {"kind": "bow", "limb_length": 0.85, "grip_half": 0.08,
+nlohmann::json slender_bow() {
+    return nlohmann::json::parse(
+        R"({"generate": {"kind": "bow", "limb_length": 0.85, "grip_half": 0.08,
         "brace_height": 0.17, "draw_length": 0.72, "draw_force": 250, "arrow_mass": 0.035,
         "limb_mass": 0.25, "limb_thickness": 0.024, "limb_width": 0.03, "string_radius": 0.0015}})");
 }
 
 /// A recipe whose first item is "bow".
 struct BowProject {
-    explicit BowProject(const json& bow, json more = json::object()) {
+    explicit BowProject(const nlohmann::json& bow, nlohmann::json more = nlohmann::json::object()) {
         more["bow"] = bow;
-        write_file(dir / "haft.json",
-                   json{{"license", {{"spdx", "CC0-1.0"}, {"author", "haft contributors"}}},
-                        {"items", more}}
-                       .dump(1));
+        write_file(
+            dir / "haft.json",
+            nlohmann::json{{"license", {{"spdx", "CC0-1.0"}, {"author", "haft contributors"}}},
+                           {"items", more}}
+                .dump(1));
         outcome = run_haft({"bake", "haft.json", "-o", "out", "--strict"}, dir.path());
     }
 
@@ -65,8 +67,8 @@ struct BowProject {
     [[nodiscard]] Model model(const std::string& name = "bow.bow.glb") const {
         return read_model(dir / "out" / name).model;
     }
-    [[nodiscard]] json table(const char* item = "bow") const {
-        return json::parse(read_file(dir / "out/held-items.json"))["items"][item];
+    [[nodiscard]] nlohmann::json table(const char* item = "bow") const {
+        return nlohmann::json::parse(read_file(dir / "out/held-items.json"))["items"][item];
     }
 
     TempDir dir;
@@ -139,7 +141,7 @@ void expect_strung_arcs(const Model& model, const Pose& pose, const BowSpec& spe
 }
 
 TEST(BowItem, ItsClipsFollowTheSimulationAndKeepTheArcsBetweenKeys) {
-    for (const json& bow : {stout_bow(), reflexed_bow(), slender_bow()}) {
+    for (const nlohmann::json& bow : {stout_bow(), reflexed_bow(), slender_bow()}) {
         SCOPED_TRACE(bow.dump());
         const BowProject project(bow);
         ASSERT_EQ(project.outcome.exit_code, 0) << project.outcome.err;
@@ -176,10 +178,10 @@ TEST(BowItem, ItsClipsFollowTheSimulationAndKeepTheArcsBetweenKeys) {
 
 TEST(BowItem, ItsTableAgreesWithItsSpecAndItsClip) {
     const BowProject project(stout_bow());
-    const json table = project.table()["bow"];
-    const json& curve = table["force_draw"];
-    EXPECT_EQ(curve.front(), json({3.5, 0}));
-    EXPECT_EQ(curve.back(), json({9.5, 15500}));
+    const nlohmann::json table = project.table()["bow"];
+    const nlohmann::json& curve = table["force_draw"];
+    EXPECT_EQ(curve.front(), nlohmann::json({3.5, 0}));
+    EXPECT_EQ(curve.back(), nlohmann::json({9.5, 15500}));
     double area = 0;
     for (std::size_t at = 1; at < curve.size(); ++at) {
         area += (curve[at][0].get<double>() - curve[at - 1][0].get<double>()) *
@@ -204,7 +206,7 @@ TEST(BowItem, ItsTableAgreesWithItsSpecAndItsClip) {
 TEST(BowItem, IsClosedSolidsWithinAnyBudget) {
     for (const std::size_t budget : {5000, 1200, 1000, 700, 450, 300, 220}) {
         SCOPED_TRACE(budget);
-        json bow = slender_bow();
+        nlohmann::json bow = slender_bow();
         bow["max_triangles"] = budget;
         const BowProject project(bow);
         ASSERT_EQ(project.outcome.exit_code, 0) << project.outcome.err;
@@ -227,9 +229,10 @@ TEST(BowItem, IsClosedSolidsWithinAnyBudget) {
     }
 }
 
-json dressed_bow() {
-    json bow = stout_bow();
-    bow.update(json::parse(R"({"size": 2, "frame": {"x": "+y", "y": "-x", "origin": [0, -0.05, 0]},
+nlohmann::json dressed_bow() {
+    nlohmann::json bow = stout_bow();
+    bow.update(nlohmann::json::parse(
+        R"({"size": 2, "frame": {"x": "+y", "y": "-x", "origin": [0, -0.05, 0]},
         "paint": [{"when": {"node": ["stave", "arrow"]}, "name": "wood", "tone": "#6b4426"},
                   {"when": {"node": "arrowhead"}, "name": "ember", "tone": "#ff4000", "gem": true}],
         "add": {"box": {"center": [0.2, -0.04, 0], "size": [0.02, 0.02, 0.02]}, "tone": "dark"}})"));
@@ -269,11 +272,11 @@ TEST(BowItem, PlaysInThreeJsAsInHaft) {
     const Outcome played = run({"node", source_dir() / "tests/support/three_clip.mjs",
                                 project.dir / "out/bow.bow.glb", "release", "0.0202"});
     ASSERT_EQ(played.exit_code, 0) << played.err;
-    const json meshes = json::parse(played.out);
+    const nlohmann::json meshes = nlohmann::json::parse(played.out);
     const Model model = project.model();
     for (const char* name : {"stave", "string", "arrow"}) {
         std::vector<Vec3> shown;
-        for (const json& vertex : meshes.at(name)) {
+        for (const nlohmann::json& vertex : meshes.at(name)) {
             shown.emplace_back(vertex[0].get<double>(), vertex[1].get<double>(),
                                vertex[2].get<double>());
         }
@@ -285,7 +288,7 @@ TEST(BowItem, PlaysInThreeJsAsInHaft) {
 }
 
 TEST(BowItem, AShortSpecIsTheSameBowInAnyUnitAndIsInherited) {
-    const json usual = {{"kind", "bow"}};
+    const nlohmann::json usual = {{"kind", "bow"}};
     const BowProject project({{"generate", usual}},
                              {{"inches", {{"generate", usual}, {"unit", "in"}}},
                               {"large", {{"from", "bow"}, {"size", 2}}}});
@@ -302,8 +305,9 @@ TEST(BowItem, NeedsNoFileInAnyCommandAndIsTheSameFromTheCache) {
     Model post{.nodes = {{"post"}}};
     post.primitives = {{.node = 0, .mesh = box_mesh({1, 0, 1}, {1.2, 2, 1.2})}};
     write_file(project.dir / "post.glb", model_glb(post));
-    json recipe = json::parse(read_file(project.dir / "haft.json"));
-    recipe.update(json::parse(R"({"used": [{"body": "post", "hold": {"peg": "bow"}}], "bodies":
+    nlohmann::json recipe = nlohmann::json::parse(read_file(project.dir / "haft.json"));
+    recipe.update(
+        nlohmann::json::parse(R"({"used": [{"body": "post", "hold": {"peg": "bow"}}], "bodies":
         {"post": {"source": "post.glb", "sockets": {"peg": {"bone": "post", "mount": true}}}}})"));
     write_file(project.dir / "haft.json", recipe.dump());
     for (const std::vector<std::string>& command : std::vector<std::vector<std::string>>{
@@ -341,8 +345,8 @@ TEST(BowItem, AFaultNamesItsKey) {
         {R"({"generate": {"limb_width": 500}})", "generate.limb_width: "},
         {R"({"generate": {"tip_scale": 9}})", "generate.tip_scale: "}};
     for (const auto& [change, key] : faults) {
-        json bow = stout_bow();
-        bow.merge_patch(json::parse(change));
+        nlohmann::json bow = stout_bow();
+        bow.merge_patch(nlohmann::json::parse(change));
         const BowProject project(bow);
         EXPECT_EQ(project.outcome.exit_code, 2) << change;
         EXPECT_THAT(project.outcome.err, HasSubstr(key));
