@@ -19,6 +19,7 @@ constexpr double kSightLineSlant = radians(50);
 // At equal steps of area. Within a triangle they follow the R2 sequence, which covers it evenly.
 std::vector<MeshPoint> samples_by_area(const Mesh& mesh) {
     std::vector<double> areas;
+    areas.reserve(mesh.triangles.size());
     double whole = 0;
     for (const Triangle& triangle : mesh.triangles) {
         areas.push_back(whole += glm::length(area_normal(mesh.positions, triangle)));

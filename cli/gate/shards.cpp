@@ -17,9 +17,8 @@ namespace {
 // Zero where the text is not a whole number.
 std::size_t shard_number(std::string_view text) {
     std::uint32_t number = 0;
-    const char* last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, number);
-    return error == std::errc() && end == last ? number : 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size() ? number : 0;
 }
 
 // Milliseconds of animation for each item. Whole numbers make every machine deal alike.

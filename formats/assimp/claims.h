@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-struct aiScene;
+struct aiScene;  // NOLINT(readability-identifier-naming): Assimp's name
 
 namespace haft {
 

@@ -26,7 +26,7 @@ std::size_t stored_size(StoredAs type) {
 template <typename Number>
 double stored_as(std::string_view bytes) {
     Number number{};
-    std::memcpy(&number, bytes.data(), sizeof number);
+    std::memcpy(&number, bytes.data(), std::min(sizeof number, bytes.size()));
     return static_cast<double>(number);
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -54,7 +55,9 @@ BenchRequest parse_request(const std::vector<std::string>& words) {
         const std::string& word = words[at];
         const bool has_value = at + 1 < words.size();
         if (word == "--runs" && has_value) {
-            request.runs = std::atoi(words[++at].c_str());
+            const std::string& runs = words[++at];
+            request.runs = 0;
+            std::from_chars(runs.data(), runs.data() + runs.size(), request.runs);
         } else if (word == "--keep" && has_value) {
             request.keep = std::filesystem::absolute(words[++at]);
         } else if (std::ranges::count(kRowGroups, word, &RowGroup::name) > 0) {

@@ -29,9 +29,10 @@ std::string_view json_value_from(std::string_view text, std::size_t start) {
             quoted = true;
         } else if (letter == '[' || letter == '{') {
             ++depth;
-        } else if ((letter == ',' && depth == 0) ||
-                   ((letter == ']' || letter == '}') && --depth < 0)) {
+        } else if (depth == 0 && (letter == ',' || letter == ']' || letter == '}')) {
             break;
+        } else if (letter == ']' || letter == '}') {
+            --depth;
         }
     }
     return text.substr(start, end - start);

@@ -50,6 +50,7 @@ void add_still_clips(Scene& scene, int count) {
 
 std::vector<std::string> contacts_named(const PairingResult& result) {
     std::vector<std::string> names;
+    names.reserve(result.findings.size());
     for (const Finding& found : result.findings) {
         names.push_back(found.item + ": " + found.part + " in " + found.piece);
     }

@@ -42,8 +42,8 @@ void extend_timeline(Timeline& timeline, double end) {
 
 Timeline sampled_timeline(double duration, double fps) {
     Timeline timeline;
-    for (double frame = 0; frame / fps < duration; frame += 1) {
-        timeline.times.push_back(frame / fps);
+    for (std::size_t frame = 0; static_cast<double>(frame) / fps < duration; ++frame) {
+        timeline.times.push_back(static_cast<double>(frame) / fps);
     }
     timeline.times.push_back(duration);
     for (std::size_t index = 0; index < timeline.times.size(); ++index) {

@@ -79,9 +79,10 @@ private:
         const double widest = std::ranges::max(extent_);
         double reach =
             std::clamp(start.excess / 2, std::min(kMillimetre, widest / 16), widest / 16);
-        for (; reach < 3 * widest && (best.excess > 0 || reach < best.movement); reach *= 3) {
+        while (reach < 3 * widest && (best.excess > 0 || reach < best.movement)) {
             best = std::min(best, evolved(start, reach, kGenerations),
                             std::mem_fn(&FitCandidate::beats));
+            reach *= 3;
         }
         return best;
     }

@@ -192,7 +192,11 @@ void write_column(InkSheet& sheet, Whims& whims, double left, double width, int 
             const double filled = line + 1 == end ? 0.45 + 0.3 * whims.share() : 1;
             write_line(sheet, whims, {left + indent, line_foot(line)}, (width - indent) * filled,
                        line == first ? kVermilion : kGall);
-            for (double x = width - 0.004; x > width * filled + 0.012; x -= 0.013) {
+            for (int dot = 0;; ++dot) {
+                const double x = width - 0.004 - 0.013 * dot;
+                if (x <= width * filled + 0.012) {
+                    break;
+                }
                 draw_dot(sheet, {left + x, line_foot(line) + 2 * kLetterStep}, 0.0028, kVermilion);
             }
         }
