@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 #include <map>
 
 #include "formats/split/edits.h"
@@ -26,7 +25,7 @@ std::size_t stored_size(StoredAs type) {
 template <typename Number>
 double stored_as(std::string_view bytes) {
     Number number{};
-    std::memcpy(&number, bytes.data(), std::min(sizeof number, bytes.size()));
+    bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
     return static_cast<double>(number);
 }
 
