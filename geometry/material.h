@@ -29,7 +29,7 @@ struct Material {
     bool double_sided = false;
     Vec3 emissive{0};  ///< Linear, from 0 to 1.
     double emissive_strength = 1;
-    bool iridescent = false;  ///< Has mythril's thin film, where it is metal.
+    bool iridescent = false;  ///< Has mythril's thin film.
     AlphaMode alpha_mode = AlphaMode::kOpaque;
     double alpha_cutoff = 0.5;
     double normal_scale = 1;
@@ -39,6 +39,7 @@ struct Material {
     TextureMap surface_map;    ///< Roughness in green and metal in blue.
     TextureMap occlusion_map;  ///< In red.
     TextureMap emissive_map;   ///< In sRGB.
+    TextureMap film_map;       ///< In red: the share of the thin film, which only metal has.
 };
 
 constexpr double kMythrilRoughness = 0.16;

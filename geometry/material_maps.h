@@ -8,9 +8,9 @@
 
 namespace haft {
 
-constexpr std::array kMaterialMaps = {&Material::color_map, &Material::normal_map,
-                                      &Material::surface_map, &Material::occlusion_map,
-                                      &Material::emissive_map};
+constexpr std::array kMaterialMaps = {&Material::color_map,    &Material::normal_map,
+                                      &Material::surface_map,  &Material::occlusion_map,
+                                      &Material::emissive_map, &Material::film_map};
 
 [[nodiscard]] inline bool has_maps(const Material& material) {
     return std::ranges::any_of(kMaterialMaps,

@@ -96,6 +96,34 @@ void set_surface_map(Material& material, const Texture& surface) {
     }
 }
 
+// On leather, wood or paper the film shows as a white fringe.
+void set_film_map(Material& material, const Texture& surface) {
+    // Any coarser, and filtering would reach past a chart's border.
+    constexpr int kShrink = 2;
+    const auto all_metal_is = [&](int value) {
+        return std::ranges::all_of(surface.texels,
+                                   [&](const Rgba8& texel) { return texel[2] == value; });
+    };
+    material.iridescent = material.iridescent && !all_metal_is(0);
+    if (!material.iridescent || all_metal_is(255)) {
+        return;
+    }
+    Texture film = filled_texture(surface.width / kShrink, surface.height / kShrink, kNoLight);
+    for (int row = 0; row < film.height; ++row) {
+        for (int column = 0; column < film.width; ++column) {
+            int metal = 0;
+            for (int at = 0; at < kShrink * kShrink; ++at) {
+                const std::size_t below = row * kShrink + at / kShrink;
+                metal +=
+                    surface.texels[below * surface.width + (column * kShrink + at % kShrink)][2];
+            }
+            const auto share = static_cast<std::uint8_t>(metal / (kShrink * kShrink));
+            texel_of(film, column, row) = {share, share, share, 255};
+        }
+    }
+    material.film_map = encoded_map(film);
+}
+
 }  // namespace
 
 Canvas::Canvas(int width, int height, std::size_t states, const Emission& emission)
@@ -169,6 +197,7 @@ std::vector<Material> Canvas::materials(const Material& base) const {
             set_color_map(made[state], colors_[state]);
         } else if (job >= 2) {
             set_surface_map(made[state], surfaces_[state]);
+            set_film_map(made[state], surfaces_[state]);
         }
     });
     // With a strongest channel of 1, a glow's clip has the same span in any colour.

@@ -152,7 +152,10 @@ std::vector<Look> looks_of_states(const std::string& name, std::span<const WearS
         const WearState& state = states[at];
         Look& look = looks.emplace_back(Look{state.name, std::move(materials[at])});
         look.material.name = state.name.empty() ? name : name + "." + state.name;
-        look.material.iridescent = look.material.iridescent && state.worn < kFilmWornAway;
+        if (state.worn >= kFilmWornAway) {
+            look.material.iridescent = false;
+            look.material.film_map = {};
+        }
         look.material.emissive_strength *= state.light;
         if (depth > 0 && state.light > 0 && look.material.emissive != Vec3(0)) {
             look.glow = glow_curve(state.glow, depth);

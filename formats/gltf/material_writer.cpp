@@ -92,7 +92,9 @@ GltfJson MaterialWriter::json(const Material& material) {
         }
     }
     if (material.iridescent) {
-        extend("KHR_materials_iridescence", mythril_film());
+        GltfJson film = mythril_film();
+        put_map(film, "iridescenceTexture", material.film_map);
+        extend("KHR_materials_iridescence", std::move(film));
     }
     return json;
 }

@@ -80,6 +80,14 @@ protected:
         return points;
     }
 
+    static Texture texels_of(const TextureMap& map) {
+        const auto [width, height, bytes] = decode_texture(*map.image, "map");
+        Texture texture{width, height,
+                        std::vector<Rgba8>(static_cast<std::size_t>(width) * height)};
+        std::memcpy(texture.texels.data(), bytes.data(), 4 * texture.texels.size());
+        return texture;
+    }
+
     [[nodiscard]] std::string said() const {
         std::string text;
         for (const Warning& warning : warnings) {
@@ -193,9 +201,7 @@ TEST_F(Smithy, VeinsMeetAcrossTheSeamsOfTheBakedMap) {
     const Finish finish = bake();
     const Mesh& mesh = finish.mesh;
     const TextureMap& map = finish.looks[0].material.color_map;
-    const auto [width, height, bytes] = decode_texture(*map.image, "tones");
-    Texture tones{width, height, std::vector<Rgba8>(static_cast<std::size_t>(width) * height)};
-    std::memcpy(tones.texels.data(), bytes.data(), 4 * tones.texels.size());
+    const Texture tones = texels_of(map);
 
     std::vector<Edge> edges;
     for (const auto& [a, b, c] : mesh.triangles) {
@@ -325,6 +331,24 @@ TEST_F(Smithy, WearOnlyGrows) {
         EXPECT_LT(brightness[2], 0.85 * brightness[0]) << part;
         EXPECT_LT(brightness[4], 0.85 * brightness[2]) << part;
     }
+}
+
+TEST_F(Smithy, TheThinFilmLiesOnUnwornMetalAlone) {
+    recipe.veins.emplace();
+    recipe.gems["jewel"] = {};
+    recipe.states = {{"peak", 0}, {"decayed", 1}};
+    const Finish finish = bake();
+    const TextureMap& map = finish.looks[0].material.film_map;
+    ASSERT_TRUE(finish.looks[0].material.iridescent && map.image);
+    const Texture film = texels_of(map);
+    for (std::size_t at = 0; at < finish.mesh.triangles.size(); ++at) {
+        for (const std::uint32_t corner : finish.mesh.triangles[at]) {
+            EXPECT_NEAR(sample_texture(film, map, Vec2(finish.mesh.uvs[corner])).r,
+                        at / 12 == kSmithyBlade ? 1 : 0, 1e-6);
+        }
+    }
+    EXPECT_FALSE(finish.looks[1].material.iridescent);
+    EXPECT_FALSE(finish.looks[1].material.film_map.image);
 }
 
 TEST_F(Smithy, WearChangesNoShape) {
