@@ -47,12 +47,12 @@ std::optional<std::string> CacheStore::load(const std::string& key) const try {
     }
     note_file(path, FileUse::kOutput);
     std::string bytes = read_file(path);
-    const std::size_t size = bytes.size() - std::min(bytes.size(), kChecksumSize);
-    if (bytes.substr(size) != entry_checksum(key, {bytes.data(), size})) {
+    if (bytes.size() < kChecksumSize ||
+        !bytes.starts_with(entry_checksum(key, std::string_view(bytes).substr(kChecksumSize)))) {
         return std::nullopt;
     }
     utimensat(AT_FDCWD, path.c_str(), nullptr, 0);  // Marks it as used, for trim.
-    bytes.resize(size);
+    bytes.erase(0, kChecksumSize);
     return bytes;
 } catch (const InputError&) {
     return std::nullopt;
@@ -63,7 +63,8 @@ bool CacheStore::save(const std::string& key, std::string bytes) try {
         return false;
     }
     grew_ = true;
-    bytes += entry_checksum(key, bytes);
+    // At the end, a checksum could not tell an entry that was cut short from one that it holds.
+    bytes.insert(0, entry_checksum(key, bytes));
     Draft(file_of(key), bytes).publish();
     return true;
 } catch (const InputError&) {

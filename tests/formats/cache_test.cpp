@@ -65,6 +65,21 @@ TEST(CacheFiles, NoticesAFileSavedDuringTheRun) {
     EXPECT_TRUE(files.changed_during_run(dir / "late.bin"));
 }
 
+TEST(CacheStore, FindsNoEntryThatIsCutShortEvenWhereItHoldsASoundOne) {
+    const TempDir dir;
+    CacheStore store(dir.path(), 1000);
+    const std::filesystem::path file = dir / "a.haft-cache";
+    ASSERT_TRUE(store.save("a", "inner"));
+    const std::string outer = read_file(file) + "more";
+    ASSERT_TRUE(store.save("a", outer));
+    ASSERT_EQ(store.load("a"), outer);
+    const std::string whole = read_file(file);
+    for (std::size_t size = 0; size < whole.size(); ++size) {
+        write_file(file, whole.substr(0, size));
+        EXPECT_FALSE(store.load("a")) << size;
+    }
+}
+
 TEST(CacheStore, DropsWhatWasUsedLongestAgoAndOnlyItsOwnFiles) {
     const TempDir dir;
     const std::string bytes(100'000, 'x');
