@@ -12,6 +12,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "formats/files.h"
 #include "formats/import/fault.h"
 
 namespace haft {
@@ -27,6 +28,8 @@ void limit_this_process(const IsolationLimits& limits) {
     // Processor time, unlike the clock, does not run out sooner on a busy machine.
     const rlimit time{limits.processor_seconds, limits.processor_seconds + 1};
     setrlimit(RLIMIT_CPU, &time);
+    std::signal(SIGALRM, SIG_DFL);
+    alarm(limits.processor_seconds + limits.waiting_seconds);
     if (rlim_t pages = 0; std::ifstream("/proc/self/statm") >> pages) {
         const rlim_t bytes = pages * sysconf(_SC_PAGESIZE) + limits.added_memory_bytes;
         const rlimit memory{bytes, bytes};
@@ -42,6 +45,8 @@ void limit_this_process(const IsolationLimits& limits) {
 [[noreturn]] void be_isolated_child(const std::function<std::string()>& work,
                                     const IsolationLimits& limits, int output) noexcept {
     limit_this_process(limits);
+    // Its lock may have been held by a thread that this process does not have.
+    observe_files(nullptr);
     std::string reply;
     try {
         reply = work() + kChildResult;
@@ -98,6 +103,9 @@ std::string run_isolated(const std::function<std::string()>& work, const Isolati
     }
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU) {
         throw ModelFault("reading it did not finish, so it is likely damaged");
+    }
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
+        throw ModelFault("reading it stalled; check that its disk answers, and run haft again");
     }
     if (status != 0 || reply.empty()) {
         throw ModelFault("it stopped the importer, so it is likely damaged");

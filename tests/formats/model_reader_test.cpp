@@ -1,5 +1,7 @@
 #include "formats/model_reader.h"
 
+#include <unistd.h>
+
 #include <map>
 #include <set>
 
@@ -118,6 +120,26 @@ TEST(ModelReader, RefusesEveryFormatCutShort) {
 
 TEST(ModelReader, TurnsAnImportersCrashIntoAFault) {
     EXPECT_THROW(std::ignore = run_isolated([]() -> std::string { std::abort(); }, {}), ModelFault);
+}
+
+TEST(ModelReader, EndsAnImporterThatWaitsForEver) {
+    const auto wait = [] { return std::to_string(pause()); };
+    EXPECT_THAT(
+        [&] { std::ignore = run_isolated(wait, {.processor_seconds = 1, .waiting_seconds = 0}); },
+        testing::ThrowsMessage<ModelFault>(testing::HasSubstr("stalled")));
+}
+
+TEST(ModelReader, KeepsTheFileObserverOutOfTheImportersProcess) {
+    std::string told = "nothing";
+    observe_files([&](const std::filesystem::path& path, FileUse) { told = path.string(); });
+    const std::string reply = run_isolated(
+        [&] {
+            note_file("skin.png", FileUse::kInput);
+            return told;
+        },
+        {});
+    observe_files(nullptr);
+    EXPECT_EQ(reply, "nothing");
 }
 
 TEST(ModelReader, RefusesRealModelsCutShort) {
