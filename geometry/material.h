@@ -39,7 +39,7 @@ struct Material {
     TextureMap surface_map;    ///< Roughness in green and metal in blue.
     TextureMap occlusion_map;  ///< In red.
     TextureMap emissive_map;   ///< In sRGB.
-    TextureMap film_map;       ///< In red: the share of the thin film, which only metal has.
+    TextureMap film_map;       ///< In red: the share of the thin film.
 };
 
 constexpr double kMythrilRoughness = 0.16;

@@ -96,32 +96,32 @@ void set_surface_map(Material& material, const Texture& surface) {
     }
 }
 
-// On leather, wood or paper the film shows as a white fringe.
+// Only polished metal has the film, which gives leather a white fringe and turns rough iron green.
+double film_share(const Rgba8& surface) {
+    return surface[2] / 255.0 * (1 - glm::smoothstep(0.3, 0.42, surface[1] / 255.0));
+}
+
 void set_film_map(Material& material, const Texture& surface) {
-    // Any coarser, and filtering would reach past a chart's border.
-    constexpr int kShrink = 2;
-    const auto all_metal_is = [&](int value) {
-        return std::ranges::all_of(surface.texels,
-                                   [&](const Rgba8& texel) { return texel[2] == value; });
-    };
-    material.iridescent = material.iridescent && !all_metal_is(0);
-    if (!material.iridescent || all_metal_is(255)) {
+    if (!material.iridescent) {
         return;
     }
-    Texture film = filled_texture(surface.width / kShrink, surface.height / kShrink, kNoLight);
+    // Any coarser than half, and filtering would reach past a chart's border.
+    Texture film = filled_texture(surface.width / 2, surface.height / 2, kNoLight);
     for (int row = 0; row < film.height; ++row) {
-        for (int column = 0; column < film.width; ++column) {
-            int metal = 0;
-            for (int at = 0; at < kShrink * kShrink; ++at) {
-                const std::size_t below = row * kShrink + at / kShrink;
-                metal +=
-                    surface.texels[below * surface.width + (column * kShrink + at % kShrink)][2];
-            }
-            const auto share = static_cast<std::uint8_t>(metal / (kShrink * kShrink));
+        const Rgba8* upper = &surface.texels[std::size_t{2} * row * surface.width];
+        const Rgba8* lower = upper + surface.width;
+        for (int column = 0; column < film.width; ++column, upper += 2, lower += 2) {
+            const std::uint8_t share = map_byte((film_share(upper[0]) + film_share(upper[1]) +
+                                                 film_share(lower[0]) + film_share(lower[1])) /
+                                                4);
             texel_of(film, column, row) = {share, share, share, 255};
         }
     }
-    material.film_map = encoded_map(film);
+    if (is_one_value(film)) {
+        material.iridescent = film.texels[0][0] > 127;
+    } else {
+        material.film_map = encoded_map(film);
+    }
 }
 
 }  // namespace

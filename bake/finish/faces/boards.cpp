@@ -4,9 +4,8 @@ namespace haft::facework {
 namespace {
 
 constexpr double kStrapHalfWidth = 0.075;
-// Cool, since the thin film turns a dark grey metal mauve.
-constexpr Vec3 kStrapIron{0.085, 0.125, 0.15};
-constexpr Vec3 kWornIron{0.28, 0.35, 0.4};
+constexpr Vec3 kStrapIron{0.105, 0.118, 0.135};
+constexpr Vec3 kWornIron{0.31, 0.345, 0.39};
 constexpr Vec3 kPadHide{0.055, 0.026, 0.014};
 constexpr Vec3 kPadThread{0.36, 0.29, 0.19};
 constexpr double kLightestGrain = 1.5;
