@@ -6,6 +6,7 @@
 
 #include "cli/preview/request.h"
 #include "cli/preview/shells.h"
+#include "formats/import/references.h"
 
 namespace haft {
 
