@@ -7,7 +7,7 @@
 
 #include <glm/matrix.hpp>
 
-#include "formats/png.h"
+#include "formats/import/texture.h"
 
 namespace haft {
 namespace {
@@ -69,8 +69,7 @@ bool is_one_value(const Texture& texture) {
 }
 
 TextureMap encoded_map(const Texture& texture) {
-    return {std::make_shared<const std::string>(encode_rgba_png(texture.texels, texture.width)),
-            TextureWrap::kClamp, TextureWrap::kClamp};
+    return {png_image(texture), TextureWrap::kClamp, TextureWrap::kClamp};
 }
 
 void set_color_map(Material& material, const Texture& colors) {
@@ -96,7 +95,8 @@ void set_surface_map(Material& material, const Texture& surface) {
     }
 }
 
-// Only polished metal has the film, which gives leather a white fringe and turns rough iron green.
+// The film would give leather a white fringe and turn rough iron green, so only polished metal has
+// it.
 double film_share(const Rgba8& surface) {
     return surface[2] / 255.0 * (1 - glm::smoothstep(0.3, 0.42, surface[1] / 255.0));
 }
@@ -184,8 +184,7 @@ void Canvas::fill_gaps(const TexelSurface& texels) {
     }
 }
 
-std::vector<Material> Canvas::materials(const Material& base) const {
-    std::vector<Material> made(colors_.size(), base);
+std::vector<Material> Canvas::materials(std::vector<Material> made) const {
     TextureMap normal_map;
     TextureMap emissive_map;
     tbb::parallel_for(std::size_t{0}, 2 * made.size() + 2, [&](std::size_t job) {

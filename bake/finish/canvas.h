@@ -25,8 +25,8 @@ public:
 
     [[nodiscard]] const Texture& normals() const { return normals_; }
 
-    /// `base` with each state's maps. A map of one value becomes a factor.
-    [[nodiscard]] std::vector<Material> materials(const Material& base) const;
+    /// Gives each state's material its maps. A map of one value becomes a factor.
+    [[nodiscard]] std::vector<Material> materials(std::vector<Material> made) const;
 
 private:
     Emission emission_;

@@ -145,6 +145,14 @@ void paint_atlas(const JoinedSurfaces& joined, std::span<const WearState> states
     canvas.fill_gaps(texels);
 }
 
+std::vector<Material> bases_of_states(const Material& base, std::span<const WearState> states) {
+    std::vector<Material> bases(states.size(), base);
+    for (std::size_t at = 0; at < states.size(); ++at) {
+        bases[at].iridescent = base.iridescent && states[at].worn < kFilmWornAway;
+    }
+    return bases;
+}
+
 std::vector<Look> looks_of_states(const std::string& name, std::span<const WearState> states,
                                   std::vector<Material> materials, double depth) {
     std::vector<Look> looks;
@@ -152,10 +160,6 @@ std::vector<Look> looks_of_states(const std::string& name, std::span<const WearS
         const WearState& state = states[at];
         Look& look = looks.emplace_back(Look{state.name, std::move(materials[at])});
         look.material.name = state.name.empty() ? name : name + "." + state.name;
-        if (state.worn >= kFilmWornAway) {
-            look.material.iridescent = false;
-            look.material.film_map = {};
-        }
         look.material.emissive_strength *= state.light;
         if (depth > 0 && state.light > 0 && look.material.emissive != Vec3(0)) {
             look.glow = glow_curve(state.glow, depth);
@@ -203,7 +207,8 @@ std::vector<Finish> bake_finish(const std::string& name, std::span<const ItemToF
     Canvas canvas(joined.atlas.width, joined.atlas.height, states.size(), emission);
     paint_atlas(joined, states, canvas);
     const std::vector<Look> looks = looks_of_states(
-        name, states, canvas.materials(base_material(items, warnings)), emission.depth);
+        name, states, canvas.materials(bases_of_states(base_material(items, warnings), states)),
+        emission.depth);
 
     std::vector<Finish> finishes;
     for (std::size_t at = 0; at < items.size(); ++at) {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 #include <stdexcept>
 
 #include <gmock/gmock.h>
@@ -78,14 +77,6 @@ protected:
             points.push_back(on_top(part, place.x, place.y));
         }
         return points;
-    }
-
-    static Texture texels_of(const TextureMap& map) {
-        const auto [width, height, bytes] = decode_texture(*map.image, "map");
-        Texture texture{width, height,
-                        std::vector<Rgba8>(static_cast<std::size_t>(width) * height)};
-        std::memcpy(texture.texels.data(), bytes.data(), 4 * texture.texels.size());
-        return texture;
     }
 
     [[nodiscard]] std::string said() const {
@@ -201,7 +192,7 @@ TEST_F(Smithy, VeinsMeetAcrossTheSeamsOfTheBakedMap) {
     const Finish finish = bake();
     const Mesh& mesh = finish.mesh;
     const TextureMap& map = finish.looks[0].material.color_map;
-    const Texture tones = texels_of(map);
+    const Texture tones = decode_texture(*map.image, "tones");
 
     std::vector<Edge> edges;
     for (const auto& [a, b, c] : mesh.triangles) {
@@ -340,7 +331,7 @@ TEST_F(Smithy, TheThinFilmLiesOnUnwornMetalAlone) {
     const Finish finish = bake();
     const TextureMap& map = finish.looks[0].material.film_map;
     ASSERT_TRUE(finish.looks[0].material.iridescent && map.image);
-    const Texture film = texels_of(map);
+    const Texture film = decode_texture(*map.image, "film");
     for (std::size_t at = 0; at < finish.mesh.triangles.size(); ++at) {
         for (const std::uint32_t corner : finish.mesh.triangles[at]) {
             EXPECT_NEAR(sample_texture(film, map, Vec2(finish.mesh.uvs[corner])).r,
