@@ -23,7 +23,8 @@ std::string hash_body(const Body& body) {
                  constraints] = model;
     StreamHasher hash;
     hash.add(nodes.size(), primitives.size(), skins.size(), closures);
-    for (const auto& [name, parent, rest, morph_weights, extras, morph_names, hidden] : nodes) {
+    for (const auto& [name, parent, rest, morph_weights, extras, morph_names, hidden, humanoid] :
+         nodes) {
         hash.add(name, parent, to_matrix(rest), morph_weights);
     }
     for (const auto& [node, material, mesh, skin, per_vertex, influences, morph_targets] :

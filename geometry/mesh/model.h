@@ -20,6 +20,7 @@ struct Node {
     std::vector<std::string> morph_names;  ///< One for each morph target, or none.
     /// Its own meshes are not drawn: invisible, for collision, or a lower level of detail.
     bool hidden = false;
+    std::string humanoid;  ///< What VRM's humanoid map calls it, such as "leftHand", or empty.
 };
 
 struct Skin {
