@@ -31,6 +31,8 @@ struct ManifestPairing {
     std::vector<ManifestHold> holds;
     std::size_t accepted_findings = 0;  ///< How many a baseline let through.
     std::optional<Outfit> outfit;
+    std::string mend_file;  ///< The GLB of its mended clips, or empty where it has none.
+    std::vector<std::string> mended_clips;
 };
 
 /// A model that was split off the body. It hangs at its socket's place.

@@ -71,6 +71,9 @@ struct Pairing {
     std::vector<int> clips;               ///< Indices into the body's clips.
     bool rest = false;                    ///< Whether the rest pose is tested too.
     std::vector<Slip> slips;
+    /// By Model::clips: the keys that `haft mend` wrote, which are played in place of the body's.
+    /// Null for a clip that has none, and empty where no clip has.
+    std::vector<std::shared_ptr<const Clip>> mended;
 };
 
 }  // namespace haft

@@ -48,11 +48,16 @@ void add_clip(StreamHasher& hash, const Clip& clip) {
 }
 
 std::string hash_clips(const Pairing& pairing) {
-    const auto& [pairing_name, body, attachments, clips, rest, slips] = pairing;
+    const auto& [pairing_name, body, attachments, clips, rest, slips, mended] = pairing;
     StreamHasher hash;
     hash.add(rest);
     for (const int index : clips) {
         add_clip(hash, body->model.clips[index]);
+    }
+    for (const std::shared_ptr<const Clip>& keys : mended) {
+        if (keys) {
+            add_clip(hash, *keys);
+        }
     }
     // A swing is checked even in a clip that its pairing skips.
     for (const Attachment& attachment : attachments) {

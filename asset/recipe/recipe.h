@@ -119,6 +119,8 @@ struct Recipe {
     std::vector<std::filesystem::path> allowed_folders;
     std::shared_ptr<const FlightsRecipe> flights;  ///< Null where there is no such section.
     std::optional<Where> wear_files;  ///< Where one file for each state of wear was asked for.
+    /// The folder of mended clips that the pairings play, ready to open.
+    std::optional<Located<std::filesystem::path>> mends;
 };
 
 /// Where the entry with this name is in a list of items, bodies or sockets, or kNone.
