@@ -21,7 +21,8 @@ struct ManifestHold {
     std::string item;
     int bone = kNone;
     Fit fit;
-    Transform placement;  ///< Of the item's node, as a child of `bone`.
+    Transform placement;   ///< Of the item's node, as a child of `bone`.
+    bool visited = false;  ///< The item is here only in the clips that move it.
 };
 
 struct ManifestPairing {
@@ -33,6 +34,8 @@ struct ManifestPairing {
     std::optional<Outfit> outfit;
     std::string mend_file;  ///< The GLB of its mended clips, or empty where it has none.
     std::vector<std::string> mended_clips;
+    std::vector<ClipSpan> spans;
+    std::vector<Move> moves;
 };
 
 /// A model that was split off the body. It hangs at its socket's place.

@@ -8,6 +8,7 @@
 #include "asset/generated/item_rig.h"
 #include "asset/item/baked_item.h"
 #include "asset/item/item_shape.h"
+#include "asset/pairing/move.h"
 #include "asset/pairing/slip.h"
 #include "geometry/mesh/closure.h"
 #include "geometry/mesh/model.h"
@@ -40,6 +41,16 @@ struct Touch {
     std::vector<bool> clips;  ///< By Model::clips.
     bool at_rest = true;
     double max_mm = kInfinity;
+    std::string item;  ///< In place of `bone`, in Attachment::item_touches.
+};
+
+/// Seconds `from` to `to` of one of Model::clips.
+struct ClipSpan {
+    int clip = kNone;
+    double from = 0;
+    double to = 0;
+
+    bool operator==(const ClipSpan&) const = default;
 };
 
 /// An item on a socket, at its fit.
@@ -61,6 +72,12 @@ struct Attachment {
     /// space.
     std::shared_ptr<const ItemRig> rig;
     int rig_clip = kNone;
+    std::vector<Touch> item_touches;  ///< Against other items and worn pieces.
+    /// In a clip that has any of these, it is there only during them. They are in order.
+    std::vector<ClipSpan> stays;
+    /// Each place of an item that moves is an attachment. This is the socket of the first of them,
+    /// and is empty for an item that never moves.
+    std::string home;
 };
 
 /// One body with what it holds, and the clips to check it in.
@@ -71,6 +88,9 @@ struct Pairing {
     std::vector<int> clips;               ///< Indices into the body's clips.
     bool rest = false;                    ///< Whether the rest pose is tested too.
     std::vector<Slip> slips;
+    /// A clip that has any of these is used only during them. They are in order and apart.
+    std::vector<ClipSpan> spans;
+    std::vector<Move> moves;
     /// By Model::clips: the keys that `haft mend` wrote, which are played in place of the body's.
     /// Null for a clip that has none, and empty where no clip has.
     std::vector<std::shared_ptr<const Clip>> mended;

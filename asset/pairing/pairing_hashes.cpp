@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
 #include "core/hash.h"
 
@@ -48,21 +49,20 @@ void add_clip(StreamHasher& hash, const Clip& clip) {
 }
 
 std::string hash_clips(const Pairing& pairing) {
-    const auto& [pairing_name, body, attachments, clips, rest, slips, mended] = pairing;
+    const auto& [pairing_name, body, attachments, clips, rest, slips, spans, moves, mended] =
+        pairing;
     StreamHasher hash;
     hash.add(rest);
     for (const int index : clips) {
-        add_clip(hash, body->model.clips[index]);
+        add_clip(hash, *whole_clip(pairing, index).keys);
     }
-    for (const std::shared_ptr<const Clip>& keys : mended) {
-        if (keys) {
-            add_clip(hash, *keys);
-        }
+    for (const auto& [clip, from, to] : spans) {
+        hash.add(body->model.clips[clip].name, from, to);
     }
     // A swing is checked even in a clip that its pairing skips.
     for (const Attachment& attachment : attachments) {
         if (attachment.shape.is_swing()) {
-            add_clip(hash, body->model.clips[clip_of_swing(attachment)]);
+            add_clip(hash, *whole_clip(pairing, clip_of_swing(attachment)).keys);
         }
     }
     return hash.hex();
@@ -93,7 +93,7 @@ void add_rig(StreamHasher& hash, const ItemRig& rig, int clip) {
 }
 
 void add_touch(StreamHasher& hash, const Touch& touch, const Pairing& pairing) {
-    const auto& [bone, parts, clips, at_rest, max_mm] = touch;
+    const auto& [bone, parts, clips, at_rest, max_mm, item] = touch;
     hash.add(bone, parts, at_rest, max_mm);
     // By name, so that a clip which is not tested changes nothing.
     for (const int clip : pairing.clips) {
@@ -110,7 +110,7 @@ struct AttachmentHashers {
 
     void add(const Attachment& attachment, const Pairing& pairing) {
         const auto& [socket, item, bone, hand, bone_from_item, grips, touches, limits, worn, shape,
-                     clips, rig, rig_clip] = attachment;
+                     clips, rig, rig_clip, item_touches, stays, home] = attachment;
         const auto& [hand_mm, held_mm, worn_mm] = limits;
         add_item(items, *item);
         if (rig) {
@@ -118,7 +118,14 @@ struct AttachmentHashers {
         }
         fit.add(socket, bone, bone_from_item);
         setup.add(socket, hand, worn, hand_mm, held_mm, worn_mm, grips.size(), touches.size());
-        if (!shape.is_base()) {
+        for (const auto& [clip, from, to] : stays) {
+            setup.add(home, pairing.body->model.clips[clip].name, from, to);
+        }
+        for (const Touch& touch : item_touches) {
+            setup.add(touch.item);
+            add_touch(setup, touch, pairing);
+        }
+        if (!shape.is_base() || !home.empty()) {
             setup.add(is_there_in(attachment, kNone) || !pairing.rest);
             for (const int clip : pairing.clips) {
                 setup.add(is_there_in(attachment, clip));

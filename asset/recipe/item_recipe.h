@@ -104,6 +104,7 @@ struct TouchRecipe {
     Globs parts;  ///< Empty: every part.
     Globs clips;  ///< Empty: every clip, and the rest pose.
     std::optional<double> max_mm;
+    Globs items;  ///< Other items or worn pieces, in place of `bone`.
 };
 
 /// A `check` section. What it leaves out comes from a less specific one.

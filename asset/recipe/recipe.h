@@ -72,6 +72,13 @@ struct WornChoice {
     int state = kNone;  ///< Into that set's states.
 };
 
+/// A fit as a person left it, before `haft fit` changed it.
+struct FitOrigin {
+    double multiplier = 1;
+    Vec3 nudge{0};
+    Vec3 turn{0};
+};
+
 /// One level of `fits`. What it leaves out comes from a less specific one.
 struct FitOverrides {
     Where where;
@@ -80,6 +87,10 @@ struct FitOverrides {
     std::optional<double> largest;
     std::optional<Vec3> nudge;
     std::optional<Vec3> turn;
+    std::optional<double> max_shift;   ///< How far `haft fit` may go, in widths of the fist.
+    std::optional<double> max_turn;    ///< The same, in degrees.
+    std::optional<double> max_resize;  ///< The same, as a fraction of the size.
+    std::optional<FitOrigin> was;
 };
 
 struct FitLevels {
@@ -87,6 +98,20 @@ struct FitLevels {
     std::map<std::string, FitOverrides> bodies;
     std::map<std::string, FitOverrides> items;
     std::map<std::string, FitOverrides> pairings;  ///< By "body/item" or "body/socket/item".
+};
+
+/// The part of a clip that an entry of `clips` asks for. An end that is left out is the clip's own.
+struct ClipRange {
+    std::optional<Located<double>> from;
+    std::optional<Located<double>> to;
+};
+
+struct MoveRecipe {
+    Where where;
+    Name clip;  ///< A glob.
+    Name from;  ///< A socket, as is `to`.
+    Name to;
+    std::optional<Located<double>> time;  ///< Absent: when the two places are nearest.
 };
 
 /// A `used` entry. Each body has each of its sockets, and each item exists.
@@ -102,6 +127,11 @@ struct UsedRecipe {
     std::vector<WornChoice> wear;  ///< Each set and state to try.
     /// Not written in the recipe: it checks the swings of a bag that no entry holds on this socket.
     bool swings_only = false;
+    std::vector<ClipRange> ranges;  ///< By `clips`.
+    std::vector<MoveRecipe> moves;
+    /// Its own `fit`: for all that it holds under "", and for less under "socket", "socket/item" or
+    /// "body/socket/item".
+    std::map<std::string, FitOverrides> fits;
 };
 
 /// Lists are in the order written.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "asset/item/item_shape.h"
+#include "asset/pairing/move.h"
 #include "asset/pairing/slip.h"
 #include "asset/report/hold_result.h"
 #include "geometry/math/math.h"
@@ -97,6 +98,9 @@ struct PairingResult {
     std::vector<TimeRange> spans;          ///< The start and end of each of `clips`.
     std::vector<FindingKey> mended;        ///< In the baseline, but no longer found.
     std::vector<Slip> slips;
+    /// By `clips`: what was checked of one that is used only in part. Otherwise empty, or absent.
+    std::vector<std::vector<TimeRange>> ranges;
+    std::vector<Move> moves;
 
     [[nodiscard]] bool passed() const {
         return undecided.empty() && slips.empty() &&
