@@ -5,7 +5,7 @@
 
 namespace haft {
 
-enum class SpriteRule { kGripOffHand, kHandUnderItem, kTiltJump, kEndOn };
+enum class SpriteRule { kGripOffHand, kHandUnderItem, kTiltJump, kEndOn, kHandJump, kItemTooSmall };
 
 struct SpriteFinding {
     SpriteRule rule = SpriteRule::kGripOffHand;

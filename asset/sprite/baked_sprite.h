@@ -20,6 +20,7 @@ struct HeldFrame {
     int arm = kNone;  ///< Which of the frame's tiles grips.
     Vec2 hand{0};     ///< Where the item is held, in the frame's pixels, after `steady`.
     int over = 0;     ///< Tiles over the item, from the top. Negative: under it, from the bottom.
+    int arrow_over = 0;  ///< The same for the arrow on a bow.
 };
 
 /// What is the same on both facings at one step of the front sequence.
@@ -28,6 +29,7 @@ struct HoldStep {
     double slide = 0;  ///< This and `offset` are in world units.
     Vec3 offset{0};
     bool aimed = false;
+    double draw = 0;                         ///< Of a bow, from 0 to 1.
     std::array<int, kCameraSteps> end_on{};  ///< 1 toward the camera, -1 away, or 0.
 };
 
@@ -35,6 +37,23 @@ struct Thrown {
     double middle = 0;
     double length = 0;
     double turns = 0;
+};
+
+/// A blow at the moment that it lands, in world units from the stance point.
+struct StagedBlow {
+    double tick = 0;
+    int step = 0;
+    Vec3 tip{0};
+    Vec3 target{0};  ///< Its stance point.
+};
+
+/// What a hold needs to know of its item, in the item's units.
+struct HeldShape {
+    Box bounds;
+    bool bow = false;
+    double brace = 0;  ///< From a bow's grip to its string at rest, and at full draw.
+    double draw_length = 0;
+    double arrow_length = 0;
 };
 
 struct BakedHold {
@@ -45,6 +64,8 @@ struct BakedHold {
     std::vector<HeldFrame> back;
     std::optional<Thrown> thrown;
     Box reach;  ///< Of the item's tip, in world units: x along the facing, y up, z across.
+    HeldShape shape;
+    std::optional<StagedBlow> stage;
 };
 
 /// An opaque pixel's centre, and the body's half width there, in pixels.
@@ -73,6 +94,8 @@ struct BakedSprite {
     std::vector<BakedHold> holds;
     std::vector<FrameBody> bodies;  ///< By frame.
     std::vector<AnimationBody> animation_bodies;
+    int standing_frame = 0;
+    double figure_size = 0;  ///< The longer side of the usual frame's figure, in pixels.
 };
 
 }  // namespace haft

@@ -73,11 +73,16 @@ struct Sprite {
     std::vector<SpriteAnimation> animations;
 };
 
+/// In a side or a top view, an item turns in the plane of the picture.
+enum class ViewKind { kIsometric, kSide, kTop };
+
 /// The projection between a sprite's pixels and the world.
 struct SpriteView {
     double pixel_across = 0.75;
     double pixel_up = 0.9;
     double elevation = 0.4012471419183608;  ///< atan2(0.3, sqrt(1/2)), in radians.
+    ViewKind kind = ViewKind::kIsometric;
+    Vec2 facing{-1, 0};  ///< In a frame's u and v. Only a top view faces up or down.
 };
 
 /// Where the middle of a tile's pixel (x, y) is in its frame.

@@ -68,7 +68,7 @@ void check_hold_frames(const SpriteHoldRecipe& recipe, const Sequence& front,
         known.insert(step.frame);
     }
     owner = "\"" + recipe.animation.value + "\"";
-    check_keys(recipe.over_frames);
+    check_keys(recipe.over.frames);
     for (const Located<int>& frame : recipe.both_hands) {
         check(frame.value, frame.where);
     }
@@ -160,7 +160,7 @@ int tiles_over_item(const BakedSprite& baked, const SpriteHoldRecipe& recipe, co
     if (in_both_hands(recipe, number)) {
         over = back ? kEveryTileOver : kBetweenHands;
     }
-    if (const auto own = recipe.over_frames.find(number); own != recipe.over_frames.end()) {
+    if (const auto own = recipe.over.frames.find(number); own != recipe.over.frames.end()) {
         over = own->second.value;
     }
     if (over != kEveryTileOver) {

@@ -89,7 +89,7 @@ void read_hold_layers(const JsonValue& value, SpriteHoldRecipe& hold) {
         } else if (member.key == "back") {
             hold.over_back = read_tiles_over(member);
         } else {
-            add_frame_member(hold.over_frames, member, read_tiles_over(member),
+            add_frame_member(hold.over.frames, member, read_tiles_over(member),
                              R"("front", "back")");
         }
     }

@@ -64,24 +64,29 @@ double read_elevation(const JsonValue& value) {
     return glm::radians(value.number);
 }
 
-std::vector<int> read_frame_run(const JsonFields& fields) {
+std::vector<FrameChoice> read_frame_run(const JsonFields& fields) {
     const int from = sprite_json::read_frame_number(fields.required("from"));
     const int to = sprite_json::read_frame_number(fields.required("to"));
-    std::vector<int> frames = {from};
-    while (frames.back() != to) {
-        frames.push_back(frames.back() + (to > from ? 1 : -1));
+    std::vector<FrameChoice> frames = {from};
+    for (int frame = from; frame != to;) {
+        frame += to > from ? 1 : -1;
+        frames.emplace_back(frame);
     }
     return frames;
 }
 
-std::vector<int> read_frame_list(const JsonValue& value) {
+FrameChoice read_frame_choice(const JsonValue& value) {
+    return sprite_json::read_frame_number(value);
+}
+
+std::vector<FrameChoice> read_frame_list(const JsonValue& value) {
     if (value.is(JsonValue::Type::kObject)) {
         return read_frame_run(JsonFields(value, {"from", "to"}));
     }
     if (is_list_of(value, 0)) {
         value.fail("an animation needs at least one frame");
     }
-    return read_each(value, sprite_json::read_frame_number);
+    return read_each(value, read_frame_choice);
 }
 
 AnimationRecipe read_sprite_animation(const JsonValue& value) {

@@ -117,8 +117,9 @@ void read_pairing_result(const JsonValue& value, StoredReport& stored) {
 }
 
 SpriteRule read_sprite_rule(const JsonValue& value) {
-    for (const SpriteRule rule : {SpriteRule::kGripOffHand, SpriteRule::kHandUnderItem,
-                                  SpriteRule::kTiltJump, SpriteRule::kEndOn}) {
+    for (const SpriteRule rule :
+         {SpriteRule::kGripOffHand, SpriteRule::kHandUnderItem, SpriteRule::kTiltJump,
+          SpriteRule::kEndOn, SpriteRule::kHandJump, SpriteRule::kItemTooSmall}) {
         if (value.as_string() == sprite_rule_name(rule)) {
             return rule;
         }

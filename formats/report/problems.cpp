@@ -275,6 +275,10 @@ const char* sprite_rule_name(SpriteRule rule) {
             return "hand_under_item";
         case SpriteRule::kTiltJump:
             return "tilt_jump";
+        case SpriteRule::kHandJump:
+            return "hand_jump";
+        case SpriteRule::kItemTooSmall:
+            return "item_too_small";
         case SpriteRule::kEndOn:
             break;
     }

@@ -175,10 +175,11 @@ void read_tags(const JsonValue& meta, const AtlasOrigin& origin, TimedSprite& ti
     }
     for (const JsonValue& tag : tags) {
         const int repeats = tag_repeats(tag);
-        const AnimationRecipe animation{
-            .name = required_member(tag, "name").as_name(),
-            .frames = played_frames(tagged_frames(tag, origin, warnings), tag, repeats),
-            .loop = repeats == 0};
+        AnimationRecipe animation{.name = required_member(tag, "name").as_name(),
+                                  .loop = repeats == 0};
+        const std::vector<int> played =
+            played_frames(tagged_frames(tag, origin, warnings), tag, repeats);
+        animation.frames.assign(played.begin(), played.end());
         if (index_named(timed.sprite.animations, animation.name.value) != kNone) {
             warnings.push_back(
                 {tag.where,

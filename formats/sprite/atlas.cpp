@@ -69,7 +69,7 @@ void read_named_frames(const JsonValue& animations, TimedSprite& timed) {
                 name.fail(
                     fmt::format("there is no frame \"{}\"{}", name.text, suggest(name.text, ids)));
             }
-            animation.frames.push_back(static_cast<int>(found - ids.begin()));
+            animation.frames.emplace_back(static_cast<int>(found - ids.begin()));
         }
         if (animation.frames.empty()) {
             value.fail("an animation needs at least one frame");

@@ -179,10 +179,13 @@ TimedSprite read_layout(const SpriteRecipe& recipe, Warnings& warnings,
     return timed;
 }
 
-int add_sequence(const AnimationRecipe& animation, const std::vector<int>& frames,
+int add_sequence(const AnimationRecipe& animation, const std::vector<FrameChoice>& frames,
                  TimedSprite& timed) {
     Sequence sequence{.name = animation.name.value, .loop = animation.loop};
-    for (const int frame : frames) {
+    for (const FrameChoice& choice : frames) {
+        const int frame = std::get<int>(choice);
+        sprite_json::require_index(frame, std::max(timed.sprite.frames.size(), timed.ticks.size()),
+                                   "frame", animation.name.where);
         double ticks = timed.ticks.empty() ? kDefaultFrameTicks : timed.ticks[frame];
         if (!animation.ticks.empty()) {
             ticks = animation.ticks[std::min(sequence.steps.size(), animation.ticks.size() - 1)];
@@ -212,12 +215,6 @@ Sprite read_sprite(const SpriteRecipe& recipe, Warnings& warnings,
                    std::vector<std::filesystem::path>& files, const Folders& allowed) {
     sprite_json::TimedSprite timed = sprite_json::read_layout(recipe, warnings, files, allowed);
     for (const AnimationRecipe& animation : recipe.animations) {
-        for (const std::vector<int>* frames : {&animation.frames, &animation.back_frames}) {
-            for (const int frame : *frames) {
-                sprite_json::require_index(frame, timed.sprite.frames.size(), "frame",
-                                           animation.name.where);
-            }
-        }
         sprite_json::add_animation(animation, timed);
     }
     if (recipe.faces_right) {

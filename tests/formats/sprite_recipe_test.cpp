@@ -49,14 +49,15 @@ TEST(SpriteRecipe, ReadsASpriteAndFitsTheSchema) {
     EXPECT_EQ(sprite.grips.at("17").value.forearm_degrees, 20);
     EXPECT_EQ(sprite.sleeves.at(0).value, "17");
     EXPECT_EQ(sprite.platforms.at(0).half_z, 3);
-    EXPECT_THAT(sprite.animations.at(0).frames, ElementsAre(3, 2, 1));
+    const auto number = testing::VariantWith<int>;
+    EXPECT_THAT(sprite.animations.at(0).frames, ElementsAre(number(3), number(2), number(1)));
     const SpriteHoldRecipe& poke = sprite.holds.at(0);
     EXPECT_EQ(poke.back, Arm::kLast);
     EXPECT_EQ(poke.tilt.at(103), 72);
     EXPECT_EQ(poke.tilt.at(104), 5);
     EXPECT_EQ(poke.offset.at(0), Vec3(1, 2, 3));
     EXPECT_EQ(poke.over_back, kEveryTileOver);
-    EXPECT_EQ(poke.over_frames.at(129).value, -3);
+    EXPECT_EQ(poke.over.frames.at(129).value, -3);
     EXPECT_TRUE(poke.thrown.has_value());
     EXPECT_EQ(sprite.holds.at(1).item.value, "spear");
     EXPECT_EQ(sprite.holds.at(2).both_hands.at(0).value, 90);

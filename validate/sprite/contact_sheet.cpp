@@ -61,6 +61,10 @@ const char* broken_rule_label(SpriteRule rule) {
             return "hand under item";
         case SpriteRule::kTiltJump:
             return "tilt jump";
+        case SpriteRule::kHandJump:
+            return "hand jump";
+        case SpriteRule::kItemTooSmall:
+            return "too small";
         case SpriteRule::kEndOn:
             break;
     }

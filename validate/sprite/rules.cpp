@@ -160,7 +160,7 @@ private:
 
     /// The key of "over" that governs a frame.
     [[nodiscard]] std::string over_key(const ShownFrame& shown) const {
-        if (hold_.recipe.over_frames.contains(shown.dry_frame)) {
+        if (hold_.recipe.over.frames.contains(shown.dry_frame)) {
             return fmt::format(R"("{}")", shown.dry_frame);
         }
         return shown.back ? R"("back")" : R"("front")";

@@ -38,7 +38,7 @@ void move_into_water(ShownFrame& shown, const BakedSprite& baked, const BakedHol
 
 // A baked "all" is a count of tiles, which leaves out the layer that a lone tile's hand makes.
 bool asks_for_every_tile(const SpriteHoldRecipe& recipe, int frame, bool back) {
-    if (const auto own = recipe.over_frames.find(frame); own != recipe.over_frames.end()) {
+    if (const auto own = recipe.over.frames.find(frame); own != recipe.over.frames.end()) {
         return own->second.value == kEveryTileOver;
     }
     return (back ? recipe.over_back : recipe.over_front) == kEveryTileOver;
