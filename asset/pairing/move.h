@@ -12,8 +12,9 @@ struct Move {
     std::string to;
     double time = 0;
     bool time_given = false;  ///< Otherwise it is when the two places are nearest.
-    double jump_mm = 0;       ///< The furthest that any point of the item is displaced then.
+    double jump_mm = 0;  ///< From the item's origin in one place to its origin in the other, then.
     double turn_degrees = 0;
+    std::string home;  ///< As in Attachment. A file does not have it.
 };
 
 }  // namespace haft

@@ -53,6 +53,12 @@ struct ClipSpan {
     bool operator==(const ClipSpan&) const = default;
 };
 
+/// The grip of a hand that takes an item from its place, or puts it there, in one clip.
+struct Handover {
+    int clip = kNone;
+    HeldGrip grip;
+};
+
 /// An item on a socket, at its fit.
 struct Attachment {
     std::string socket;
@@ -78,6 +84,7 @@ struct Attachment {
     /// Each place of an item that moves is an attachment. This is the socket of the first of them,
     /// and is empty for an item that never moves.
     std::string home;
+    std::vector<Handover> handovers;
 };
 
 /// One body with what it holds, and the clips to check it in.

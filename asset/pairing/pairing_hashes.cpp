@@ -110,7 +110,7 @@ struct AttachmentHashers {
 
     void add(const Attachment& attachment, const Pairing& pairing) {
         const auto& [socket, item, bone, hand, bone_from_item, grips, touches, limits, worn, shape,
-                     clips, rig, rig_clip, item_touches, stays, home] = attachment;
+                     clips, rig, rig_clip, item_touches, stays, home, handovers] = attachment;
         const auto& [hand_mm, held_mm, worn_mm] = limits;
         add_item(items, *item);
         if (rig) {
@@ -120,6 +120,9 @@ struct AttachmentHashers {
         setup.add(socket, hand, worn, hand_mm, held_mm, worn_mm, grips.size(), touches.size());
         for (const auto& [clip, from, to] : stays) {
             setup.add(home, pairing.body->model.clips[clip].name, from, to);
+        }
+        for (const auto& [clip, grip] : handovers) {
+            setup.add(grip.cylinder.from, grip.cylinder.to, grip.cylinder.radius, grip.hand);
         }
         for (const Touch& touch : item_touches) {
             setup.add(touch.item);

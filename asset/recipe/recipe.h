@@ -112,6 +112,7 @@ struct MoveRecipe {
     Name from;  ///< A socket, as is `to`.
     Name to;
     std::optional<Located<double>> time;  ///< Absent: when the two places are nearest.
+    std::optional<Name> item;             ///< Absent: the one that is held on `from` or `to`.
 };
 
 /// A `used` entry. Each body has each of its sockets, and each item exists.
