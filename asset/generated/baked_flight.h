@@ -54,6 +54,15 @@ struct GunFigures {
     bool turned = false;  ///< Mirrored, to stay upright as it aims behind.
 };
 
+/// When a flight from a sprite's hand leaves and lands, in ticks of its animation.
+struct FlightTiming {
+    std::string sprite;
+    std::string animation;
+    int frame = 0;  ///< The one that it leaves from.
+    double leaves = 0;
+    double lands = 0;
+};
+
 struct BakedFlight {
     std::string name;
     FlightKind kind = FlightKind::kArc;
@@ -73,6 +82,7 @@ struct BakedFlight {
     std::optional<ThrownFigures> thrown;
     std::optional<MarbleFigures> marble;
     std::optional<GunFigures> gun;
+    std::optional<FlightTiming> timing;
 };
 
 }  // namespace haft

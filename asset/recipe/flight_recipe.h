@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "asset/sprite/sprite_recipe.h"
 #include "core/error.h"
 #include "geometry/math/math.h"
 
@@ -33,6 +34,10 @@ struct FlightHand {
     int sprite = kNone;        ///< Into the recipe's sprites.
     int hold = kNone;          ///< Into that sprite's holds.
     std::optional<int> frame;  ///< Absent: the last that holds the item.
+    std::optional<SequenceMoment> leaves;
+    std::optional<SequenceMoment> lands;
+    bool sets_unit = false;     ///< No unit is written, so the sprite's baked scale gives it.
+    bool sets_gravity = false;  ///< Nor is gravity.
 };
 
 /// The ground on the target's side of `edge`.

@@ -81,6 +81,7 @@ struct SpriteHoldRecipe {
 struct TileGrip {
     Vec2 pixel{0};
     double forearm_degrees = 0;
+    bool traced = false;  ///< The angle was read from the art, and not from the recipe.
 };
 
 /// A sheet cut into equal cells, row by row, each one frame.
