@@ -55,6 +55,13 @@ struct Gem {
     double depth = 0.5;  ///< The fraction of its light that it may lose.
 };
 
+/// What the images that haft makes are written as.
+enum class TextureFormat {
+    kJpegOrPng,  ///< Whichever is smaller at an error that cannot be seen. Every engine loads both.
+    kWebp,
+    kPng,  ///< Lossless.
+};
+
 /// An item's `finish`, and the gems of its paint rules.
 struct FinishRecipe {
     Where where;
@@ -63,9 +70,11 @@ struct FinishRecipe {
     bool detail = false;
     std::vector<WearState> states;    ///< Empty: one look, with no variants.
     std::map<std::string, Gem> gems;  ///< By part.
-    /// The atlas's side. 0 sizes it for the kept textures. `faces` has fixed sizes of its own.
-    int texture_size = 1024;
+    int texture_size = 0;    ///< The longest side of any map. 0 sizes the atlas by what it shows.
     bool glow_clips = true;  ///< The same for all of a recipe's items.
+    TextureFormat textures = TextureFormat::kJpegOrPng;  ///< Likewise.
+    bool finds_faces = false;  ///< Gets `faces` if it turns out to be a shield or a book.
+    bool by_default = false;   ///< From `defaults`, so what does not suit the item is no fault.
 
     [[nodiscard]] bool wanted() const {
         return veins || faces || detail || !states.empty() || !gems.empty();

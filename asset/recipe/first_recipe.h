@@ -55,6 +55,7 @@ struct FirstRecipe {
     std::vector<FirstBody> bodies;
     std::vector<FirstPairing> pairings;
     std::vector<std::string> allowed_folders;
+    bool mythril = false;  ///< Paints and finishes every item, in place of its own colours.
 };
 
 }  // namespace haft

@@ -129,6 +129,15 @@ struct MakeRoom {
     double clear_mm = 12;
 };
 
+enum class ColliderKind { kHull, kCapsule };
+
+/// What a game needs of a held item, besides its mesh.
+struct GameAssets {
+    std::vector<std::size_t> lods;  ///< Further triangle budgets, each below the last.
+    std::optional<ColliderKind> collider;
+    int icon_size = 0;  ///< In pixels. 0: no icon.
+};
+
 /// An item with `from` and the recipe's defaults already worked in.
 struct ItemRecipe {
     std::string name;
@@ -150,6 +159,7 @@ struct ItemRecipe {
     std::optional<MakeRoom> make_room;
     FinishRecipe finish;
     std::shared_ptr<const GenerateRecipe> generate;  ///< In place of `source`.
+    GameAssets game;
 };
 
 }  // namespace haft

@@ -135,6 +135,12 @@ struct UsedRecipe {
     std::map<std::string, FitOverrides> fits;
 };
 
+/// The most that some of the shipped files may weigh together.
+struct ByteLimit {
+    Name files;  ///< A glob on their names in the output folder.
+    std::size_t bytes = 0;
+};
+
 /// Lists are in the order written.
 struct Recipe {
     Where where;
@@ -150,6 +156,7 @@ struct Recipe {
     std::vector<std::filesystem::path> allowed_folders;
     std::shared_ptr<const FlightsRecipe> flights;  ///< Null where there is no such section.
     std::optional<Where> wear_files;  ///< Where one file for each state of wear was asked for.
+    std::vector<ByteLimit> max_bytes;
     /// The folder of mended clips that the pairings play, ready to open.
     std::optional<Located<std::filesystem::path>> mends;
 };

@@ -111,9 +111,8 @@ int atlas_size(std::span<const ItemToFinish> items) {
         if (one.recipe.texture_size > 0) {
             size = std::max(size, one.recipe.texture_size);
         } else {
-            size = std::max(size,
-                            one.recipe.wanted() ? FinishRecipe().texture_size : kSmallestKeptAtlas);
-            const KeptDensity density = kept_density(one);
+            size = std::max(size, one.recipe.wanted() ? 1024 : kSmallestKeptAtlas);
+            const KeptDensity density = one.item->kept ? kept_density(one) : KeptDensity{};
             texels += density.texels;
             image_texels += density.image_texels;
         }
