@@ -23,6 +23,7 @@ struct ManifestHold {
     Fit fit;
     Transform placement;   ///< Of the item's node, as a child of `bone`.
     bool visited = false;  ///< The item is here only in the clips that move it.
+    std::vector<SecondHand> second_hands;
 };
 
 struct ManifestPairing {

@@ -10,6 +10,7 @@
 #include "asset/item/item_shape.h"
 #include "asset/pairing/move.h"
 #include "asset/pairing/slip.h"
+#include "asset/pairing/socket.h"
 #include "geometry/mesh/closure.h"
 #include "geometry/mesh/model.h"
 
@@ -26,11 +27,24 @@ struct Limits {
     double hand_mm = 4;
     double held_mm = 4;
     double worn_mm = 50;
+    double slack_mm = kInfinity;   ///< From the hole of the fist to the grip's axis.
+    double gap_mm = kInfinity;     ///< From a mounted item or a worn piece to the body.
+    double ground_mm = kInfinity;  ///< Below the ground.
 };
 
 struct HeldGrip {
     Cylinder cylinder;  ///< In the item frame.
     int hand = kNone;   ///< The node whose triangles may fill it.
+};
+
+/// Another hand that must be on an item in some clips.
+struct SecondHand {
+    std::string socket;  ///< That hand's, or empty where the body has none on it.
+    FistHole hole;
+    Cylinder grip;            ///< In the item frame. The hole may be anywhere along its axis.
+    std::vector<bool> clips;  ///< By Model::clips.
+    double limit_mm = 0;
+    Mat4 item_from_hand{1};  ///< Where the hand's node belongs, for an engine's IK.
 };
 
 /// Sets the limit between some of an item's parts and a bone's triangles. Where several apply,
@@ -85,6 +99,8 @@ struct Attachment {
     /// and is empty for an item that never moves.
     std::string home;
     std::vector<Handover> handovers;
+    std::optional<FistHole> hole;  ///< Of `hand`. Absent where it need not hold the item.
+    std::vector<SecondHand> second_hands;
 };
 
 /// One body with what it holds, and the clips to check it in.

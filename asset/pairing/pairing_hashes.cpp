@@ -1,5 +1,6 @@
 #include "asset/pairing/pairing_hashes.h"
 
+#include <algorithm>
 #include <map>
 
 #include "asset/pairing/playing.h"
@@ -110,14 +111,25 @@ struct AttachmentHashers {
 
     void add(const Attachment& attachment, const Pairing& pairing) {
         const auto& [socket, item, bone, hand, bone_from_item, grips, touches, limits, worn, shape,
-                     clips, rig, rig_clip, item_touches, stays, home, handovers] = attachment;
-        const auto& [hand_mm, held_mm, worn_mm] = limits;
+                     clips, rig, rig_clip, item_touches, stays, home, handovers, hole,
+                     second_hands] = attachment;
+        const auto& [hand_mm, held_mm, worn_mm, slack_mm, gap_mm, ground_mm] = limits;
         add_item(items, *item);
         if (rig) {
             add_rig(items, *rig, rig_clip);
         }
         fit.add(socket, bone, bone_from_item);
         setup.add(socket, hand, worn, hand_mm, held_mm, worn_mm, grips.size(), touches.size());
+        // A hole follows from the body and the socket. A limit that is off changes no hash.
+        if (std::min({slack_mm, gap_mm, ground_mm}) < kInfinity) {
+            setup.add(slack_mm, gap_mm, ground_mm, hole.has_value());
+        }
+        for (const auto& [name, its_hole, grip, held_in, limit_mm, place] : second_hands) {
+            setup.add(its_hole.hand, limit_mm);
+            for (const int clip : pairing.clips) {
+                setup.add(static_cast<bool>(held_in[clip]));
+            }
+        }
         for (const auto& [clip, from, to] : stays) {
             setup.add(home, pairing.body->model.clips[clip].name, from, to);
         }

@@ -8,6 +8,13 @@
 
 namespace haft {
 
+/// Where a haft passes through a closed hand. It is fixed in the space of the hand's node.
+struct FistHole {
+    int hand = kNone;
+    Vec3 centre{0};
+    double width = 0;  ///< Of the fist along the haft, in metres.
+};
+
 /// A socket bound to a body's nodes.
 struct Socket {
     std::string name;
@@ -20,6 +27,7 @@ struct Socket {
     std::string assumption;    ///< How the fist was found, where the recipe does not say.
     /// The width of `fist`, or without one as it would be measured. Absent where there is no hand.
     std::optional<double> hand_width;
+    std::optional<FistHole> hole;  ///< Absent where there is no hand.
 };
 
 }  // namespace haft

@@ -96,6 +96,7 @@ struct SimplifySettings {
 struct Grip {
     Cylinder cylinder;
     std::optional<Name> hand;  ///< A bone. Absent: the socket's own hand.
+    Globs clips;               ///< Those in which `hand` must be on it.
 };
 
 /// Contact that is meant, other than a grip.
@@ -113,6 +114,9 @@ struct CheckOverrides {
     std::optional<double> held_mm;
     std::optional<double> worn_mm;
     std::optional<bool> rest;
+    std::optional<double> slack_mm;  ///< Infinity turns it off again, as it does the next two.
+    std::optional<double> gap_mm;
+    std::optional<double> ground_mm;
 };
 
 /// Overrides of the rule that tells a solid from a sheet.

@@ -16,7 +16,14 @@ namespace haft {
 
 /// What an item is too deep in: the hand that holds it, the rest of the body, or another item. Or
 /// it goes through any of them without being deep, and its depth is the move that would undo that.
-enum class ContactKind { kHand, kBody, kGear, kThrough };
+/// Or it is adrift, and its depth is how far it is from where it belongs.
+enum class ContactKind { kHand, kBody, kGear, kThrough, kAdrift };
+
+/// What an item is adrift of.
+enum class Anchor { kFist, kSecondHand, kBody, kGround };
+
+/// How much a player would notice a finding. It never changes a verdict.
+enum class Severity { kHidden, kVisible, kGlaring };
 
 /// Seconds into a clip.
 struct TimeRange {
@@ -40,6 +47,9 @@ struct FindingSubject {
     /// change could put the finding down to any of them.
     std::vector<std::string> nearby_bones;
     std::vector<std::string> jointed_bones;  ///< Those of the regions just above and below it.
+    bool named_by_pairing = false;           ///< The pairing's name says which item this is.
+    bool on_holding_arm = false;             ///< `bone` is the item's hand, or on the arm above it.
+    bool on_mount = false;
 };
 
 /// A depth that was measured at a real time and point.
@@ -60,7 +70,11 @@ struct Finding {
     Objection objection = Objection::kAbsent;
     std::optional<double> recorded_mm;  ///< Its depth in the baseline, where it is there.
     FindingSubject subject;
-    std::optional<double> draw;  ///< Of a bow, from 0 (braced) to 1 (fully drawn).
+    std::optional<double> draw;    ///< Of a bow, from 0 (braced) to 1 (fully drawn).
+    std::optional<Anchor> anchor;  ///< Of a finding that is adrift, and of no other.
+    Vec3 anchor_point{0};          ///< The far end of the gap from `point`.
+    Severity severity = Severity::kVisible;
+    int frame = 0;  ///< The nearest to `time`, at the clip's own rate. Frame 0 is at 0 s.
 };
 
 /// What tells a pairing's findings apart.
@@ -101,6 +115,7 @@ struct PairingResult {
     /// By `clips`: what was checked of one that is used only in part. Otherwise empty, or absent.
     std::vector<std::vector<TimeRange>> ranges;
     std::vector<Move> moves;
+    std::vector<double> rates;  ///< The frames a second of each of `clips`.
 
     [[nodiscard]] bool passed() const {
         return undecided.empty() && slips.empty() &&

@@ -11,7 +11,7 @@
 namespace haft::formats::finding_json {
 namespace {
 
-constexpr std::array kKindNames{"hand", "body", "gear", "through"};
+constexpr std::array kKindNames{"hand", "body", "gear", "through", "adrift"};
 constexpr std::array kObjectionNames{"none", "new", "deeper", "other_times"};
 
 template <typename Enum>

@@ -59,6 +59,16 @@ struct Outcome {
     [[nodiscard]] std::vector<std::string> failures() const;
 };
 
+/// The findings that have one cause, such as a pommel in the forearm through 30 clips. A problem
+/// that is no finding is a cause by itself. It points into a RunVerdict.
+struct Cause {
+    const Outcome* outcome = nullptr;
+    std::vector<const Problem*> problems;  ///< The worst first. They have one status.
+    Severity severity = Severity::kGlaring;
+    std::string text;    ///< One line, without the name of its pairing or hold.
+    std::string remedy;  ///< The command or recipe line that is likely to clear it, if any.
+};
+
 /// Why a run failed, apart from what its check found.
 struct RunFailure {
     bool is_error = false;  ///< It could not finish. Otherwise --strict met a warning.
@@ -92,6 +102,12 @@ struct RunVerdict {
 [[nodiscard]] Outcome outcome_of(const PairingResult& result);
 [[nodiscard]] Outcome outcome_of(const HoldResult& hold);
 [[nodiscard]] RunVerdict run_verdict(const ClipReport& report, std::optional<RunFailure> failure);
+
+/// All of a run's, those that matter most first and accepted ones last.
+[[nodiscard]] std::vector<Cause> causes_of(const RunVerdict& verdict);
+
+/// As clip-report.json spells it.
+[[nodiscard]] const char* severity_name(Severity severity);
 
 [[nodiscard]] const char* hint_text(Hint hint);
 
