@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "asset/recipe/item_recipe.h"
+#include "asset/recipe/mend_limits.h"
 #include "asset/sprite/sprite_recipe.h"
 
 namespace haft {
@@ -159,6 +160,7 @@ struct Recipe {
     std::vector<ByteLimit> max_bytes;
     /// The folder of mended clips that the pairings play, ready to open.
     std::optional<Located<std::filesystem::path>> mends;
+    MendLimits mend;
 };
 
 /// Where the entry with this name is in a list of items, bodies or sockets, or kNone.
