@@ -71,10 +71,17 @@ struct PaintRule {
     Name tone;         ///< A palette name or "#rrggbb".
 };
 
+/// A name for the triangles whose middles lie within these ranges of x, y and z.
+struct PartRegion {
+    std::string name;
+    std::array<Range, 3> within;
+};
+
 struct Paint {
     bool keep_source_colors = false;
-    std::vector<PaintRule> rules;  ///< Empty: the mythril scheme.
-    bool keep_materials = false;   ///< "keep": the source's UVs, textures and materials stay.
+    std::vector<PaintRule> rules;   ///< Empty: the mythril scheme.
+    bool keep_materials = false;    ///< "keep": the source's UVs, textures and materials stay.
+    std::vector<PartRegion> parts;  ///< Where the source's colours are kept. The first fit wins.
 };
 
 using Rgb8 = std::array<std::uint8_t, 3>;
