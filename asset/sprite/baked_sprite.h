@@ -21,6 +21,7 @@ struct HeldFrame {
     Vec2 hand{0};     ///< Where the item is held, in the frame's pixels, after `steady`.
     int over = 0;     ///< Tiles over the item, from the top. Negative: under it, from the bottom.
     int arrow_over = 0;  ///< The same for the arrow on a bow.
+    double fist = 0;     ///< In a frame of one tile, the radius of the disc drawn over the item.
 };
 
 /// What is the same on both facings at one step of the front sequence.
