@@ -87,9 +87,10 @@ void take_geometry(BakedItem& item, WorkMesh piece) {
 void take_sized_marks(BakedItem& item, const ItemRecipe& recipe) {
     const double size = recipe.size;
     if (recipe.grips) {
-        for (const auto& [cylinder, hand] : *recipe.grips) {
-            item.grips.push_back(
-                {{cylinder.from * size, cylinder.to * size, cylinder.radius * size}, hand});
+        for (Grip grip : *recipe.grips) {
+            const Cylinder& given = grip.cylinder;
+            grip.cylinder = {given.from * size, given.to * size, given.radius * size};
+            item.grips.push_back(std::move(grip));
         }
     } else if (const std::optional<Cylinder> haft = find_haft(profile_along_x(item.mesh))) {
         item.grips.push_back({*haft, std::nullopt});
