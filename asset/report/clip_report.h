@@ -47,7 +47,6 @@ struct FindingSubject {
     /// change could put the finding down to any of them.
     std::vector<std::string> nearby_bones;
     std::vector<std::string> jointed_bones;  ///< Those of the regions just above and below it.
-    bool named_by_pairing = false;           ///< The pairing's name says which item this is.
     bool on_holding_arm = false;             ///< `bone` is the item's hand, or on the arm above it.
     bool on_mount = false;
 };
@@ -115,7 +114,8 @@ struct PairingResult {
     /// By `clips`: what was checked of one that is used only in part. Otherwise empty, or absent.
     std::vector<std::vector<TimeRange>> ranges;
     std::vector<Move> moves;
-    std::vector<double> rates;  ///< The frames a second of each of `clips`.
+    std::vector<double> rates;       ///< The frames a second of each of `clips`.
+    std::vector<std::string> items;  ///< All that it holds and wears, each once.
 
     [[nodiscard]] bool passed() const {
         return undecided.empty() && slips.empty() &&

@@ -103,8 +103,10 @@ struct RunVerdict {
 [[nodiscard]] Outcome outcome_of(const HoldResult& hold);
 [[nodiscard]] RunVerdict run_verdict(const ClipReport& report, std::optional<RunFailure> failure);
 
-/// All of a run's, those that matter most first and accepted ones last.
-[[nodiscard]] std::vector<Cause> causes_of(const RunVerdict& verdict);
+/// All of a run's, those that matter most first and accepted ones last. Commands name
+/// `recipe`, unless that is empty.
+[[nodiscard]] std::vector<Cause> causes_of(const RunVerdict& verdict,
+                                           const std::string& recipe = {});
 
 /// As clip-report.json spells it.
 [[nodiscard]] const char* severity_name(Severity severity);
