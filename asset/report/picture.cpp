@@ -35,8 +35,7 @@ std::string picture_word(std::string_view name, bool& exact) {
 
 }  // namespace
 
-std::string picture_path(std::string_view folder, std::string_view pairing,
-                         const std::vector<std::string>& details) {
+std::string portable_stem(std::string_view pairing, const std::vector<std::string>& details) {
     bool exact = true;
     const std::size_t slash = pairing.find('/');
     std::string stem = picture_word(pairing.substr(0, slash), exact);
@@ -51,7 +50,12 @@ std::string picture_path(std::string_view folder, std::string_view pairing,
     if (!exact) {
         stem += fmt::format("~{:012x}", short_hash(names) >> 16U);
     }
-    return fmt::format("{}/{}.png", folder, stem);
+    return stem;
+}
+
+std::string picture_path(std::string_view folder, std::string_view pairing,
+                         const std::vector<std::string>& details) {
+    return fmt::format("{}/{}.png", folder, portable_stem(pairing, details));
 }
 
 }  // namespace haft

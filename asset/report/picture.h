@@ -21,8 +21,12 @@ constexpr const char* kGripsFolder = "grips";
 constexpr const char* kFindingsFolder = "findings";
 constexpr const char* kSpritesFolder = "sprites";
 
-/// Such as grips/orc.sword.hand_r.png. Names that cannot stand in it as they are add a hash, so no
-/// two paths are the same, even where a file system ignores case.
+/// Such as orc.sword.hand_r, for a file's name. Names that cannot stand in it as they are add a
+/// hash, so no two are the same, even where a file system ignores case.
+[[nodiscard]] std::string portable_stem(std::string_view pairing,
+                                        const std::vector<std::string>& details);
+
+/// Such as grips/orc.sword.hand_r.png.
 [[nodiscard]] std::string picture_path(std::string_view folder, std::string_view pairing,
                                        const std::vector<std::string>& details);
 

@@ -1,6 +1,7 @@
 #include "cli/commands/commands.h"
 
 #include "cli/commands/watch.h"
+#include "core/rewrite_file.h"
 #include "pipeline/cache/cache.h"
 
 namespace haft::cli {
@@ -16,6 +17,7 @@ std::vector<Command> all_commands() {
             watchable(check_command()),
             watchable(build_command()),
             fit_command(),
+            mend_command(),
             status_command(),
             split_command(),
             merge_command(),
@@ -30,6 +32,15 @@ Argument cache_dir_argument(std::string& cache_dir) {
 
 std::filesystem::path chosen_cache(const CommonOptions& options, const std::string& cache_dir) {
     return options.no_cache ? "" : pipeline::cache_folder(cache_dir);
+}
+
+void edit_recipe(const std::filesystem::path& path,
+                 const std::function<std::string(const std::string&)>& edit) {
+    const std::filesystem::perms permissions = std::filesystem::status(path).permissions();
+    if ((permissions & std::filesystem::perms::owner_write) == std::filesystem::perms::none) {
+        throw InputError({path.string()}, "it is read-only; make it writable, and run again");
+    }
+    rewrite_file(path, edit);
 }
 
 }  // namespace haft::cli

@@ -14,6 +14,7 @@ namespace haft::cli {
 [[nodiscard]] Command check_command();
 [[nodiscard]] Command build_command();
 [[nodiscard]] Command fit_command();
+[[nodiscard]] Command mend_command();
 [[nodiscard]] Command status_command();
 [[nodiscard]] Command split_command();
 [[nodiscard]] Command merge_command();
@@ -26,5 +27,9 @@ namespace haft::cli {
 /// The cache's folder, which is empty under --no-cache.
 [[nodiscard]] std::filesystem::path chosen_cache(const CommonOptions& options,
                                                  const std::string& cache_dir);
+
+/// Replaces a recipe's text with what `edit` makes of it. Throws InputError where it is read-only.
+void edit_recipe(const std::filesystem::path& path,
+                 const std::function<std::string(const std::string&)>& edit);
 
 }  // namespace haft::cli

@@ -8,7 +8,6 @@
 #include "cli/terminal/log.h"
 #include "core/figure_text.h"
 #include "core/files.h"
-#include "core/rewrite_file.h"
 #include "formats/json/edit.h"
 #include "pipeline/check/fitting.h"
 #include "pipeline/project/recipes.h"
@@ -31,11 +30,7 @@ void write_fits(const std::filesystem::path& path, const std::string& original,
             bytes = formats::with_json_value(bytes, path.string(), keys, value);
         }
     }
-    const std::filesystem::perms permissions = std::filesystem::status(path).permissions();
-    if ((permissions & std::filesystem::perms::owner_write) == std::filesystem::perms::none) {
-        throw InputError({path.string()}, "it is read-only; make it writable, and run again");
-    }
-    rewrite_file(path, [&](const std::string& now) {
+    edit_recipe(path, [&](const std::string& now) {
         if (now != original) {
             throw InputError({path.string()},
                              "it changed while haft was fitting; run haft fit again");

@@ -118,9 +118,9 @@ public:
             }
         }
         if (mended > 0) {
-            print_result(
-                hint_line(counted(mended, "mended finding") +
-                          " can leave the baseline; run --update-baseline once the check passes"));
+            print_result(hint_line(
+                counted(mended, "finding") + (mended == 1 ? " is" : " are") +
+                " gone, and can leave the baseline; run --update-baseline once the check passes"));
         }
         for (const formats::Hint hint : hints_) {
             print_result(hint_line(formats::hint_text(hint)));

@@ -7,6 +7,29 @@
 #include "formats/recipe/sections.h"
 
 namespace haft::formats {
+namespace {
+
+MendLimits read_mend_limits(const JsonValue& value) {
+    const JsonFields fields(value, {"max_turn", "max_speed", "max_wrist_bend", "max_wrist_twist",
+                                    "max_aim", "max_strike_shift", "fingers"});
+    const auto angle = [](const JsonValue& degrees) {
+        if (degrees.as_positive() > 180) {
+            degrees.fail_expecting("at most 180 degrees");
+        }
+        return degrees.number;
+    };
+    MendLimits limits;
+    fields.read("max_turn", limits.max_turn, angle);
+    fields.read("max_speed", limits.max_speed, &JsonValue::as_positive);
+    fields.read("max_wrist_bend", limits.max_wrist_bend, angle);
+    fields.read("max_wrist_twist", limits.max_wrist_twist, angle);
+    fields.read("max_aim", limits.max_aim, angle);
+    fields.read("max_strike_shift", limits.max_strike_shift, &JsonValue::as_positive);
+    fields.read("fingers", limits.fingers, &JsonValue::as_bool);
+    return limits;
+}
+
+}  // namespace
 
 Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     using namespace recipe_json;
@@ -15,9 +38,10 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     if (const JsonValue* version = root.find("version"); version && version->as_number() != 1) {
         version->fail_expecting("1, the only version that this haft reads");
     }
-    const JsonFields fields(root, {"version", "license", "palette", "colors", "defaults", "items",
-                                   "gear", "bodies", "fits", "used", "check", "sprites", "flights",
-                                   "allow_folders", "wear_files", "glow_clips", "$schema"});
+    const JsonFields fields(
+        root, {"version", "license", "palette", "colors", "defaults", "items", "gear", "bodies",
+               "fits", "used", "check", "sprites", "flights", "allow_folders", "wear_files",
+               "glow_clips", "mend", "mends", "$schema"});
 
     Recipe recipe;
     recipe.where.file = path.string();
@@ -65,6 +89,10 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
         for (ItemRecipe& item : recipe.items) {
             item.finish.glow_clips = false;
         }
+    }
+    fields.read("mend", recipe.mend, read_mend_limits);
+    if (const JsonValue* mends = fields.find("mends")) {
+        recipe.mends = read_path(*mends, path.parent_path());
     }
     fields.read("check", recipe.check, read_check);
     return recipe;

@@ -91,7 +91,7 @@ std::string pairings_table(const RunVerdict& verdict) {
     std::string text =
         verdict.fps ? fmt::format("Sampled at {:g} fps.", *verdict.fps) : "Continuous check.";
     text +=
-        "\n\n| Pairing | Result | Failing | Accepted | Mended | Worst failure |\n"
+        "\n\n| Pairing | Result | Failing | Accepted | Gone | Worst failure |\n"
         "|---|---|--:|--:|--:|---|\n";
     const std::size_t shown = std::min(rows.size(), kRowsInStepSummary);
     for (const Outcome* row : std::span(rows).first(shown)) {
@@ -153,7 +153,7 @@ std::vector<std::string> github_annotations(const RunVerdict& verdict,
         }
     }
     shorten_annotations(errors, "error", "more failure");
-    shorten_annotations(notices, "notice", "more mended pairing");
+    shorten_annotations(notices, "notice", "more improved pairing");
     std::ranges::move(notices, std::back_inserter(errors));
     return errors;
 }

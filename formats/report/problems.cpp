@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "asset/pairing/shapes.h"
+#include "asset/report/mend_report.h"
 #include "core/figure_text.h"
 #include "formats/report/finding_json.h"
 #include "formats/report/page/html.h"
@@ -127,7 +128,8 @@ Outcome outcome_of(const PairingResult& result) {
         outcome.problems.push_back({.text = slip.message, .kind = "slip"});
     }
     if (!result.slips.empty() && result.findings.empty()) {
-        outcome.title = result.name + " is held wrongly";
+        const bool is_stale = std::ranges::all_of(result.slips, is_stale_mend);
+        outcome.title = result.name + (is_stale ? " must be mended again" : " is held wrongly");
     }
     for (const Finding& finding : result.findings) {
         outcome.problems.push_back(problem_of(result, finding));
@@ -258,7 +260,7 @@ std::string brief_contact(const Finding& finding) {
 }
 
 std::string describe_mended(const FindingKey& key) {
-    return fmt::format("mended: {}'s {} no longer clips {}{} {}", key.item, key.part, key.piece,
+    return fmt::format("gone: {}'s {} no longer clips {}{} {}", key.item, key.part, key.piece,
                        key.bone ? " (" + *key.bone + ")" : "",
                        key.clip ? "in \"" + *key.clip + "\"" : "at rest");
 }

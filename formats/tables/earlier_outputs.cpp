@@ -122,12 +122,14 @@ bool is_marked_as_output(const std::filesystem::path& folder, const std::string&
     const std::string extension = lower_case_extension(name);
     if (extension == ".glb") {
         // What a one-stage command writes is the user's, and has no licence here.
-        return is_glb_by_haft(head) && mentions(head, R"("extras":{"license":)");
+        return is_glb_by_haft(head) &&
+               (mentions(head, R"("extras":{"license":)") || has_format(head, "haft-mends"));
     }
     if (extension == ".json") {
-        return std::ranges::any_of(std::array{"haft-manifest", "haft-held-items", "haft-bodies",
-                                              "haft-flights", "haft-clip-report"},
-                                   [&](const char* format) { return has_format(head, format); });
+        return std::ranges::any_of(
+            std::array{"haft-manifest", "haft-held-items", "haft-bodies", "haft-flights",
+                       "haft-clip-report", "haft-mend-report"},
+            [&](const char* format) { return has_format(head, format); });
     }
     if (extension == ".html") {
         return head.starts_with("<!doctype html>") && mentions(head, "<title>haft: ");

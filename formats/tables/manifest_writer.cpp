@@ -147,6 +147,9 @@ std::string manifest_json(const Manifest& manifest) {
         if (pairing.outfit) {
             entry["wear"] = {{"set", pairing.outfit->set}, {"state", state_key(*pairing.outfit)}};
         }
+        if (!pairing.mend_file.empty()) {
+            entry["mends"] = {{"file", pairing.mend_file}, {"clips", pairing.mended_clips}};
+        }
         entry["hold"] = Json::object();
         for (const ManifestHold& hold : pairing.holds) {
             entry["hold"][hold.socket] = hold_json(hold, model);

@@ -225,7 +225,7 @@ void Gate::note_baseline_use(const ClipReport& report) {
                              ? fmt::format("{} inherits from {}, which the recipe no longer has; "
                                            "--update-baseline records it anew",
                                            heir->name, name)
-                             : fmt::format("{}: mended: the recipe no longer has this pairing; "
+                             : fmt::format("{}: gone: the recipe no longer has this pairing; "
                                            "--update-baseline drops its {}",
                                            name, counted(entry.second.findings.size(), "finding")));
     }

@@ -15,6 +15,7 @@
 #include "formats/tables/held_items_writer.h"
 #include "formats/tables/manifest_writer.h"
 #include "pipeline/generate/rig_outputs.h"
+#include "pipeline/mend/mend_folder.h"
 #include "pipeline/outputs/gear_outputs.h"
 #include "pipeline/project/finishing.h"
 #include "pipeline/project/sprites.h"
@@ -49,6 +50,28 @@ void add_wear_outputs(BakeResults& results, std::vector<Output> files, const Whe
                              "of sets and states");
         }
         results.assets.push_back(std::move(file));
+    }
+}
+
+void add_mend_outputs(const Project& project, BakeResults& results) {
+    for (const auto& [name, bytes] : project.mend_files) {
+        results.assets.push_back({name, bytes});
+    }
+    for (const bake::AssembledPairing& made : project.pairings) {
+        if (std::ranges::any_of(made.pairing.slips, is_stale_mend)) {
+            results.warnings.push_back({Where{.file = made.pairing.name},
+                                        "its mended clips are out of date, so none is shipped; "
+                                        "run haft mend"});
+        }
+    }
+}
+
+void list_mends(const Pairing& pairing, ManifestPairing& entry) {
+    for (const std::shared_ptr<const Clip>& keys : pairing.mended) {
+        if (keys) {
+            entry.mend_file = shipped_mends_name(pairing.name);
+            entry.mended_clips.push_back(keys->name);
+        }
     }
 }
 
@@ -112,6 +135,7 @@ BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets) {
     std::ranges::move(sprite_outputs(project), std::back_inserter(results.assets));
     std::ranges::move(gear_outputs(project, gear), std::back_inserter(results.assets));
     std::ranges::move(rig_outputs(project, cache), std::back_inserter(results.assets));
+    add_mend_outputs(project, results);
     for (const BakedFlight& flight : project.flights) {
         results.item_summaries.push_back(flight.name + ": " + flight_summary(flight));
     }
@@ -157,6 +181,7 @@ std::vector<Output> manifest_outputs(const Project& project, const ClipReport& r
                                              hashes[at], project.pairings[at].holds,
                                              accepted[pairings[at].name],
                                              project.pairings[at].outfit});
+                list_mends(pairings[at], manifest.pairings.back());
             }
         }
         outputs.push_back({manifest_name(holder), formats::manifest_json(manifest)});

@@ -170,6 +170,16 @@ void write_outputs(Context& context, const fs::path& folder, std::span<const Out
     }
 }
 
+void require_own_outputs(const Context& context, const fs::path& folder,
+                         std::span<const std::string> names) {
+    const OutputFolder earlier(folder);
+    for (const std::string& name : names) {
+        if (require_no_input(context, folder / name, kAnotherFolder)) {
+            require_own_output(earlier, folder, name, "");
+        }
+    }
+}
+
 bool remove_output(Context& context, const fs::path& folder, const std::string& name) {
     const fs::path path = folder / name;
     if (!formats::is_marked_as_output(folder, name) || is_input(context, path)) {

@@ -34,6 +34,10 @@ struct WriteSettings {
 void write_outputs(Context& context, const std::filesystem::path& folder,
                    std::span<const Output> outputs, const WriteSettings& settings);
 
+/// Refuses now what write_outputs would refuse under these names, before long work.
+void require_own_outputs(const Context& context, const std::filesystem::path& folder,
+                         std::span<const std::string> names);
+
 /// Removes an output of a build, and returns false where there is none that may go.
 bool remove_output(Context& context, const std::filesystem::path& folder, const std::string& name);
 

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
 #include "bake/generate/generated_item.h"
 #include "bake/item.h"
@@ -121,6 +122,13 @@ void show_items(Preview& preview, const PreviewRequest& request, const Recipe& r
 void show_pairing(Preview& preview, const PreviewRequest& request, const Recipe& recipe,
                   const Scope& scope, const Project& project) {
     Pairing pairing = project.pairings.front().pairing;
+    if (!pairing.mended.empty()) {
+        Body mended = *pairing.body;
+        for (int clip = 0; clip < std::ssize(mended.model.clips); ++clip) {
+            mended.model.clips[clip].channels = whole_clip(pairing, clip).keys->channels;
+        }
+        pairing.body = std::make_shared<const Body>(std::move(mended));
+    }
     require_wear_state(project.items, request.state, pairing.name);
     const WornChoice& wear = scope.pairings.front().wear;
     for (Attachment& held : pairing.attachments) {

@@ -19,6 +19,7 @@
 #include "pipeline/cache/cache.h"
 #include "pipeline/generate/bags.h"
 #include "pipeline/generate/flights.h"
+#include "pipeline/mend/mend_folder.h"
 #include "pipeline/project/room.h"
 #include "pipeline/project/sources.h"
 #include "pipeline/project/sprites.h"
@@ -263,6 +264,9 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     });
     for (const bake::AssembledPairing& made : project.pairings) {
         add_warnings(project.warnings, made.warnings);
+    }
+    if (recipe.mends && !project.pairings.empty()) {
+        play_mends(*recipe.mends, project, cache.context().inputs);
     }
     cache.context().inputs.note(project.files.read);
     project.warnings = without_repeats(std::move(project.warnings));

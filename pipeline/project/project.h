@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "asset/generated/baked_bag.h"
@@ -36,9 +38,10 @@ struct Project {
     std::vector<FinishRecipe> finishes;  ///< By the recipe's items.
     Palette palette;
     std::optional<Where> wear_files;
-    std::vector<BakedBow> bows;        ///< Of the scope's items, in order.
-    std::vector<BakedFlight> flights;  ///< By the scope's flights.
-    std::vector<BakedBag> bags;        ///< Of the scope's items, in order.
+    std::vector<BakedBow> bows;                     ///< Of the scope's items, in order.
+    std::vector<BakedFlight> flights;               ///< By the scope's flights.
+    std::vector<BakedBag> bags;                     ///< Of the scope's items, in order.
+    std::map<std::string, std::string> mend_files;  ///< The bytes to ship, by their names.
 };
 
 /// Bakes the scope's items and puts them on its bodies, reading only the models of those that the

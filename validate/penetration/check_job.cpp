@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
 #include "validate/penetration/rigged_item.h"
 
@@ -115,7 +116,7 @@ void for_each_meeting(const Pairing& pairing, const Visit& visit) {
 // A clip, and as much after it as a swing of either item lasts.
 CheckJob job_in_clip(const Pairing& pairing, const Attachment& attachment, const Attachment* other,
                      int clip) {
-    CheckJob job{&pairing, &attachment, other, whole_clip(pairing.body->model, clip)};
+    CheckJob job{&pairing, &attachment, other, whole_clip(pairing, clip)};
     for (const Attachment* side : {&attachment, other}) {
         if (side != nullptr && side->shape.is_swing()) {
             job.played.to = std::max(job.played.to, end_of_swing(*side, pairing.body->model));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
 #include "geometry/animation/bone_faces.h"
 #include "validate/pictures/crossing_lines.h"
@@ -112,8 +113,8 @@ std::vector<Cylinder> grips_in_world(const Attachment& attachment, const Pose& p
 
 }  // namespace
 
-Playback playback_of(const Model& model, const Finding& finding) {
-    return at_time(whole_clip(model, finding.subject.clip), finding.time);
+Playback playback_of(const Pairing& pairing, const Finding& finding) {
+    return at_time(whole_clip(pairing, finding.subject.clip), finding.time);
 }
 
 std::size_t attachment_of(const Pairing& pairing, const Finding& finding) {
@@ -127,7 +128,7 @@ std::size_t attachment_of(const Pairing& pairing, const Finding& finding) {
 
 Mesh buried_surface(const Pairing& pairing, const SurfaceCache& prepared, const Finding& finding) {
     const Model& model = pairing.body->model;
-    const Pose pose = first_pose(model, playback_of(model, finding));
+    const Pose pose = first_pose(model, playback_of(pairing, finding));
     const Attachment& attachment = pairing.attachments.at(attachment_of(pairing, finding));
     const std::vector<Part>& parts = attachment.item->parts;
     const auto part = static_cast<std::size_t>(finding.subject.part);

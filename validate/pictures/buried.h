@@ -8,7 +8,7 @@
 namespace haft::validate {
 
 /// The instant of a finding.
-[[nodiscard]] Playback playback_of(const Model& model, const Finding& finding);
+[[nodiscard]] Playback playback_of(const Pairing& pairing, const Finding& finding);
 
 /// The index of the attachment that holds a finding's item.
 [[nodiscard]] std::size_t attachment_of(const Pairing& pairing, const Finding& finding);

@@ -112,7 +112,7 @@ Vec3 clearest_side(const RasterScene& scene, const Mesh& buried, const Camera& c
 
 Drawing draw_finding(const Pairing& pairing, const SurfaceCache& prepared, const Finding& finding) {
     const Model& model = pairing.body->model;
-    const Pose pose = first_pose(model, playback_of(model, finding));
+    const Pose pose = first_pose(model, playback_of(pairing, finding));
     const std::size_t attachment = attachment_of(pairing, finding);
     const Attachment& held = pairing.attachments.at(attachment);
     const Mat4 world_from_item = pose.world_from_node[held.bone] * held.bone_from_item;

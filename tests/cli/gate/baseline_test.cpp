@@ -130,7 +130,7 @@ TEST_F(Baselines, AFindingMayCrossAJointButNotTravelAlongTheLimb) {
     put_prongs({{0.105, 0.04}});
     record();
     put_prongs({{0.095, 0.04}});
-    EXPECT_THAT(expect_exit(0), testing::Not(HasSubstr("mended")));
+    EXPECT_THAT(expect_exit(0), testing::Not(HasSubstr("gone")));
     EXPECT_EQ(run_haft({"status"}, dir.path()).exit_code, 0);
     put_prongs({{0.095, 0.05}});
     EXPECT_THAT(expect_exit(1), HasSubstr("deeper than the"));

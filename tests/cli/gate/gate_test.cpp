@@ -110,18 +110,18 @@ TEST_F(CiGate, SaysWhetherAFindingIsNewDeeperOrAtOtherTimes) {
     EXPECT_EQ(schema_faults("clip-report", text("out/clip-report.json")), "");
 }
 
-TEST_F(CiGate, AnnouncesAMendedFindingAndUpdatesOnlyWhatWasChecked) {
+TEST_F(CiGate, AnnouncesAFindingThatIsGoneAndUpdatesOnlyWhatWasChecked) {
     record();
     expect_exit(0, "check --baseline known.json --fps 7.5");
     nudge_rod("[0, 0, 0]");
     edit("haft.json", R"("nudge":[0,0,0])", R"("turn":[180,0,0])");
     EXPECT_THAT(expect_exit(0, "check --baseline known.json"),
-                HasSubstr("orc/rod: mended: rod's shaft no longer clips torso"));
+                HasSubstr("orc/rod: gone: rod's shaft no longer clips torso"));
     expect_exit(0, "check --baseline known.json --update-baseline --only rod");
     EXPECT_FALSE(json("known.json")["pairings"].contains("orc/rod"));
     EXPECT_TRUE(json("known.json")["pairings"].contains("orc/pole"));
     edit("haft.json", R"(,"pole"])", "]");
-    EXPECT_THAT(expect_exit(0, "check --baseline known.json"), HasSubstr("orc/pole: mended"));
+    EXPECT_THAT(expect_exit(0, "check --baseline known.json"), HasSubstr("orc/pole: gone"));
     record();
     EXPECT_TRUE(json("known.json")["pairings"].empty());
 }

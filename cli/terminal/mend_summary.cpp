@@ -1,0 +1,218 @@
+#include "cli/terminal/mend_summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "core/figure_text.h"
+#include "formats/json/edit.h"
+#include "formats/report/mend_report_file.h"
+
+namespace haft::cli {
+namespace {
+
+using formats::json_quoted;
+
+struct CauseWords {
+    const char* name;
+    const char* hint;
+};
+
+// By MendCause.
+constexpr std::array<CauseWords, 6> kCauseWords{
+    {{"meant contact?", R"(meant contact: "touches" allows it no deeper than it is now)"},
+     {"badly seated",
+      R"(a bad seat: try haft fit --write first; "touches" is for contact that you mean)"},
+     {"a helmet is in the way",
+      R"(a helmet: make it or the item smaller, or "ignore" it on the body if the game hides it)"},
+     {"stow it", "a roll or a fall: have the game stow or drop the item in what is left out"},
+     {"beyond the limits",
+      R"(beyond the limits: raise the one that is named under "mend", or animate that stretch anew)"},
+     {"a swing", "a swing: change the bag or its swing; haft check says where it goes in"}}};
+
+void add_pairing_lines(const PairingMends& pairing, bool full, std::vector<Line>& lines) {
+    std::vector<double> peaks;
+    std::map<FingerChange, std::size_t> fingers;
+    for (const ClipMend& clip : pairing.clips) {
+        ++fingers[clip.fingers];
+        if (!clip.turns.empty()) {
+            peaks.push_back(formats::greatest_turn(clip).second);
+        }
+    }
+    const std::size_t left = pairing.count(MendResult::kUnmended);
+    std::string text =
+        fmt::format("{} mended, {} clear, {} unmended", pairing.count(MendResult::kMended),
+                    pairing.count(MendResult::kClear), left);
+    if (!peaks.empty()) {
+        text += fmt::format("; arms turn by up to {:.0f} degrees in {}", std::ranges::max(peaks),
+                            counted(peaks.size(), "clip"));
+    }
+    for (const auto& [change, word] :
+         {std::pair(FingerChange::kClosed, "closed"), {FingerChange::kOpened, "opened"}}) {
+        if (fingers[change] > 0) {
+            text += fmt::format("; fingers {} in {}", word, counted(fingers[change], "clip"));
+        }
+    }
+    const bool passes = left == 0 && pairing.faults.empty();
+    lines.emplace_back("", passes ? Color::kGreen : Color::kRed, pairing.name, ": " + text);
+    for (const std::string& fault : pairing.faults) {
+        lines.emplace_back("  " + fault);
+    }
+    std::map<MendCause, std::vector<const ClipMend*>> causes;
+    for (const ClipMend& clip : pairing.clips) {
+        if (clip.result == MendResult::kUnmended) {
+            causes[clip.advice.cause].push_back(&clip);
+        }
+        if (full && clip.result != MendResult::kClear) {
+            lines.emplace_back("  " + json_quoted(clip.name) + ": " +
+                               formats::describe_repair(clip));
+        }
+    }
+    for (const auto& [cause, clips] : causes) {
+        const ClipMend& worst = **std::ranges::max_element(clips, {}, &ClipMend::before_mm);
+        lines.emplace_back(
+            fmt::format("  {} {} in {}{}{}",
+                        kCauseWords[static_cast<int>(cause)].name +
+                            std::string(cause == MendCause::kMeantContact ? "" : ":"),
+                        worst.advice.contact, json_quoted(worst.advice.glob),
+                        cause == MendCause::kLimits ? ", and " + worst.advice.obstacle : "",
+                        clips.size() > 1 ? fmt::format("; and {} more", clips.size() - 1) : ""));
+    }
+}
+
+/// What to paste into one entry of `used`, for all of its pairings.
+class EntryAdvice {
+public:
+    void add(const MendAdvice& advice) {
+        for (const TouchAdvice& touch : advice.touches) {
+            auto& [max_mm, parts, clips] =
+                touches_[touch.bone.empty() ? R"("item": )" + json_quoted(touch.item)
+                                            : R"("bone": )" + json_quoted(touch.bone)];
+            max_mm = std::max(max_mm, touch.max_mm);
+            parts.insert(json_quoted(touch.part));
+            clips.insert(json_quoted(advice.glob));
+        }
+        if (advice.cause == MendCause::kMeantContact || advice.cause == MendCause::kSeat ||
+            advice.cause == MendCause::kSwing) {
+            return;
+        }
+        // Pairings that share the entry can keep only what is clear for each of them.
+        const auto [kept, is_first] = kept_.emplace(json_quoted(advice.glob), advice.keep);
+        std::vector<TimeRange> shared;
+        for (const TimeRange& one : kept->second) {
+            for (const TimeRange& other : advice.keep) {
+                if (const TimeRange both{std::max(one.from, other.from),
+                                         std::min(one.to, other.to)};
+                    both.from < both.to && (std::isinf(both.from) || std::isinf(both.to))) {
+                    shared.push_back(both);
+                }
+            }
+        }
+        kept->second = std::move(shared);
+    }
+
+    void print(const UsedRecipe& used, const std::string& pairings,
+               std::vector<Line>& lines) const {
+        std::vector<std::string> touches;
+        for (const auto& [target, line] : touches_) {
+            const auto& [max_mm, parts, clips] = line;
+            touches.push_back(
+                fmt::format(R"({{ {}, "part": [{}], "max_mm": {:g}, "clips": [{}] }})", target,
+                            fmt::join(parts, ", "), max_mm, fmt::join(clips, ", ")));
+        }
+        std::vector<std::string> ranges;
+        std::vector<std::string> skipped;
+        for (const auto& [clip, keep] : kept_) {
+            if (keep.empty()) {
+                skipped.push_back(clip);
+            }
+            for (const auto& [from, to] : keep) {
+                ranges.push_back(fmt::format(R"({{ "name": {}, "{}": {:g} }})", clip,
+                                             std::isinf(from) ? "to" : "from",
+                                             std::isinf(from) ? to : from));
+            }
+        }
+        if (touches.empty() && kept_.empty()) {
+            return;
+        }
+        if (!ranges.empty() && !used.clips) {
+            ranges.insert(ranges.begin(), R"("*")");
+        }
+        lines.emplace_back(fmt::format("\n{}:{}: in {}, for {}", used.where.file, used.where.line,
+                                       used.where.key, pairings));
+        const auto add_key = [&](const char* key, bool exists,
+                                 const std::vector<std::string>& values) {
+            if (values.empty()) {
+                return;
+            }
+            lines.emplace_back(exists ? "  add to its " + json_quoted(key) + ":"
+                                      : "  " + json_quoted(key) + ": [");
+            std::string row;
+            for (const std::string& value : values) {
+                constexpr std::size_t kWidth = 96;
+                if (!row.empty() && row.size() + value.size() > kWidth) {
+                    lines.emplace_back("   " + std::exchange(row, ""));
+                }
+                row += " " + value + ",";
+            }
+            lines.emplace_back("   " + row);
+            if (!exists) {
+                lines.emplace_back("  ],");
+            }
+        };
+        add_key("touches", !used.touches.empty(), touches);
+        add_key("clips", used.clips.has_value(), ranges);
+        add_key("skip", !used.skip.empty(), skipped);
+    }
+
+private:
+    std::map<std::string, std::tuple<double, std::set<std::string>, std::set<std::string>>>
+        touches_;
+    std::map<std::string, std::vector<TimeRange>> kept_;
+};
+
+}  // namespace
+
+std::vector<Line> mend_summary(const pipeline::MendRun& run, const Recipe& recipe, bool full) {
+    std::vector<Line> lines;
+    std::map<int, EntryAdvice> entries;
+    std::map<int, std::string> names;
+    std::set<MendCause> causes;
+    for (std::size_t at = 0; at < run.selected.size(); ++at) {
+        const PairingMends& pairing = run.selected[at];
+        add_pairing_lines(pairing, full, lines);
+        for (const ClipMend& clip : pairing.clips) {
+            if (clip.result == MendResult::kUnmended) {
+                entries[run.used[at]].add(clip.advice);
+                causes.insert(clip.advice.cause);
+            }
+        }
+        if (pairing.count(MendResult::kUnmended) > 0) {
+            std::string& list = names[run.used[at]];
+            list += (list.empty() ? "" : ", ") + pairing.name;
+        }
+    }
+    for (const auto& [used, advice] : entries) {
+        advice.print(recipe.used[used], names[used], lines);
+    }
+    if (!causes.empty()) {
+        lines.emplace_back("");
+    }
+    for (const MendCause cause : causes) {
+        lines.push_back(hint_line(kCauseWords[static_cast<int>(cause)].hint));
+    }
+    if (!causes.empty()) {
+        lines.push_back(hint_line(
+            "what a range or \"skip\" leaves out is no longer checked; paste what is true of your "
+            "game, and run haft mend again"));
+    }
+    return lines;
+}
+
+}  // namespace haft::cli

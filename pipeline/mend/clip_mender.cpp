@@ -1,0 +1,154 @@
+#include "pipeline/mend/clip_mender.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "asset/pairing/playing.h"
+#include "asset/pairing/shapes.h"
+#include "asset/report/baseline.h"
+#include "bake/pairing/lookup.h"
+#include "formats/gltf/mend_file.h"
+#include "formats/report/problems.h"
+#include "geometry/animation/constraints.h"
+#include "validate/mend/advice.h"
+#include "validate/mend/one_clip.h"
+
+namespace haft::pipeline {
+namespace {
+
+using validate::Obstacle;
+
+std::string obstacle_text(Obstacle obstacle, const MendLimits& limits) {
+    switch (obstacle) {
+        case Obstacle::kNoArm:
+            return "no arm moves it";
+        case Obstacle::kInHand:
+            return "no turn of the arm changes that";
+        case Obstacle::kTurn:
+            return fmt::format("no turn of up to {:g} degrees clears it (max_turn)",
+                               limits.max_turn);
+        case Obstacle::kSpeed:
+            return "the way out would be a pop (max_speed)";
+        case Obstacle::kElbow:
+            return "the way out would bend an elbow wrongly";
+        case Obstacle::kWrist:
+            return "the way out would strain a wrist (max_wrist_bend, max_wrist_twist)";
+        case Obstacle::kEnds:
+            return "the way out would change how the clip starts or ends";
+        case Obstacle::kStrike:
+            return "the way out would move where the strike lands (max_strike_shift)";
+        case Obstacle::kAim:
+            return "the way out would spoil the aim (max_aim)";
+        case Obstacle::kArmInBody:
+            return "the way out would put an arm into the body";
+        case Obstacle::kGround:
+            return "the way out would put it into the ground";
+        case Obstacle::kSecondHand:
+            return "the second hand could not stay on it";
+        case Obstacle::kUndecided:
+        case Obstacle::kAbsent:
+            break;
+    }
+    return "the check could not prove a repair";
+}
+
+// As the report has it, so that a result reads the same when it is taken from there.
+double to_tenths(double value) {
+    return std::round(10 * value) / 10;
+}
+
+double deepest_mm(const std::vector<Finding>& findings, bool in_hand_only = false) {
+    double deepest = 0;
+    for (const Finding& finding : findings) {
+        if (!in_hand_only || finding.kind == ContactKind::kHand) {
+            deepest = std::max(deepest, finding.depth_mm);
+        }
+    }
+    return deepest;
+}
+
+// The keys as a file stores them, if they pass as it plays them.
+std::optional<Clip> proved_from_file(Pairing pairing, Clip keys,
+                                     const validate::Surfaces& surfaces) {
+    const Model& body = pairing.body->model;
+    bake_constraints(body, keys);
+    formats::MendKeys read = formats::read_mend_glb(formats::mend_glb(body, {keys}), "", body);
+    pairing.mended.resize(body.clips.size());
+    pairing.mended[pairing.clips.front()] = std::make_shared<const Clip>(read.played.at(0));
+    if (!validate::check_one_clip(pairing, surfaces).passed()) {
+        return std::nullopt;
+    }
+    return std::move(read.stored.front());
+}
+
+MendAdvice worded_advice(const MendScene& scene, const Pairing& pairing,
+                         const PairingResult& before, const validate::ArmMend& attempt) {
+    auto [advice, culprit] =
+        validate::diagnose(pairing, before, attempt, scene.surfaces, scene.prepared);
+    const bool is_one_item = pairing.attachments.size() == 1;
+    advice.contact =
+        !culprit ? formats::outcome_of(before).problems.front().text
+                 : (is_one_item ? "" : culprit->item + "'s ") + formats::brief_contact(*culprit);
+    advice.obstacle = obstacle_text(attempt.obstacle, scene.limits);
+    advice.glob = bake::clip_names_to_type(pairing.body->model)[pairing.clips.front()];
+    return advice;
+}
+
+}  // namespace
+
+MendedClip mend_clip(const MendScene& scene, int clip, const PairingResult& before) {
+    const Pairing pairing = validate::in_one_clip(scene.pairing, clip);
+    const Model& body = pairing.body->model;
+    MendedClip made{{.name = recorded_name(body.clips[clip].name),
+                     .before_mm = to_tenths(deepest_mm(before.findings))}};
+    ClipMend& entry = made.entry;
+    // A bag's swing was simulated for the arm as it is.
+    const bool has_swing = std::ranges::any_of(pairing.attachments, [&](const Attachment& held) {
+        return held.shape.is_swing() && clip_of_swing(held) == clip;
+    });
+    validate::FingerMend fingers;
+    if (scene.limits.fingers) {
+        fingers = scene.fingers.mend(clip, scene.limits.max_speed);
+    }
+    validate::ArmMend arms;
+    const auto attempt = [&] {
+        Playback played = whole_clip(body, clip);
+        played.keys = fingers.keys ? fingers.keys : played.keys;
+        if (!before.passed() && !has_swing) {
+            arms = validate::mend_arms(pairing, played, scene.limits, scene.surfaces);
+        }
+        if (const auto keys = arms.keys ? arms.keys : fingers.keys;
+            keys && arms.obstacle == Obstacle::kAbsent) {
+            made.keys = proved_from_file(pairing, *keys, scene.surfaces);
+        }
+    };
+    attempt();
+    // New fingers may run into a guard that the old ones missed.
+    if (!made.keys && fingers.keys &&
+        deepest_mm(arms.before, true) > deepest_mm(before.findings, true)) {
+        fingers = {};
+        attempt();
+    }
+    if (made.keys) {
+        entry.result = MendResult::kMended;
+        entry.fingers = fingers.change;
+        for (const auto& [node, degrees] : arms.turns) {
+            entry.turns[recorded_name(body.nodes[node].name)] = to_tenths(degrees);
+        }
+        for (const auto& [node, degrees] : fingers.turns) {
+            entry.finger_turns[recorded_name(body.nodes[node].name)] = to_tenths(degrees);
+        }
+    } else if (!before.passed()) {
+        entry.result = MendResult::kUnmended;
+        entry.after_mm = entry.before_mm;
+        entry.advice = worded_advice(scene, pairing, before, arms);
+        if (has_swing) {
+            entry.advice.obstacle = "a bag's swing follows the arms as they are";
+        }
+    }
+    return made;
+}
+
+}  // namespace haft::pipeline

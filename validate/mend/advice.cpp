@@ -1,0 +1,202 @@
+#include "validate/mend/advice.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "asset/pairing/playing.h"
+#include "asset/pairing/shapes.h"
+#include "asset/recipe/recipe.h"
+#include "core/names.h"
+#include "core/unicode.h"
+#include "geometry/animation/pose.h"
+#include "validate/mend/one_clip.h"
+
+namespace haft::validate {
+namespace {
+
+constexpr double kLastingFraction = 0.8;  // Of a clip, for contact that belongs to the hold.
+constexpr double kFallenFraction = 0.45;  // Of the height that the head has at rest.
+constexpr double kShortestKeptSeconds = 0.15;
+constexpr int kTouchRounds = 4;
+
+double seconds_in_use(const Pairing& pairing) {
+    double seconds = 0;
+    for (const Playback& played : playbacks(pairing, pairing.clips.front())) {
+        seconds += played.to - played.from;
+    }
+    return seconds;
+}
+
+bool lasts_all_through(const Finding& finding, const Pairing& pairing) {
+    double seconds = 0;
+    for (const TimeRange& range : finding.ranges) {
+        seconds += range.to - range.from;
+    }
+    return seconds >= kLastingFraction * seconds_in_use(pairing);
+}
+
+// A piece of gear on the head, or a mesh of the body that is named as headgear.
+bool is_against_helmet(const Finding& finding) {
+    const std::string piece = without_letter_case(finding.piece);
+    return !finding.subject.worn &&
+           std::ranges::any_of(
+               std::array{"*helm*", "*hood*", "*crown*", "hat*", "*[_./ ]hat*", "*/head*"},
+               [&](const char* glob) { return glob_matches(glob, piece); });
+}
+
+// Whether the body lies down or rolls over, by its highest joint.
+bool goes_to_the_ground(const Model& model, const Clip& clip) {
+    constexpr int kLooks = 30;
+    const Pose rest = rest_pose(model);
+    const auto height = [](const Pose& pose, int node) { return pose.world_from_node[node][3].y; };
+    int head = kNone;
+    double floor = kInfinity;
+    for (const Skin& skin : model.skins) {
+        for (const int joint : skin.joints) {
+            head = head == kNone || height(rest, joint) > height(rest, head) ? joint : head;
+            floor = std::min(floor, height(rest, joint));
+        }
+    }
+    for (int look = 0; look <= kLooks && head != kNone; ++look) {
+        const Pose pose =
+            pose_at(model, clip, std::lerp(clip.start, clip.duration, 1.0 * look / kLooks));
+        if (height(pose, head) - floor < kFallenFraction * (height(rest, head) - floor)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void allow_contact(const Finding& finding, Pairing& trial, std::vector<TouchAdvice>& touches) {
+    const Model& model = trial.body->model;
+    const bool on_item = finding.subject.other.has_value();
+    // The check may report a depth that is short by a millimetre or 2%.
+    const TouchAdvice line{on_item ? "" : finding.bone, on_item ? finding.subject.other->item : "",
+                           finding.part, std::ceil(1.02 * finding.depth_mm + 1)};
+    std::erase_if(touches, [&](const TouchAdvice& old) {
+        return old.bone == line.bone && old.item == line.item && old.part == line.part &&
+               old.max_mm <= line.max_mm;
+    });
+    touches.push_back(line);
+    for (Attachment& held : trial.attachments) {
+        Touch touch{.bone = on_item ? kNone : index_named(model.nodes, finding.bone),
+                    .clips = std::vector<bool>(model.clips.size(), true),
+                    .max_mm = line.max_mm,
+                    .item = line.item};
+        for (const Part& part : held.item->parts) {
+            touch.parts.push_back(name_in_finding(held.shape, part.name) == line.part);
+        }
+        (on_item ? held.item_touches : held.touches).push_back(std::move(touch));
+    }
+}
+
+// A finding is only the worst of its part, so allowing it may bring others to light.
+template <typename IsMeant>
+std::vector<TouchAdvice> touches_that_allow(Pairing trial, PairingResult found,
+                                            const IsMeant& is_meant, const SurfaceCache& prepared) {
+    std::vector<TouchAdvice> touches;
+    for (int round = 1; std::ranges::any_of(found.findings, is_meant); ++round) {
+        for (const Finding& finding : found.findings) {
+            if (is_meant(finding)) {
+                allow_contact(finding, trial, touches);
+            }
+        }
+        if (round == kTouchRounds) {
+            break;
+        }
+        found = check_one_clip(trial, Surfaces({&trial, 1}, prepared));
+    }
+    return touches;
+}
+
+// What is in use before the first problem and after the last, in hundredths of a second.
+std::vector<TimeRange> clear_ends(Pairing trial, PairingResult found, const Surfaces& surfaces) {
+    const int clip = trial.clips.front();
+    if (!trial.spans.empty()) {
+        return {};  // A further range would add to those that it has.
+    }
+    const Playback whole = whole_clip(trial, clip);
+    TimeRange bad{kInfinity, -kInfinity};
+    std::vector<TimeRange> ends;
+    for (int round = 0; round < 3 && !found.passed(); ++round) {
+        const auto widen = [&](const TimeRange& range) {
+            bad = {std::min(bad.from, std::floor(range.from * 100 - 2) / 100),
+                   std::max(bad.to, std::ceil(range.to * 100 + 2) / 100)};
+        };
+        for (const Finding& finding : found.findings) {
+            widen({finding.time, finding.time});
+            std::ranges::for_each(finding.ranges, widen);
+        }
+        std::ranges::for_each(found.undecided, widen, &Undecided::range);
+        ends.clear();
+        trial.spans.clear();
+        for (const TimeRange& end : {TimeRange{whole.from, bad.from}, {bad.to, whole.to}}) {
+            if (end.to - end.from >= kShortestKeptSeconds) {
+                ends.push_back(end);
+                trial.spans.push_back({clip, end.from, end.to});
+            }
+        }
+        if (ends.empty()) {
+            return {};
+        }
+        found = check_one_clip(trial, surfaces);
+    }
+    if (!found.passed()) {
+        return {};
+    }
+    ends.front().from = ends.front().from == whole.from ? -kInfinity : ends.front().from;
+    ends.back().to = ends.back().to == whole.to ? kInfinity : ends.back().to;
+    return ends;
+}
+
+}  // namespace
+
+Diagnosis diagnose(const Pairing& pairing, const PairingResult& before, const ArmMend& attempt,
+                   const Surfaces& surfaces, const SurfaceCache& prepared) {
+    const Model& model = pairing.body->model;
+    const bool is_pinned =
+        attempt.obstacle == Obstacle::kNoArm || attempt.obstacle == Obstacle::kAim;
+    const auto is_meant = [&](const Finding& finding) {
+        if (finding.kind == ContactKind::kAdrift || is_against_helmet(finding)) {
+            return false;
+        }
+        if (finding.kind == ContactKind::kHand && attempt.obstacle == Obstacle::kInHand) {
+            return true;
+        }
+        return (finding.kind == ContactKind::kHand || finding.subject.on_holding_arm ||
+                is_pinned) &&
+               lasts_all_through(finding, pairing);
+    };
+    const std::vector<Finding>& left = attempt.left.empty() ? before.findings : attempt.left;
+    Diagnosis made;
+    const auto blame = [&](MendCause cause, const std::vector<Finding>& among, const auto& test) {
+        const auto found = std::ranges::find_if(among, test);
+        if (found != among.end()) {
+            made = {{cause}, *found};
+        }
+        return found != among.end();
+    };
+    const auto is_badly_seated = [&](const Finding& finding) {
+        return (finding.kind == ContactKind::kHand && is_meant(finding)) ||
+               finding.anchor == Anchor::kFist || finding.anchor == Anchor::kBody;
+    };
+    if (blame(MendCause::kSwing, before.findings,
+              [](const Finding& finding) { return finding.subject.shape.is_swing(); })) {
+        return made;
+    }
+    if (blame(MendCause::kSeat, before.findings, is_badly_seated) ||
+        blame(MendCause::kMeantContact, before.findings, is_meant)) {
+        made.advice.touches = touches_that_allow(pairing, before, is_meant, prepared);
+        return made;
+    }
+    const bool falls = goes_to_the_ground(model, model.clips[pairing.clips.front()]);
+    if (falls || !blame(MendCause::kHelmet, left, is_against_helmet)) {
+        blame(falls ? MendCause::kStow : MendCause::kLimits, left,
+              [](const Finding&) { return true; });
+    }
+    made.advice.keep = clear_ends(pairing, before, surfaces);
+    return made;
+}
+
+}  // namespace haft::validate
