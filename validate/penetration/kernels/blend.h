@@ -68,6 +68,11 @@ struct GameTable {
 // The mean is worked out afresh from the weights, so it is a bound however the solver fared.
 inline void best_blend(std::span<const Floats> bounds, Blend& blend) {
     constexpr int kMostPivots = 10;
+    if (bounds.size() == 1) {
+        blend = {.weights = {1}, .peak = greatest(bounds[0])};
+        blend.where[first_bit((bits(Lanes(bounds[0]) >= blend.peak) & 0x77U) | 0x40U)] = 1;
+        return;
+    }
     GameTable table(bounds);
     for (int pivots = 0; pivots < kMostPivots && table.improve(); ++pivots) {
     }

@@ -37,6 +37,14 @@ struct CornerBound {
     MotionError motion_error;
 };
 
+/// Lower bounds on the distance from a prism to each of eight faces, as in a CornerBound.
+struct FaceHeights {
+    std::array<Floats, 6> at_corner;  ///< The three at the start, then the three at the end.
+    Floats chord_error;
+    Floats shift;    ///< Squared.
+    unsigned faces;  ///< A bit for each lane in use.
+};
+
 /// A cylinder carried by an affine map at both ends of a sweep.
 struct SweptCylinder {
     Matrices outer_from_local;  ///< Lanes as in a Prism.
@@ -121,9 +129,15 @@ struct Kernels {
     /// An upper bound on the distance to one face.
     void (*distance_upper_bound)(Sweep& sweep, FaceId face, const Prism& prism, CornerBound& bound);
 
-    /// A lower bound on the distance to all the wanted faces, no higher than `enough`.
-    void (*distance_lower_bound)(Sweep& sweep, int root, const Prism& prism, LabelFilter wanted,
-                                 float enough, CornerBound& bound);
+    /// Bounds the distance to each wanted face that may come within `reach`. Writes up to `most`
+    /// blocks, and returns how many there are.
+    std::size_t (*face_heights)(Sweep& sweep, int root, const Prism& prism, LabelFilter wanted,
+                                float reach, FaceHeights* blocks, std::size_t most);
+
+    /// A lower bound on the distance to the faces, but for each that is at least as far as one of
+    /// `covers` all over the prism. Returns false where that leaves none.
+    bool (*least_uncovered)(std::span<const FaceHeights> blocks, std::span<const Floats> covers,
+                            CornerBound& bound);
 
     /// An upper bound on the distance outside a cylinder, before the cylinder's own chord error.
     void (*outside_cylinder)(const SweptCylinder& cylinder, const Prism& prism, Floats& values);

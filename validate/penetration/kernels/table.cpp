@@ -2,6 +2,7 @@
 
 #include "validate/penetration/kernels/blend.h"
 #include "validate/penetration/kernels/corner_bounds.h"
+#include "validate/penetration/kernels/face_heights.h"
 #include "validate/penetration/kernels/point_queries.h"
 #include "validate/penetration/kernels/separation.h"
 
@@ -27,7 +28,8 @@ const Kernels& kernel_table() {
         .push_out = push_out,
         .push_over = push_over,
         .distance_upper_bound = distance_upper_bound,
-        .distance_lower_bound = distance_lower_bound,
+        .face_heights = face_heights,
+        .least_uncovered = least_uncovered,
         .outside_cylinder = outside_cylinder,
         .best_blend = best_blend,
     };

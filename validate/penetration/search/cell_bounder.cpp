@@ -13,6 +13,8 @@ constexpr float kBoundless = std::numeric_limits<float>::infinity();
 // These are heuristics: they change the time taken and never the guarantees. They
 // were tuned on the benchmark.
 constexpr int kMostLooks = 4;
+constexpr float kHopelessExcess = 0.2F;  // Of the cell's size: further looks rarely gain this much.
+constexpr float kLeastCut = 0.25F;
 constexpr float kChordErrorFractionOfRoom = 0.8F;
 constexpr float kCutFraction = 0.3F;  // Of the threshold: how far outside a cell is cut.
 constexpr float kShiftWeight = 3;
@@ -93,7 +95,7 @@ bool CellBounder::is_plainly_shallow() {
     }
     for (int grip = 0; grip < std::ssize(pair_.grips) && bounds_.has_room(); ++grip) {
         if (pair_.grips[grip].is_hand[body_label] != 0 &&
-            bounds_.add_grip(grip, of_item ? cell_->hint : FaceId{}, within) <= lowest_) {
+            bounds_.add_grip(grip, of_item ? cell_->hint : FaceId{}, within, lowest_) <= lowest_) {
             return true;
         }
     }
@@ -118,10 +120,11 @@ bool CellBounder::is_outside() {
 // best guess at the deepest point, so the bound comes down as the threshold goes up.
 bool CellBounder::is_bounded() {
     bounds_.reset_motion_error();
-    Floats where = kMiddleOfPrism;
+    weakest_ = kMiddleOfPrism;
+    const FloatBox& box = bounds_.prism().box;
     float last_threshold = 0;
     for (int look = 0; look < kMostLooks; ++look) {
-        const Reading reading = examine(where);
+        const Reading reading = examine(weakest_);
         const float threshold = thresholds_.threshold(reading.contact, interval_->segments);
         cell_->hint = look == 0 ? reading.nearest.face : cell_->hint;
         if (!bounds_.has_room()) {
@@ -132,7 +135,8 @@ bool CellBounder::is_bounded() {
             return false;
         }
         if (reading.grip != kNone && cell_->side == kItemSide && peak > lowest_) {
-            peak = std::min(peak, bounds_.add_grip(reading.grip, reading.hand_face, kBoundless));
+            peak = std::min(peak,
+                            bounds_.add_grip(reading.grip, reading.hand_face, kBoundless, lowest_));
         }
         if (peak <= lowest_) {
             return true;
@@ -145,15 +149,20 @@ bool CellBounder::is_bounded() {
         if (blend.peak <= lowest_) {
             return true;
         }
-        if (blend.peak <= threshold) {
+        float excess = blend.peak - threshold;
+        if (excess <= 0) {
             // It is under this label's threshold, but another of the solid's may have a lower one.
             watch_labels_under(blend.peak);
             blend = bounds_.blend_against(watched_, lowest_, kTieSlack);
-            if (blend.peak <= 0) {
+            excess = blend.peak;
+            if (excess <= 0) {
                 return true;
             }
         }
-        where = blend.where;
+        weakest_ = blend.where;
+        if (excess > kHopelessExcess * glm::distance(box.min, box.max)) {
+            return false;
+        }
     }
     return false;
 }
@@ -252,19 +261,33 @@ bool CellBounder::is_out(const Prism& moved, float slack, float threshold) {
     return threshold <= lowest_ || bounds_.keeps_from(watched_, threshold);
 }
 
-Decision CellBounder::choose_split() {
-    const Prism& prism = bounds_.prism();
+// Bounds are exact at a cell's corners, so a long side is cut near where they were weakest. Returns
+// the length of the longest side.
+float CellBounder::choose_side() {
+    const Points& corners = bounds_.prism().corners;
     float longest = 0;
-    for (int corner = 0; corner < 3; ++corner) {
-        for (const int end : {0, 4}) {
-            const Float3 side = point_in(prism.corners, end + (corner + 1) % 3) -
-                                point_in(prism.corners, end + corner);
-            if (const float squared = glm::dot(side, side); squared > longest) {
-                longest = squared;
-                advice_.longest_side = corner;
-            }
+    float best = -1;
+    for (int start = 0; start < 3; ++start) {
+        const int end = (start + 1) % 3;
+        const float length =
+            std::max(glm::distance(point_in(corners, start), point_in(corners, end)),
+                     glm::distance(point_in(corners, start + 4), point_in(corners, end + 4)));
+        longest = std::max(longest, length);
+        const float at_start = weakest_[start] + weakest_[start + 4];
+        const float at_end = weakest_[end] + weakest_[end + 4];
+        if (const float merit = (1 + 4 * at_start * at_end) * length; merit > best) {
+            best = merit;
+            advice_.side = start;
+            advice_.fraction = at_start * at_end > 0 ? at_end / (at_start + at_end) : 0.5F;
         }
     }
+    advice_.fraction = std::clamp(advice_.fraction, kLeastCut, 1 - kLeastCut);
+    return longest;
+}
+
+Decision CellBounder::choose_split() {
+    const Prism& prism = bounds_.prism();
+    const float longest = choose_side();
     if (interval_->is_instant()) {
         return Decision::kSplitPatch;
     }
@@ -279,7 +302,7 @@ Decision CellBounder::choose_split() {
     const bool time_is_looser =
         chord_error >= kChordErrorFractionOfRoom * room_ ||
         kShiftWeight * motion_error.shift + kChordErrorWeight * chord_error + kFinestUsefulSide >=
-            std::sqrt(longest);
+            longest;
     if (!time_is_looser) {
         return Decision::kSplitPatch;
     }

@@ -39,6 +39,7 @@ private:
     [[nodiscard]] bool slips_out();
     [[nodiscard]] bool is_out(const Prism& moved, float slack, float threshold);
     [[nodiscard]] Decision choose_split();
+    [[nodiscard]] float choose_side();
 
     [[nodiscard]] Reading examine(const Floats& weights);
     [[nodiscard]] float threshold_of(int solid_label) const;
@@ -59,7 +60,8 @@ private:
     const TreeShell* solid_ = nullptr;
     int label_ = 0;
     float lowest_ = 0;
-    float room_ = 0;  ///< How far under its threshold the deepest point examined is.
+    float room_ = 0;    ///< How far under its threshold the deepest point examined is.
+    Floats weakest_{};  ///< Weights on the corners, for where the last blend was greatest.
     FaceId crossing_;
     std::optional<Float3> outside_point_;
     SplitAdvice advice_;

@@ -29,8 +29,9 @@ public:
 
     /// Each of these returns the new bound's peak, or infinity where it had that bound already.
     float add_face(FaceId face);
-    /// A grip adds nothing where the cell reaches further than `within` from its cylinder.
-    float add_grip(int grip, FaceId hand_face, float within);
+    /// A grip adds nothing where the cell reaches further than `within` from its cylinder. Its
+    /// bound is taken no lower than `enough`.
+    float add_grip(int grip, FaceId hand_face, float within, float enough);
 
     [[nodiscard]] Blend blend() const;
 
@@ -52,9 +53,13 @@ private:
 
     [[nodiscard]] int find(FaceId face, int grip) const;
     [[nodiscard]] int face_bound(FaceId face);
-    [[nodiscard]] const Floats& lower_bound_to(const std::vector<std::uint8_t>& watched,
-                                               float enough);
-    [[nodiscard]] std::optional<Floats> lag_behind(const std::vector<std::uint8_t>& watched);
+    [[nodiscard]] int label_of(FaceId face) const {
+        return solid_sweep_->tree->nodes[face.node].label[face.lane];
+    }
+    [[nodiscard]] std::span<const Floats> faces_outside(const std::vector<std::uint8_t>& watched);
+    [[nodiscard]] std::optional<Floats> lower_bound_to(const std::vector<std::uint8_t>& watched,
+                                                       std::span<const Floats> covers, float lead);
+    [[nodiscard]] Floats least_lag(std::span<const Floats> faces, const Floats& lower) const;
     void note(const MotionError& motion_error);
 
     const CollisionPair& pair_;
@@ -69,11 +74,13 @@ private:
     int count_ = 0;
     std::array<Floats, kMostBlended> values_{};
     std::array<Source, kMostBlended> sources_{};
+    std::array<Floats, kMostBlended> chosen_{};  ///< What `faces_outside` returns.
 
-    // The last lower bound. It is cached, since the same labels are asked for repeatedly.
-    CornerBound lower_bound_{};
-    std::vector<std::uint8_t> lower_bound_labels_;
-    float lower_bound_cap_ = 0;
+    // The last faces that were bounded from below. The same labels are asked for repeatedly.
+    std::vector<FaceHeights> heights_;
+    std::size_t height_count_ = 0;
+    std::vector<std::uint8_t> height_labels_;
+    float height_reach_ = 0;
 };
 
 }  // namespace haft::validate

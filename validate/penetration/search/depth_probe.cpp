@@ -8,7 +8,7 @@ namespace {
 
 float distance_outside(const SweptGrips& grips, int grip, int end, const Float3& point) {
     const SweptCylinder& cylinder = grips.cylinders[grip];
-    const Float3 offset = Float3(grips.item_from_frame[end] * glm::vec4(point, 1)) - cylinder.from;
+    const Float3 offset = grips.in_item(end, point) - cylinder.from;
     const float along = glm::dot(offset, cylinder.axis);
     const Float3 across = offset - cylinder.axis * along;
     const float squared = glm::dot(across, across);
@@ -16,7 +16,9 @@ float distance_outside(const SweptGrips& grips, int grip, int end, const Float3&
     if (squared > cylinder.radius * cylinder.radius) {
         beyond += across * (1 - cylinder.radius / std::sqrt(squared));
     }
-    return glm::length(glm::mat3(grips.frame_from_item[end]) * beyond);
+    const glm::mat4& outward = grips.frame_from_item[end];
+    return glm::length(Float3(outward[0]) * beyond.x + Float3(outward[1]) * beyond.y +
+                       Float3(outward[2]) * beyond.z);
 }
 
 }  // namespace

@@ -39,10 +39,11 @@ PatchPieces split_patch(const Patch& patch, const SplitAdvice& advice, int split
             return *pieces;
         }
     }
-    const int start = advice.longest_side;
+    const int start = advice.side;
     const int end = (start + 1) % 3;
     PatchPieces halves{{patch, patch}, 2};
-    halves.patches[0][start] = halves.patches[1][end] = (patch[start] + patch[end]) / 2.0F;
+    halves.patches[0][start] = halves.patches[1][end] =
+        glm::mix(patch[start], patch[end], advice.fraction);
     return halves;
 }
 

@@ -9,7 +9,8 @@ namespace haft::validate {
 
 /// What bounding a cell learned about how best to split it.
 struct SplitAdvice {
-    int longest_side = 0;  ///< The corner at which it starts.
+    int side = 0;           ///< The one to cut, by the corner at which it starts.
+    float fraction = 0.5F;  ///< How far along it.
     /// Where the cell reaches well outside its solid, a value at each corner whose interpolation
     /// is positive over the part that does.
     std::optional<Float3> clearance;

@@ -399,8 +399,12 @@ const SweptGrips& PoseCache::fill_grips(const Sweep& item, SweptGrips& grips) co
     if (grips.cylinders.size() == pair_.grips.size()) {
         return grips;
     }
+    grips.scale = 1e-12F;
     for (int end = 0; end < 2; ++end) {
         const Mat4 matrix = first_deformer(end == 0 ? *item.from : *item.to);
+        for (int axis = 0; axis < 3; ++axis) {
+            grips.scale = std::max(grips.scale, glm::length(Float3(matrix[axis])));
+        }
         grips.frame_from_item[end] = matrix;
         // An item scaled to nothing has no inverse. Zero then stands in, which is safe: any point
         // of the cylinder gives an upper bound on the distance to it.

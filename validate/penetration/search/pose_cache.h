@@ -25,7 +25,14 @@ struct PoseSample;
 struct SweptGrips {
     std::array<glm::mat4, 2> frame_from_item{};
     std::array<glm::mat4, 2> item_from_frame{};
+    float scale = 0;  ///< The greatest along any of the item's axes, at either end.
     std::vector<SweptCylinder> cylinders;
+
+    [[nodiscard]] Float3 in_item(int end, const Float3& point) const {
+        const glm::mat4& inward = item_from_frame[end];
+        return Float3(inward[0]) * point.x + Float3(inward[1]) * point.y +
+               Float3(inward[2]) * point.z + Float3(inward[3]);
+    }
 };
 
 /// Both sides of a collision pair over a stretch of time, or at one instant.

@@ -30,10 +30,6 @@ bool has_one_label(FaceRun run) {
     return run.front().label == run.back().label;
 }
 
-bool fits_one_block(FaceRun run) {
-    return run.size() <= kLanes && has_one_label(run);
-}
-
 // The expected cost of meeting a run: its box's surface times its faces.
 float run_cost(FaceRun run) {
     FloatBox box = run.front().box;
@@ -44,15 +40,15 @@ float run_cost(FaceRun run) {
     return (size.x * size.y + size.y * size.z + size.z * size.x) * static_cast<float>(run.size());
 }
 
-// Reorders a run and returns where to cut it: between labels first, then at the middle of
-// whichever axis gives the tightest halves.
-std::size_t cut_run(FaceRun run) {
+// Reorders a run and returns where to cut it: between labels first, then at a multiple of `unit`
+// near the middle of whichever axis gives the tightest halves.
+std::size_t cut_run(FaceRun run, std::size_t unit) {
     if (!has_one_label(run)) {
         const int label = std::max(run[run.size() / 2].label, run.front().label + 1);
         return static_cast<std::size_t>(
             std::ranges::lower_bound(run, label, {}, &BoxedFace::label) - run.begin());
     }
-    const std::size_t cut = (run.size() + kLanes - 1) / kLanes / 2 * kLanes;
+    const std::size_t cut = (run.size() + unit - 1) / unit / 2 * unit;
     const auto order_along = [&](int axis) {
         std::ranges::nth_element(run, run.begin() + static_cast<std::ptrdiff_t>(cut), {},
                                  [axis](const BoxedFace& boxed) {
@@ -69,16 +65,19 @@ std::size_t cut_run(FaceRun run) {
 }
 
 std::vector<FaceRun> split_into_branches(FaceRun faces) {
+    // A small node costs a query as much as a full one, so the lowest nodes are kept full.
+    const std::size_t unit = faces.size() > kLanes * kLanes ? kLanes * kLanes : kLanes;
+    const auto is_whole = [unit](FaceRun run) { return run.size() <= unit && has_one_label(run); };
     std::vector<FaceRun> runs{faces};
     while (runs.size() < kLanes) {
-        const auto largest = std::ranges::max_element(runs, {}, [](FaceRun run) {
-            return std::tuple(!fits_one_block(run), !has_one_label(run), run.size());
+        const auto largest = std::ranges::max_element(runs, {}, [&](FaceRun run) {
+            return std::tuple(!is_whole(run), !has_one_label(run), run.size());
         });
-        if (fits_one_block(*largest)) {
+        if (is_whole(*largest)) {
             break;
         }
         const FaceRun run = *largest;
-        const std::size_t cut = cut_run(run);
+        const std::size_t cut = cut_run(run, unit);
         *largest = run.first(cut);
         runs.push_back(run.subspan(cut));
     }
@@ -215,7 +214,7 @@ private:
         std::vector<DeformerExtents> extents;
         for (const FaceRun run : split_into_branches(faces)) {
             const int lane = static_cast<int>(extents.size());
-            if (fits_one_block(run)) {
+            if (run.size() <= kLanes && has_one_label(run)) {
                 tree_.nodes[node].blocks |= 1U << lane;
                 link(node, lane, static_cast<int>(tree_.blocks.size()), run);
                 extents.push_back(add_block(run));

@@ -128,15 +128,16 @@ void CrossingSurveyor::visit_face(FaceId face) {
     const auto find = [&](std::size_t most) {
         return kernels_.crossing_faces(other, shell_->root, prism, labels, found_.data(), most);
     };
-    if (find(1) == 0) {
-        return;
-    }
-    if (!interval.is_instant() &&
-        (!survey_.is_complete ||
-         relative_shift(swept, swept_face(kernels_, other, found_[0])) > kLongestUsefulShift)) {
-        survey_.suspects.push_back({face});
-        survey_.is_complete = false;
-        return;
+    if (!interval.is_instant()) {
+        if (find(1) == 0) {
+            return;
+        }
+        if (!survey_.is_complete ||
+            relative_shift(swept, swept_face(kernels_, other, found_[0])) > kLongestUsefulShift) {
+            survey_.suspects.push_back({face});
+            survey_.is_complete = false;
+            return;
+        }
     }
     std::size_t count = find(found_.size());
     for (; count == found_.size(); count = find(found_.size())) {

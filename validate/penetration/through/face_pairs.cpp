@@ -97,10 +97,6 @@ void clip_to_cylinder(const SweptCylinder& cylinder, float growth, const Float3&
     }
 }
 
-Float3 in_item(const SweptGrips& grips, int end, const Float3& point) {
-    return {grips.item_from_frame[end] * glm::vec4(point, 1)};
-}
-
 std::uint64_t face_number(FaceId face) {
     return (static_cast<std::uint64_t>(face.node) * kLanes + face.lane) * kLanes + face.block_lane;
 }
@@ -185,13 +181,7 @@ float FacePairs::growth(float limit, float chord_error) const {
         interval_->is_instant()
             ? limit
             : limit + kLimitSlack - chord_error - interval_->sides[kItemSide]->chord_errors[0][0];
-    float scale = 1e-12F;
-    for (const glm::mat4& matrix : grips.frame_from_item) {
-        for (int axis = 0; axis < 3; ++axis) {
-            scale = std::max(scale, glm::length(Float3(matrix[axis])));
-        }
-    }
-    return metres / scale;
+    return metres / grips.scale;
 }
 
 bool FacePairs::is_in_grip(const SweptFace& face, int grip, float limit) const {
@@ -199,8 +189,11 @@ bool FacePairs::is_in_grip(const SweptFace& face, int grip, float limit) const {
     const SweptCylinder& cylinder = grips.cylinders[grip];
     const float grown = growth(limit, face.chord_error);
     for (int end = 0; end < 2; ++end) {
+        if (end == 1 && poses_.item_is_still() && face.corners[1] == face.corners[0]) {
+            break;
+        }
         for (const Float3& corner : face.corners[end]) {
-            const Float3 offset = in_item(grips, end, corner) - cylinder.from;
+            const Float3 offset = grips.in_item(end, corner) - cylinder.from;
             const float along = glm::dot(offset, cylinder.axis);
             if (along < -grown || along > cylinder.length + grown ||
                 glm::length(offset - along * cylinder.axis) > cylinder.radius + grown) {
@@ -247,8 +240,8 @@ void FacePairs::add_outside_grips(const FacePair& made, int side, int edge, cons
             growth(pair_.through_rules[made.contact].limit, made.faces[side].chord_error);
         EdgeRange meant;
         for (int end = 0; end < 2; ++end) {
-            clip_to_cylinder(grips.cylinders[grip], grown, in_item(grips, end, ends[end][0]),
-                             in_item(grips, end, ends[end][1]), meant);
+            clip_to_cylinder(grips.cylinders[grip], grown, grips.in_item(end, ends[end][0]),
+                             grips.in_item(end, ends[end][1]), meant);
         }
         if (meant.from >= meant.to) {
             continue;
