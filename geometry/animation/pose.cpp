@@ -17,8 +17,9 @@ void for_each_blend(const Skin& skin, const Primitive& primitive, const Pose& po
     for (std::size_t vertex = 0; vertex < primitive.mesh.positions.size(); ++vertex) {
         Mat4 blend(0);
         for (std::size_t k = 0; k < primitive.influences_per_vertex; ++k, ++influence) {
-            if (influence->weight != 0) {
-                blend += world_from_mesh[influence->joint] * static_cast<double>(influence->weight);
+            for (int column = 0; column < 4 && influence->weight != 0; ++column) {
+                blend[column] += world_from_mesh[influence->joint][column] *
+                                 static_cast<double>(influence->weight);
             }
         }
         use(vertex, blend);
@@ -142,12 +143,14 @@ std::vector<double> weight_under(const Model& model, const Primitive& primitive,
         std::ranges::fill(weights, is_under(model, primitive.node, bone) ? 1 : 0);
         return weights;
     }
-    std::vector<bool> under;
-    for (const int joint : model.skins[primitive.skin].joints) {
-        under.push_back(is_under(model, joint, bone));
+    std::vector<bool> under(model.nodes.size());
+    for (int node = 0; node < std::ssize(model.nodes); ++node) {
+        const int parent = model.nodes[node].parent;
+        under[node] = node == bone || (parent != kNone && under[parent]);
     }
+    const std::vector<int>& joints = model.skins[primitive.skin].joints;
     for (std::size_t at = 0; at < primitive.influences.size(); ++at) {
-        if (under[primitive.influences[at].joint]) {
+        if (under[joints[primitive.influences[at].joint]]) {
             weights[at / primitive.influences_per_vertex] += primitive.influences[at].weight;
         }
     }

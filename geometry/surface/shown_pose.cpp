@@ -59,9 +59,10 @@ bool grows_a_triangle(std::span<const Triangle> triangles, std::span<const Vec3>
         const auto grown = [&](std::size_t corner) {
             return rest[triangle[corner]] + change * offsets[triangle[corner]];
         };
-        return glm::length(area_normal(rest, triangle)) <
-               kHiddenFraction * kHiddenFraction *
-                   glm::length(glm::cross(grown(1) - grown(0), grown(2) - grown(0)));
+        const Vec3 before = area_normal(rest, triangle);
+        const Vec3 after = kHiddenFraction * kHiddenFraction *
+                           glm::cross(grown(1) - grown(0), grown(2) - grown(0));
+        return glm::dot(before, before) < glm::dot(after, after);
     });
 }
 

@@ -120,6 +120,7 @@ VertexMotions::VertexMotions(const Model& model, const Pose& rest, const RiggedS
     : surface_(&surface) {
     const std::vector<int> leaders = leading_nodes(model);
     const std::map<std::pair<int, int>, MorphDriver> morphs = morph_drivers(model);
+    slots_.resize(1 + model.nodes.size() + morphs.size());
     drivers_.reserve(surface.deformers.size());
     for (const Deformer& deformer : surface.deformers) {
         if (deformer.morph_node == kNone) {
@@ -139,11 +140,12 @@ void VertexMotions::add_parts(std::uint32_t vertex, double factor) const {
     for (const WeightedTerm& term : surface_->terms_of(vertex)) {
         const Driver& driver = drivers_[term.deformer];
         const Vec4 value = factor * Vec4(driver.world_from_offset * Vec3(term.value), term.value.w);
-        const auto part = std::ranges::find(parts_, driver.number, &Part::driver);
-        if (part == parts_.end()) {
-            parts_.push_back({driver.number, value});
+        std::size_t& slot = slots_[driver.number + 1];
+        if (slot < parts_.size() && parts_[slot].driver == driver.number) {
+            parts_[slot].value += value;
         } else {
-            part->value += value;
+            slot = parts_.size();
+            parts_.push_back({driver.number, value});
         }
     }
 }

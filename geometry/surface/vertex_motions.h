@@ -57,6 +57,8 @@ private:
     const RiggedSurface* surface_ = nullptr;
     std::vector<Driver> drivers_;  ///< By deformer.
     mutable std::vector<Part> parts_;
+    mutable std::vector<std::size_t>
+        slots_;  ///< Where in `parts_` each driver last was, from kNone up.
 };
 
 }  // namespace haft

@@ -6,8 +6,8 @@
 namespace haft::validate {
 
 const RiggedSurface& SurfaceCache::of(const std::shared_ptr<const Body>& body) const {
-    std::unique_lock lock(mutex_);
-    Entry& entry = bodies_[body];
+    std::unique_lock lock(entries_->mutex);
+    Entry& entry = entries_->bodies[body];
     lock.unlock();
     std::call_once(entry.made,
                    [&] { entry.surface = prepare_surface(body->model, body->closures); });
@@ -15,8 +15,8 @@ const RiggedSurface& SurfaceCache::of(const std::shared_ptr<const Body>& body) c
 }
 
 const RiggedSurface& SurfaceCache::of(const Attachment& attachment) const {
-    std::unique_lock lock(mutex_);
-    Entry& entry = items_[{attachment.item, attachment.worn}];
+    std::unique_lock lock(entries_->mutex);
+    Entry& entry = entries_->items[{attachment.item, attachment.worn}];
     lock.unlock();
     std::call_once(entry.made, [&] {
         entry.surface =

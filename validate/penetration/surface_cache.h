@@ -11,7 +11,7 @@
 namespace haft::validate {
 
 /// The `prepare_surface` of each body and item, made once, when it is first asked for. Any thread
-/// may ask.
+/// may ask. Copies share the surfaces, and keep them alive.
 class SurfaceCache {
 public:
     [[nodiscard]] const RiggedSurface& of(const std::shared_ptr<const Body>& body) const;
@@ -23,9 +23,13 @@ private:
         RiggedSurface surface;
     };
 
-    mutable std::mutex mutex_;
-    mutable std::map<std::shared_ptr<const Body>, Entry> bodies_;
-    mutable std::map<std::pair<std::shared_ptr<const BakedItem>, bool>, Entry> items_;  // If worn.
+    struct Entries {
+        std::mutex mutex;
+        std::map<std::shared_ptr<const Body>, Entry> bodies;
+        std::map<std::pair<std::shared_ptr<const BakedItem>, bool>, Entry> items;  // If worn.
+    };
+
+    std::shared_ptr<Entries> entries_ = std::make_shared<Entries>();
 };
 
 }  // namespace haft::validate

@@ -108,7 +108,8 @@ bool BodyLabel::is_under(int bone) const {
     return std::ranges::count(bones, bone) != 0;
 }
 
-Surfaces::Surfaces(std::span<const Pairing> pairings, const SurfaceCache& prepared, bool by_bone) {
+Surfaces::Surfaces(std::span<const Pairing> pairings, const SurfaceCache& prepared, bool by_bone)
+    : prepared_(prepared) {
     std::map<const Body*, std::shared_ptr<const Body>> shared;
     std::vector<const Attachment*> distinct;
     for (const Pairing& pairing : pairings) {
@@ -154,16 +155,26 @@ int bone_of_triangle(const Model& model, std::size_t triangle) {
     if (primitive->skin == kNone) {
         return nearest_joint(model, primitive->node);
     }
-    const std::vector<int>& joints = model.skins[primitive->skin].joints;
-    std::vector<float> weights(joints.size(), 0);
     const std::size_t count = primitive->influences_per_vertex;
-    for (const std::uint32_t vertex : primitive->mesh.triangles[triangle]) {
-        for (const auto& [joint, weight] :
-             std::span(primitive->influences).subspan(vertex * count, count)) {
-            weights[joint] += weight;
+    const auto influences_of = [&](std::uint32_t vertex) {
+        return std::span(primitive->influences).subspan(vertex * count, count);
+    };
+    const Triangle& vertices = primitive->mesh.triangles[triangle];
+    Influence most;
+    for (const std::uint32_t vertex : vertices) {
+        for (const Influence& candidate : influences_of(vertex)) {
+            float sum = 0;
+            for (const std::uint32_t other : vertices) {
+                for (const auto& [joint, weight] : influences_of(other)) {
+                    sum += joint == candidate.joint ? weight : 0;
+                }
+            }
+            if (sum > most.weight || (sum == most.weight && candidate.joint < most.joint)) {
+                most = {candidate.joint, sum};
+            }
         }
     }
-    return joints[std::ranges::max_element(weights) - weights.begin()];
+    return model.skins[primitive->skin].joints[most.joint];
 }
 
 }  // namespace haft::validate

@@ -54,6 +54,7 @@ public:
     [[nodiscard]] const BodySurface& body(const Body& body, const Attachment& attachment) const;
 
 private:
+    SurfaceCache prepared_;  ///< The trees refer to its surfaces.
     std::map<std::pair<const BakedItem*, bool>, ItemSurface> items_;
     std::map<const Body*, std::map<std::vector<int>, BodySurface>> bodies_;
 };

@@ -65,8 +65,7 @@ inline void pose_block(const SkinTree& tree, PosedSurface& surface, const TreeNo
                        PosedNode& posed, int lane) {
     const TreeBlock& block = tree.blocks[node.child[lane]];
     Triangles faces{Vectors(0.0F), Vectors(0.0F), Vectors(0.0F)};
-    for (std::uint32_t at = 0; at < block.term_count; ++at) {
-        const BlockTerm& term = tree.block_terms[block.first_term + at];
+    for (const BlockTerm& term : tree.terms_of(block)) {
         const Affine map = deformer_in(surface, term.deformer);
         faces.a = faces.a + (apply_linear(map, term.point[0]) + map.offset * term.weight[0]);
         faces.b = faces.b + (apply_linear(map, term.point[1]) + map.offset * term.weight[1]);

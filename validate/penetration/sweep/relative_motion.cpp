@@ -1,6 +1,7 @@
 #include "validate/penetration/sweep/relative_motion.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "geometry/animation/pose.h"
 
@@ -61,7 +62,10 @@ Rates reciprocal_rates(const Rates& scale, double least) {
 
 RelativeMotion::RelativeMotion(const Model& model, const Clip& clip, const Deformer& held,
                                std::span<const Deformer> others)
-    : model_(model), channels_(model.nodes.size()), link_of_node_(model.nodes.size(), kNone) {
+    : model_(model),
+      channels_(model.nodes.size()),
+      weight_channels_(model.nodes.size()),
+      link_of_node_(model.nodes.size(), kNone) {
     read_channels(clip);
     choose_anchor(held.node);
 
@@ -75,7 +79,8 @@ RelativeMotion::RelativeMotion(const Model& model, const Clip& clip, const Defor
     link_ancestors();
     link_needed_.resize(links_.size() + model.nodes.size());
     const auto need = [this](const Deformer& deformer) {
-        for (int link = link_to(deformer.node); link != kNone; link = links_[link].previous) {
+        for (int link = link_to(deformer.node); link != kNone && !link_needed_[link];
+             link = links_[link].previous) {
             link_needed_[link] = true;
         }
     };
@@ -86,7 +91,9 @@ RelativeMotion::RelativeMotion(const Model& model, const Clip& clip, const Defor
 void RelativeMotion::read_channels(const Clip& clip) {
     for (const Channel& channel : clip.channels) {
         if (channel.property == Property::kWeight) {
-            weight_channels_.push_back(&channel);
+            std::vector<const Channel*>& of_node = weight_channels_[channel.node];
+            of_node.resize(std::max<std::size_t>(of_node.size(), channel.morph_target + 1));
+            of_node[channel.morph_target] = &channel;
         } else {
             channels_[channel.node][static_cast<std::size_t>(channel.property)] = &channel;
         }
@@ -184,7 +191,10 @@ Mat4 RelativeMotion::world_from_frame(double time) const {
 }
 
 std::vector<const Channel*> RelativeMotion::moving_channels() const {
-    std::vector<const Channel*> moving = weight_channels_;
+    std::vector<const Channel*> moving;
+    for (const std::vector<const Channel*>& of_node : weight_channels_) {
+        std::ranges::remove_copy(of_node, std::back_inserter(moving), nullptr);
+    }
     for (std::size_t link = 0; link < links_.size(); ++link) {
         for (const Channel* channel : links_[link].channels) {
             if (channel != nullptr && link_needed_[link]) {
@@ -200,15 +210,10 @@ bool RelativeMotion::is_still(const Deformer& deformer) const {
 }
 
 RelativeMotion::MorphWeight RelativeMotion::weight_of(const Deformer& deformer) const {
-    MorphWeight weight{.held =
-                           model_.nodes[deformer.morph_node].morph_weights[deformer.morph_target]};
-    for (const Channel* channel : weight_channels_) {
-        if (channel->node == deformer.morph_node &&
-            channel->morph_target == deformer.morph_target) {
-            weight.channel = channel;
-        }
-    }
-    return weight;
+    const std::vector<const Channel*>& channels = weight_channels_[deformer.morph_node];
+    return {
+        deformer.morph_target < std::ssize(channels) ? channels[deformer.morph_target] : nullptr,
+        model_.nodes[deformer.morph_node].morph_weights[deformer.morph_target]};
 }
 
 void RelativeMotion::pose(double time) {
@@ -250,13 +255,24 @@ void RelativeMotion::write_matrices(std::span<const Deformer> deformers, Matrice
 void RelativeMotion::bound(double from, double to) {
     from_ = from;
     to_ = to;
-    for (std::size_t index = 0; index < links_.size(); ++index) {
+    for (std::size_t index = 1; index < links_.size(); ++index) {
         Link& link = links_[index];
+        if (!link_needed_[index]) {
+            continue;
+        }
         for (std::size_t property = 0; property < link.channels.size(); ++property) {
-            if (link.channels[property] != nullptr && link_needed_[index]) {
+            if (link.channels[property] != nullptr) {
                 link.rates[property] = channel_rates(*link.channels[property], from, to);
             }
         }
+        const Link& previous = links_[link.previous];
+        const Rates scale = link.upward ? reciprocal_rates(link.rates[kScaleAt], link.least_scale)
+                                        : link.rates[kScaleAt];
+        link.factor = product_rates(
+            previous.factor, product_rates(rotation_matrix_rates(link.rates[kRotationAt]), scale));
+        link.offset = sum_rates(
+            previous.offset,
+            product_rates(link.upward ? link.factor : previous.factor, link.rates[kTranslationAt]));
     }
 }
 
@@ -277,17 +293,9 @@ void RelativeMotion::write_chord_errors(std::span<const Deformer> deformers,
                                         Floats* chord_errors) const {
     for (std::size_t index = 0; index < deformers.size(); ++index) {
         const Deformer& deformer = deformers[index];
-        Rates point = start_rates(deformer);
-        for (int at = link_of_node_[deformer.node]; at != 0; at = links_[at].previous) {
-            const Link& link = links_[at];
-            const Rates rotation = rotation_matrix_rates(link.rates[kRotationAt]);
-            const Rates move = deformer.morph_node == kNone ? link.rates[kTranslationAt] : Rates{};
-            const Rates& scale = link.rates[kScaleAt];
-            point = link.upward
-                        ? product_rates(reciprocal_rates(scale, link.least_scale),
-                                        product_rates(rotation, sum_rates(point, move)))
-                        : sum_rates(product_rates(rotation, product_rates(scale, point)), move);
-        }
+        const Link& link = links_[link_of_node_[deformer.node]];
+        const Rates point = sum_rates(product_rates(link.factor, start_rates(deformer)),
+                                      deformer.morph_node == kNone ? link.offset : Rates{});
         const double chord_error = glm::length(Vec3(frame_from_anchor_[0])) * point.acceleration *
                                    (to_ - from_) * (to_ - from_) / 8;
         chord_errors[index / kLanes][static_cast<int>(index % kLanes)] =

@@ -50,6 +50,10 @@ private:
         double least_scale = 1;                    ///< Over the clip, for an upward link.
         std::array<Rates, 3> rates{};
         Mat4 frame_from_node{1};
+        /// A point of the node has, in the frame, the rates of `factor` times its own plus
+        /// `offset`.
+        Rates factor{1};
+        Rates offset;
     };
 
     struct MorphWeight {
@@ -69,8 +73,8 @@ private:
     [[nodiscard]] Rates start_rates(const Deformer& deformer) const;
 
     const Model& model_;
-    std::vector<std::array<const Channel*, 3>> channels_;  ///< By node and Property.
-    std::vector<const Channel*> weight_channels_;
+    std::vector<std::array<const Channel*, 3>> channels_;       ///< By node and Property.
+    std::vector<std::vector<const Channel*>> weight_channels_;  ///< By node and morph target.
     int anchor_ = kNone;
     Mat4 frame_from_anchor_{1};
     std::vector<Link> links_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
 #include <tuple>
 
@@ -20,11 +19,12 @@ using FaceRun = std::span<BoxedFace>;
 
 // What one deformer does to a branch.
 struct DeformerExtent {
+    std::uint32_t deformer = 0;
     Box box;
     double weight = 0;
 };
 
-using DeformerExtents = std::map<std::uint32_t, DeformerExtent>;
+using DeformerExtents = std::vector<DeformerExtent>;
 
 bool has_one_label(FaceRun run) {
     return run.front().label == run.back().label;
@@ -146,7 +146,8 @@ void find_extremes(SkinTree& tree, std::span<const Vec3> rest) {
 
 class TreeBuilder {
 public:
-    explicit TreeBuilder(const RiggedSurface& surface) : surface_(surface) {}
+    explicit TreeBuilder(const RiggedSurface& surface)
+        : surface_(surface), slots_(surface.deformers.size(), kNone) {}
 
     SkinTree build(const std::function<int(const RiggedShell&, const Face&)>& label_of) {
         const std::span shells(surface_.shells);
@@ -164,6 +165,8 @@ public:
             }
             add_branch_terms(top, extents);
         }
+        tree_.surface = &surface_;
+        tree_.laid_out = std::make_shared<std::vector<SkinTree::LaidOutTerms>>(tree_.blocks.size());
         list_faces_by_vertex(tree_, surface_.rest.size());
         find_extremes(tree_, surface_.rest);
         return std::move(tree_);
@@ -229,69 +232,117 @@ private:
 
     DeformerExtents add_block(FaceRun run) {
         std::ranges::sort(run, {}, &BoxedFace::order);
-        DeformerExtents extents;
-        std::map<std::uint32_t, BlockTerm> terms;
         TreeBlock block{.faces = (1U << run.size()) - 1,
                         .shell = static_cast<int>(tree_.shells.size()) - 1};
+        vertices_.clear();
         for (int lane = 0; lane < kLanes; ++lane) {
             const Face& face = *run[std::min<std::size_t>(lane, run.size() - 1)].face;
             block.sources[lane] = face.source;
             block.vertices[lane] = face.vertices;
             block.caps |= face.kind == FaceKind::kCap ? 1U << lane : 0;
-            for (int corner = 0; corner < 3; ++corner) {
-                for (const auto& [deformer, value] : surface_.terms_of(face.vertices[corner])) {
-                    BlockTerm& term = terms[deformer];
-                    term.deformer = deformer;
-                    set_point(term.point[corner], lane, Float3(value));
-                    term.weight[corner][lane] = static_cast<float>(value.w);
-                    DeformerExtent& extent = extents[deformer];
-                    extent.box.add(Vec3(value) / (value.w > 0 ? value.w : 1));
-                    extent.weight = std::max(extent.weight, value.w > 0 ? value.w : 1);
+            for (const std::uint32_t vertex : face.vertices) {
+                if (std::ranges::find(vertices_, vertex) == vertices_.end()) {
+                    vertices_.push_back(vertex);
                 }
             }
         }
-        block.first_term = static_cast<std::uint32_t>(tree_.block_terms.size());
-        block.term_count = static_cast<std::uint32_t>(terms.size());
-        for (const auto& [deformer, term] : terms) {
-            tree_.block_terms.push_back(term);
-        }
         tree_.blocks.push_back(block);
-        return extents;
+        for (const std::uint32_t vertex : vertices_) {
+            for (const auto& [deformer, value] : surface_.terms_of(vertex)) {
+                const Vec3 point = value.w > 0 ? Vec3(value) / value.w : Vec3(value);
+                gather({deformer, {point, point}, value.w > 0 ? value.w : 1});
+            }
+        }
+        return take_gathered();
+    }
+
+    void gather(const DeformerExtent& more) {
+        int& slot = slots_[more.deformer];
+        if (slot == kNone) {
+            slot = static_cast<int>(gathered_.size());
+            gathered_.push_back(more);
+        }
+        DeformerExtent& extent = gathered_[slot];
+        extent.box = {glm::min(extent.box.min, more.box.min),
+                      glm::max(extent.box.max, more.box.max)};
+        extent.weight = std::max(extent.weight, more.weight);
+    }
+
+    DeformerExtents take_gathered() {
+        DeformerExtents all = gathered_;
+        for (const DeformerExtent& extent : all) {
+            slots_[extent.deformer] = kNone;
+        }
+        gathered_.clear();
+        return all;
     }
 
     // Records each branch's extents in `node`, and returns their union.
     DeformerExtents add_branch_terms(int node, const std::vector<DeformerExtents>& branches) {
-        DeformerExtents all;
-        std::map<std::uint32_t, BranchTerm> terms;
+        const std::size_t first = tree_.branch_terms.size();
         for (int lane = 0; lane < std::ssize(branches); ++lane) {
-            for (auto [deformer, extent] : branches[lane]) {
-                BranchTerm& term = terms[deformer];
-                term.deformer = deformer;
-                term.morph = surface_.deformers[deformer].morph_node != kNone;
-                if (term.morph) {
+            for (DeformerExtent extent : branches[lane]) {
+                const bool morph = surface_.deformers[extent.deformer].morph_node != kNone;
+                if (morph) {
                     extent.box.add(Vec3(0));  // For the vertices that the target leaves alone.
                 }
+                if (slots_[extent.deformer] == kNone) {
+                    tree_.branch_terms.push_back({.deformer = extent.deformer, .morph = morph});
+                }
+                gather(extent);
+                BranchTerm& term = tree_.branch_terms[first + slots_[extent.deformer]];
                 set_point(term.centre, lane, extent.box.centre());
                 set_point(term.half, lane, extent.box.size() / 2.0);
                 term.weight[lane] = std::max(static_cast<float>(extent.weight), 1e-30F);
-                all[deformer].box.add(extent.box.min);
-                all[deformer].box.add(extent.box.max);
-                all[deformer].weight = std::max(all[deformer].weight, extent.weight);
             }
         }
-        tree_.nodes[node].first_term = static_cast<std::uint32_t>(tree_.branch_terms.size());
-        tree_.nodes[node].term_count = static_cast<std::uint32_t>(terms.size());
-        for (const auto& [deformer, term] : terms) {
-            tree_.branch_terms.push_back(term);
-        }
-        return all;
+        tree_.nodes[node].first_term = static_cast<std::uint32_t>(first);
+        tree_.nodes[node].term_count = static_cast<std::uint32_t>(gathered_.size());
+        return take_gathered();
     }
 
     const RiggedSurface& surface_;
     SkinTree tree_;
+    std::vector<std::uint32_t> vertices_;  // Of the block that is being added.
+    DeformerExtents gathered_;
+    std::vector<int> slots_;  // By deformer, into `gathered_`.
 };
 
+// In the order of the deformers, so that a vertex sums to the same bits in every block.
+std::vector<BlockTerm> lay_out_terms(const RiggedSurface& surface, const TreeBlock& block) {
+    std::vector<std::uint32_t> deformers;
+    for (const Triangle& face : block.vertices) {
+        for (const std::uint32_t vertex : face) {
+            for (const WeightedTerm& term : surface.terms_of(vertex)) {
+                const auto at = std::ranges::lower_bound(deformers, term.deformer);
+                if (at == deformers.end() || *at != term.deformer) {
+                    deformers.insert(at, term.deformer);
+                }
+            }
+        }
+    }
+    std::vector<BlockTerm> terms(deformers.size());
+    for (int lane = 0; lane < kLanes; ++lane) {
+        for (int corner = 0; corner < 3; ++corner) {
+            for (const auto& [deformer, value] : surface.terms_of(block.vertices[lane][corner])) {
+                BlockTerm& term =
+                    terms[std::ranges::lower_bound(deformers, deformer) - deformers.begin()];
+                term.deformer = deformer;
+                set_point(term.point[corner], lane, Float3(value));
+                term.weight[corner][lane] = static_cast<float>(value.w);
+            }
+        }
+    }
+    return terms;
+}
+
 }  // namespace
+
+std::span<const BlockTerm> SkinTree::terms_of(const TreeBlock& block) const {
+    LaidOutTerms& entry = (*laid_out)[&block - blocks.data()];
+    std::call_once(entry.made, [&] { entry.terms = lay_out_terms(*surface, block); });
+    return entry.terms;
+}
 
 SkinTree build_skin_tree(const RiggedSurface& surface,
                          const std::function<int(const RiggedShell&, const Face&)>& label_of) {

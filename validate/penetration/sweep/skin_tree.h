@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -46,8 +48,6 @@ struct BlockTerm {
 
 /// Up to eight faces with one label. Spare lanes repeat the last face.
 struct TreeBlock {
-    std::uint32_t first_term = 0;
-    std::uint32_t term_count = 0;
     unsigned faces = 0;  ///< A bit for each lane in use.
     unsigned caps = 0;
     std::array<std::uint32_t, kLanes> sources{};
@@ -78,16 +78,26 @@ struct TreeShell {
 /// A bounding volume hierarchy over a rigged surface, built once at rest. Any node can be refitted
 /// to a pose from its deformers alone, so a pose skins only the blocks that a query reaches.
 struct SkinTree {
+    struct LaidOutTerms {
+        std::once_flag made;
+        std::vector<BlockTerm> terms;
+    };
+
+    const RiggedSurface* surface = nullptr;
+    std::shared_ptr<std::vector<LaidOutTerms>> laid_out;  ///< By block.
     std::vector<TreeShell> shells;
     std::vector<TreeNode> nodes;
     std::vector<TreeBlock> blocks;
     std::vector<BranchTerm> branch_terms;
-    std::vector<BlockTerm> block_terms;
     int top_nodes = 0;
     std::vector<std::uint32_t> first_face;  ///< By vertex, into `vertex_faces`, and one more.
     std::vector<FaceId> vertex_faces;
     /// The least and the greatest corner on each axis at rest, cloth and caps aside.
     std::vector<FaceCorner> extremes;
+
+    /// Of one of `blocks`. They are laid out when first asked for, by any thread: with many morph
+    /// targets they are large, and an item comes near few of the blocks.
+    [[nodiscard]] std::span<const BlockTerm> terms_of(const TreeBlock& block) const;
 
     [[nodiscard]] const TreeBlock& block_of(FaceId face) const {
         return blocks[nodes[face.node].child[face.lane]];
@@ -101,7 +111,8 @@ struct SkinTree {
     }
 };
 
-/// `label_of` sorts faces into kinds, numbered from 0, that a query can tell apart.
+/// `label_of` sorts faces into kinds, numbered from 0, that a query can tell apart. `surface`
+/// must outlive the tree.
 [[nodiscard]] SkinTree build_skin_tree(
     const RiggedSurface& surface,
     const std::function<int(const RiggedShell&, const Face&)>& label_of);
