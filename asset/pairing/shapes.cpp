@@ -4,9 +4,11 @@
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
+#include "asset/pairing/moving.h"
 #include "geometry/animation/pose.h"
 
 namespace haft {
@@ -79,7 +81,8 @@ Attachment at_draw(Attachment attachment, double draw) {
 
 bool are_shapes_of_one_item(const Attachment& one, const Attachment& other) {
     // Gear may share the socket, and is no shape of what is held there.
-    return one.shape != other.shape && !one.worn && !other.worn && one.socket == other.socket;
+    return one.shape != other.shape && !one.worn && !other.worn && one.socket == other.socket &&
+           one.home == other.home;
 }
 
 Pairing with_each_item_once(Pairing pairing, const std::function<bool(const Attachment&)>& shows) {
@@ -100,7 +103,9 @@ Pairing with_each_item_once(Pairing pairing, const std::function<bool(const Atta
 
 Pairing as_in_finding(const Pairing& pairing, const Finding& finding) {
     const AttachmentId subject{finding.socket, finding.item, finding.subject.shape};
-    Pairing shown = with_each_item_once(pairing, [&](const Attachment& shape) {
+    const std::array named{subject, finding.subject.other.value_or(subject)};
+    const Pairing placed = in_one_place(pairing, finding.subject.clip, finding.time, named);
+    Pairing shown = with_each_item_once(placed, [&](const Attachment& shape) {
         return id_of(shape) == subject || id_of(shape) == finding.subject.other;
     });
     for (Attachment& attachment : shown.attachments) {

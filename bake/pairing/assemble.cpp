@@ -10,8 +10,10 @@
 #include "bake/pairing/held_bag.h"
 #include "bake/pairing/held_bow.h"
 #include "bake/pairing/lookup.h"
+#include "bake/pairing/moves.h"
 #include "bake/pairing/open_hand.h"
 #include "bake/pairing/outfit.h"
+#include "bake/pairing/ranges.h"
 #include "bake/pairing/slips.h"
 #include "bake/pairing/socket.h"
 #include "core/names.h"
@@ -71,10 +73,40 @@ std::vector<HeldGrip> held_grips(const BakedItem& item, double scale, const Sock
     return grips;
 }
 
+// A piece of gear answers to "SET/SOCKET", to its set and to its socket.
+bool names_item(const Name& glob, const std::string& item) {
+    const std::size_t slash = item.find('/');
+    return glob_matches(glob.value, item) ||
+           (slash != std::string::npos && (glob_matches(glob.value, item.substr(0, slash)) ||
+                                           glob_matches(glob.value, item.substr(slash + 1))));
+}
+
+// Those of the pairing's items and pieces that a touch names.
+std::vector<std::string> touched_items(const TouchRecipe& touch, const Recipe& recipe,
+                                       const PlannedPairing& plan) {
+    const std::vector<std::string> all = names_in(recipe.items);
+    for (const Name& glob : touch.items) {
+        if (std::ranges::none_of(all, [&](const auto& item) { return names_item(glob, item); })) {
+            throw InputError(glob.where, fmt::format(R"(there is no item or piece of gear "{}"{})",
+                                                     glob.value, suggest(glob.value, all)));
+        }
+    }
+    std::vector<int> present = worn_items(recipe, plan);
+    std::ranges::transform(plan.holds, std::back_inserter(present), &PlannedHold::item);
+    std::vector<std::string> touched;
+    for (const int item : present) {
+        if (std::ranges::any_of(touch.items,
+                                [&](const Name& glob) { return names_item(glob, all[item]); })) {
+            touched.push_back(all[item]);
+        }
+    }
+    return touched;
+}
+
 // Gives a touch to each of `attachments`, and warns of a part that none of them has.
-void add_touch(const TouchRecipe& recipe, const Body& body, std::span<Attachment> attachments,
-               Warnings& warnings) {
-    Touch touch{.bone = find_bone(body, recipe.bone),
+void add_touch(const TouchRecipe& recipe, const std::vector<std::string>& items, const Body& body,
+               std::span<Attachment> attachments, Warnings& warnings) {
+    Touch touch{.bone = recipe.items.empty() ? find_bone(body, recipe.bone) : kNone,
                 .clips = std::vector<bool>(body.model.clips.size(), true),
                 .max_mm = recipe.max_mm.value_or(kInfinity)};
     if (!recipe.clips.empty()) {
@@ -83,18 +115,25 @@ void add_touch(const TouchRecipe& recipe, const Body& body, std::span<Attachment
     }
     std::vector<std::string> known;
     for (Attachment& attachment : attachments) {
-        std::vector<bool>& parts = attachment.touches.emplace_back(touch).parts;
+        touch.parts.clear();
         for (const Part& part : attachment.item->parts) {
             // "string" covers both shapes of a bow, and "string (drawn)" only that one.
             const std::string in_finding = name_in_finding(attachment.shape, part.name);
             const auto names_it = [&](const Name& glob) {
                 return glob_matches(glob.value, part.name) || glob_matches(glob.value, in_finding);
             };
-            parts.push_back(recipe.parts.empty() || std::ranges::any_of(recipe.parts, names_it));
+            touch.parts.push_back(recipe.parts.empty() ||
+                                  std::ranges::any_of(recipe.parts, names_it));
             known.push_back(part.name);
             if (!attachment.shape.is_base()) {
                 known.push_back(in_finding);
             }
+        }
+        if (recipe.items.empty()) {
+            attachment.touches.push_back(touch);
+        }
+        for (const std::string& item : items) {
+            attachment.item_touches.emplace_back(touch).item = item;
         }
     }
     for (const Name& glob : recipe.parts) {
@@ -188,7 +227,8 @@ void put_on(Outfit outfit, const Recipe& recipe, const PlannedPairing& plan,
                                        .limits = check.limits,
                                        .worn = true});
         for (const TouchRecipe& touch : recipe.items[items[at]].touches) {
-            add_touch(touch, *pairing.body, {&pairing.attachments.back(), 1}, made.warnings);
+            add_touch(touch, touched_items(touch, recipe, plan), *pairing.body,
+                      {&pairing.attachments.back(), 1}, made.warnings);
         }
     }
     if (const std::optional<std::string> note = shared_check_note(recipe, plan)) {
@@ -233,8 +273,11 @@ AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& pl
         std::ranges::move(
             swing_attachments(shapes.front(), recipe.items[hold.item], rigs[hold.item], body),
             std::back_inserter(shapes));
+        for (Attachment& shape : shapes) {
+            shape.home = hold.home;
+        }
         for (const TouchRecipe& touch : recipe.items[hold.item].touches) {
-            add_touch(touch, body, shapes, made.warnings);
+            add_touch(touch, touched_items(touch, recipe, plan), body, shapes, made.warnings);
         }
         if (recipe.used[plan.used].swings_only) {
             pairing.attachments.assign(shapes.begin() + 1, shapes.end());
@@ -242,7 +285,8 @@ AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& pl
             return made;
         }
         warn_of_hold(body, shapes.front(), recipe.items[hold.item], hold.fit, made.warnings);
-        made.holds.push_back({socket.name, item.name, socket.bone, hold.fit, placement});
+        made.holds.push_back(
+            {socket.name, item.name, socket.bone, hold.fit, placement, hold.visited});
         if (item.grip_assumed && socket.hand != kNone) {
             made.assumptions.push_back(
                 assumed_grip_note(shapes.front(), recipe.items[hold.item].size));
@@ -263,10 +307,13 @@ AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& pl
     std::ranges::stable_partition(pairing.attachments, &ItemShape::is_base, &Attachment::shape);
     const UsedRecipe& used = recipe.used[plan.used];
     for (const TouchRecipe& touch : used.touches) {
-        add_touch(touch, body, pairing.attachments, made.warnings);
+        add_touch(touch, touched_items(touch, recipe, plan), body, pairing.attachments,
+                  made.warnings);
     }
     // Gear is always tested at rest, so on its own it needs no clip.
     pairing.clips = choose_clips(used, body, pairing.rest || plan.holds.empty());
+    pairing.spans = used_spans(used, body, pairing.clips);
+    add_moves(recipe, plan, pairing);
     pairing.slips = slips_of_holds(recipe, plan, holder, pairing);
     return made;
 }

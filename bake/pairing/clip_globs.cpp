@@ -12,6 +12,20 @@
 namespace haft::bake {
 namespace {
 
+void require_not_skipped(const MoveRecipe& move, const UsedRecipe& used, const Body& body) {
+    std::vector<bool> moved = match_clips(body, {move.clip});
+    const bool has_clip = std::ranges::count(moved, true) > 0;
+    const std::vector<bool> skipped = match_clips(body, used.skip);
+    for (std::size_t clip = 0; clip < moved.size(); ++clip) {
+        moved[clip] = moved[clip] && !skipped[clip];
+    }
+    if (has_clip && std::ranges::count(moved, true) == 0) {
+        throw InputError(move.clip.where,
+                         R"("skip" leaves this clip out, so the move would not be checked; )"
+                         "take it out of one or the other");
+    }
+}
+
 class ClipGlobVetter {
 public:
     ClipGlobVetter(const Recipe& recipe, const BodyLoader& body_at)
@@ -29,6 +43,10 @@ public:
         const Uses& of_entry = uses_of_entry_.at(plan.used);
         if (used.clips) {
             require(used.clips->value, plan.body, of_entry);
+        }
+        for (const MoveRecipe& move : used.moves) {
+            require({move.clip}, plan.body, of_entry);
+            require_not_skipped(move, used, body_at_(plan.body));
         }
         Warnings warnings;
         add_misses(used.skip, plan.body, of_entry, warnings);

@@ -135,7 +135,10 @@ std::vector<bool> checked_clips(const Body& body, const UsedRecipe& used) {
     std::vector<bool> checked =
         used.clips ? match_clips(body, used.clips->value) : std::vector<bool>(skipped.size(), true);
     for (std::size_t at = 0; at < checked.size(); ++at) {
-        checked[at] = checked[at] && !skipped[at];
+        const bool moves = std::ranges::any_of(used.moves, [&](const MoveRecipe& move) {
+            return clip_matches(move.clip.value, body.model.clips[at]);
+        });
+        checked[at] = (checked[at] || moves) && !skipped[at];
     }
     return checked;
 }

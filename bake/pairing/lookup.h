@@ -34,7 +34,7 @@ namespace haft::bake {
 /// For each clip, whether a glob matches it.
 [[nodiscard]] std::vector<bool> match_clips(const Body& body, const Globs& globs);
 
-/// For each clip, whether an entry's "clips" and "skip" leave it to be checked.
+/// For each clip, whether an entry's "clips", "moves" and "skip" leave it to be checked.
 [[nodiscard]] std::vector<bool> checked_clips(const Body& body, const UsedRecipe& used);
 
 }  // namespace haft::bake

@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "bake/pairing/moves.h"
+
 namespace haft::bake {
 namespace {
 
@@ -50,6 +52,60 @@ std::vector<PlannedPairing> outfits_on_body(const Recipe& recipe, int used, int 
     return pairings;
 }
 
+void apply_fit_level(const FitOverrides& level, PlannedHold& hold) {
+    Fit& fit = hold.fit;
+    Leeway& leeway = hold.leeway;
+    fit.smallest = leeway.origin.smallest = level.smallest.value_or(fit.smallest);
+    fit.largest = leeway.origin.largest = level.largest.value_or(fit.largest);
+    // "was" speaks only of the values beside it.
+    if (level.multiplier) {
+        fit.multiplier = *level.multiplier;
+        leeway.origin.multiplier = level.was ? level.was->multiplier : fit.multiplier;
+    }
+    if (level.nudge) {
+        fit.nudge = *level.nudge;
+        leeway.origin.nudge = level.was ? level.was->nudge : fit.nudge;
+    }
+    if (level.turn) {
+        fit.turn = *level.turn;
+        leeway.origin.turn = level.was ? level.was->turn : fit.turn;
+    }
+    leeway.shift = level.max_shift.value_or(leeway.shift);
+    leeway.turn = level.max_turn.value_or(leeway.turn);
+    leeway.resize = level.max_resize.value_or(leeway.resize);
+}
+
+// Each value comes from the most specific level that gives it.
+void resolve_fit(const Recipe& recipe, const PlannedPairing& plan, PlannedHold& hold) {
+    const std::string& body = recipe.bodies[plan.body].name;
+    const std::string& item = recipe.items[hold.item].name;
+    const std::array<std::string, 4> own_keys = own_fit_keys(recipe, plan, hold);
+    Where last_bound = recipe.fits.defaults.where;
+    const auto apply = [&](const std::map<std::string, FitOverrides>& level,
+                           const std::string& key) {
+        if (const auto found = level.find(key); found != level.end()) {
+            apply_fit_level(found->second, hold);
+            if (found->second.smallest || found->second.largest) {
+                last_bound = found->second.where;
+            }
+        }
+    };
+    apply_fit_level(recipe.fits.defaults, hold);
+    apply(recipe.fits.bodies, body);
+    apply(recipe.fits.items, item);
+    apply(recipe.fits.pairings, body + "/" + item);
+    apply(recipe.fits.pairings, own_keys.back());
+    for (const std::string& key : own_keys) {
+        apply(recipe.used[plan.used].fits, key);
+    }
+    if (hold.fit.smallest > hold.fit.largest) {
+        throw InputError(last_bound,
+                         fmt::format(R"(for {}/{}, "smallest" ({}) is above "largest" ({}); )"
+                                     "lower the one or raise the other",
+                                     body, item, hold.fit.smallest, hold.fit.largest));
+    }
+}
+
 std::vector<PlannedPairing> combinations_on_body(const Recipe& recipe, int used, int body) {
     const BodyRecipe& holder = recipe.bodies[body];
     std::vector<PlannedPairing> pairings = outfits_on_body(recipe, used, body);
@@ -59,9 +115,14 @@ std::vector<PlannedPairing> combinations_on_body(const Recipe& recipe, int used,
                 PlannedPairing& pairing = pairings.emplace_back(start);
                 pairing.name += (start.name == holder.name ? "/" : "+") + item.value;
                 pairing.holds.push_back(
-                    {index_named(holder.sockets, socket), index_named(recipe.items, item.value),
-                     resolve_fit(recipe.fits, holder.name, socket, item.value)});
+                    {index_named(holder.sockets, socket), index_named(recipe.items, item.value)});
             }
+        }
+    }
+    for (PlannedPairing& pairing : pairings) {
+        plan_moves(recipe, pairing);
+        for (PlannedHold& hold : pairing.holds) {
+            resolve_fit(recipe, pairing, hold);
         }
     }
     return pairings;
@@ -85,37 +146,12 @@ std::vector<PlannedPairing> combinations_of_entry(const Recipe& recipe, int used
 
 }  // namespace
 
-Fit resolve_fit(const FitLevels& levels, const std::string& body, const std::string& socket,
-                const std::string& item) {
-    Fit fit;
-    Where last_bound;
-    const auto apply = [&](const FitOverrides& level) {
-        fit.multiplier = level.multiplier.value_or(fit.multiplier);
-        fit.smallest = level.smallest.value_or(fit.smallest);
-        fit.largest = level.largest.value_or(fit.largest);
-        fit.nudge = level.nudge.value_or(fit.nudge);
-        fit.turn = level.turn.value_or(fit.turn);
-        if (level.smallest || level.largest) {
-            last_bound = level.where;
-        }
-    };
-    const auto apply_entry = [&](const auto& level, const std::string& key) {
-        if (const auto found = level.find(key); found != level.end()) {
-            apply(found->second);
-        }
-    };
-    apply(levels.defaults);
-    apply_entry(levels.bodies, body);
-    apply_entry(levels.items, item);
-    apply_entry(levels.pairings, body + "/" + item);
-    apply_entry(levels.pairings, body + "/" + socket + "/" + item);
-    if (fit.smallest > fit.largest) {
-        throw InputError(last_bound,
-                         fmt::format(R"(for {}/{}, "smallest" ({}) is above "largest" ({}); )"
-                                     "lower the one or raise the other",
-                                     body, item, fit.smallest, fit.largest));
-    }
-    return fit;
+std::array<std::string, 4> own_fit_keys(const Recipe& recipe, const PlannedPairing& plan,
+                                        const PlannedHold& hold) {
+    const BodyRecipe& body = recipe.bodies[plan.body];
+    const std::string& socket = body.sockets[hold.socket].name;
+    const std::string seat = socket + "/" + recipe.items[hold.item].name;
+    return {"", socket, seat, body.name + "/" + seat};
 }
 
 std::vector<PlannedPairing> plan_pairings(const Recipe& recipe) {

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "asset/pairing/fit.h"
+#include "asset/pairing/leeway.h"
 #include "asset/recipe/recipe.h"
 
 namespace haft::bake {
@@ -13,6 +14,15 @@ struct PlannedHold {
     int socket = kNone;  ///< Into the body's sockets.
     int item = kNone;    ///< Into the recipe's items.
     Fit fit;
+    Leeway leeway;
+    std::string home;      ///< As in Attachment.
+    bool visited = false;  ///< It is not under "hold", and only a move brings the item here.
+};
+
+struct PlannedMove {
+    int move = kNone;  ///< Into its entry's moves.
+    int from = kNone;  ///< Into the pairing's holds, as is `to`.
+    int to = kNone;
 };
 
 /// As much of a pairing as is known from the recipe, without its models.
@@ -20,13 +30,15 @@ struct PlannedPairing {
     std::string name;
     int used = kNone;
     int body = kNone;
-    std::vector<PlannedHold> holds;  ///< In the order of their socket names.
+    std::vector<PlannedHold> holds;  ///< In the order of their socket names, then the visited.
     WornChoice wear;
+    std::vector<PlannedMove> moves;
 };
 
-/// Each value from the most specific level that gives it.
-[[nodiscard]] Fit resolve_fit(const FitLevels& levels, const std::string& body,
-                              const std::string& socket, const std::string& item);
+/// The keys of UsedRecipe::fits that could apply to a hold, the most specific last.
+[[nodiscard]] std::array<std::string, 4> own_fit_keys(const Recipe& recipe,
+                                                      const PlannedPairing& plan,
+                                                      const PlannedHold& hold);
 
 /// Every combination of every `used` entry, in order. Throws InputError where two share a name.
 [[nodiscard]] std::vector<PlannedPairing> plan_pairings(const Recipe& recipe);

@@ -6,8 +6,9 @@
 #include <cmath>
 #include <vector>
 
-#include "asset/pairing/fist.h"
+#include "asset/pairing/playing.h"
 #include "geometry/animation/bone_faces.h"
+#include "geometry/animation/pose.h"
 #include "geometry/query/triangle_tree.h"
 
 namespace haft::bake {
@@ -174,18 +175,17 @@ private:
     std::vector<std::vector<Triangle>> triangles_;  ///< The hand's, by primitive.
 };
 
-std::vector<Instant> instants_of(const Pairing& pairing) {
-    std::vector<Instant> instants;
-    if (pairing.rest) {
-        instants.emplace_back();
-    }
-    for (const int index : pairing.clips) {
-        const Clip& clip = pairing.body->model.clips[index];
-        const double seconds = clip.duration - clip.start;
-        const int steps = static_cast<int>(
-            std::clamp(std::ceil(seconds * kPosesPerSecond), 1.0, kMostPosesInClip));
-        for (int step = 0; step <= steps; ++step) {
-            instants.push_back({index, clip.start + seconds * step / steps});
+std::vector<Playback> instants_of(const Pairing& pairing, const Attachment& held) {
+    std::vector<Playback> instants =
+        pairing.rest ? playbacks(pairing, held, kNone) : std::vector<Playback>{};
+    for (const int clip : pairing.clips) {
+        for (const Playback& played : playbacks(pairing, held, clip)) {
+            const double seconds = played.to - played.from;
+            const int steps = static_cast<int>(
+                std::clamp(std::ceil(seconds * kPosesPerSecond), 1.0, kMostPosesInClip));
+            for (int step = 0; step <= steps; ++step) {
+                instants.push_back(at_time(played, played.from + seconds * step / steps));
+            }
         }
     }
     return instants;
@@ -221,15 +221,16 @@ std::optional<std::string> slip_of_item(const Body& body, const Attachment& held
 std::optional<std::string> floating_slip(const Pairing& pairing, const Attachment& held,
                                          const Socket& socket) {
     const Body& body = *pairing.body;
-    if (held.item->mesh.triangles.empty()) {
+    const std::vector<Playback> instants = instants_of(pairing, held);
+    if (held.item->mesh.triangles.empty() || instants.empty()) {
         return std::nullopt;
     }
     const double allowed = kWidestGap * (socket.hand_width ? *socket.hand_width
                                                            : kUsualFist * size_at_rest(body.model));
     const HandGap gap(body.model, held);
     double least = kInfinity;
-    for (const Instant& instant : instants_of(pairing)) {
-        least = std::min(least, gap.at(pose_at(body.model, instant), allowed));
+    for (const Playback& instant : instants) {
+        least = std::min(least, gap.at(first_pose(body.model, instant), allowed));
         if (least <= allowed) {
             return std::nullopt;
         }

@@ -7,6 +7,7 @@
 
 #include "cli/terminal/log.h"
 #include "core/figure_text.h"
+#include "formats/report/loadout.h"
 
 namespace haft::cli {
 namespace {
@@ -81,6 +82,11 @@ public:
             for (const std::string& assumption : result->assumptions) {
                 if (seen.insert(assumption).second) {
                     print_result(note_line(result->name + ": " + assumption));
+                }
+            }
+            for (const std::string& note : formats::loadout_notes(*result)) {
+                if (seen.insert(note).second || full_) {
+                    print_result(note_line(result->name + ": " + note));
                 }
             }
         }

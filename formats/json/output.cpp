@@ -78,6 +78,17 @@ Json hashes_json(const PairingHashes& hashes) {
             {"clips", hashes.clips}};
 }
 
+Json move_json(const Move& move) {
+    return {{"clip", move.clip},
+            {"item", move.item},
+            {"from", move.from},
+            {"to", move.to},
+            {"time", move.time},
+            {"time_given", move.time_given},
+            {"jump_mm", rounded(move.jump_mm, 2)},
+            {"turn_degrees", rounded(move.turn_degrees, 2)}};
+}
+
 Json finding_key_json(const FindingKey& key) {
     Json json{{"clip", or_null(key.clip)},
               {"socket", key.socket},

@@ -29,6 +29,7 @@ constexpr int kLengthDigits = 7;
 [[nodiscard]] Json fist_json(const std::optional<Fist>& fist);
 [[nodiscard]] Json hashes_json(const PairingHashes& hashes);
 [[nodiscard]] Json finding_key_json(const FindingKey& key);
+[[nodiscard]] Json move_json(const Move& move);
 
 template <typename Value>
 [[nodiscard]] Json or_null(const std::optional<Value>& value) {

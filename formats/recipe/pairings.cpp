@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "asset/recipe/generate_recipe.h"
 #include "core/names.h"
@@ -53,15 +54,133 @@ void require_pairing_key(const Recipe& recipe, const Name& key) {
     require_item(recipe, {text.substr(last + 1), key.where});
 }
 
+FitOrigin read_fit_origin(const JsonValue& value) {
+    const JsonFields fields(value, {"multiplier", "nudge", "turn"});
+    FitOrigin origin;
+    fields.read("multiplier", origin.multiplier, &JsonValue::as_positive);
+    fields.read("nudge", origin.nudge, &JsonValue::as_vec3);
+    fields.read("turn", origin.turn, &JsonValue::as_vec3);
+    return origin;
+}
+
 FitOverrides read_fit(const JsonValue& value) {
-    const JsonFields fields(value, {"multiplier", "smallest", "largest", "nudge", "turn"});
+    const JsonFields fields(value, {"multiplier", "smallest", "largest", "nudge", "turn",
+                                    "max_shift", "max_turn", "max_resize", "was"});
     FitOverrides fit{.where = value.where};
     fields.read("multiplier", fit.multiplier, &JsonValue::as_positive);
     fields.read("smallest", fit.smallest, &JsonValue::as_positive);
     fields.read("largest", fit.largest, &JsonValue::as_positive);
     fields.read("nudge", fit.nudge, &JsonValue::as_vec3);
     fields.read("turn", fit.turn, &JsonValue::as_vec3);
+    fields.read("max_shift", fit.max_shift, &JsonValue::as_not_negative);
+    fields.read("max_turn", fit.max_turn, &JsonValue::as_not_negative);
+    fields.read("max_resize", fit.max_resize, &JsonValue::as_not_negative);
+    fields.read("was", fit.was, read_fit_origin);
     return fit;
+}
+
+std::vector<std::string> items_held(const UsedRecipe& used) {
+    std::vector<std::string> items;
+    for (const auto& [socket, choices] : used.hold) {
+        std::ranges::transform(choices, std::back_inserter(items), &Name::value);
+    }
+    return items;
+}
+
+// "socket", "socket/item" and "body/socket/item", for each item that the entry can have there.
+std::vector<std::string> own_fit_choices(const UsedRecipe& used) {
+    std::vector<std::string> keys;
+    const auto add = [&](const std::string& socket, const std::string& item) {
+        keys.push_back(socket);
+        keys.push_back(fmt::format("{}/{}", socket, item));
+        for (const Name& body : used.bodies) {
+            keys.push_back(fmt::format("{}/{}/{}", body.value, socket, item));
+        }
+    };
+    for (const auto& [socket, choices] : used.hold) {
+        for (const Name& item : choices) {
+            add(socket, item.value);
+            for (const MoveRecipe& move : used.moves) {
+                add(move.from.value, item.value);
+                add(move.to.value, item.value);
+            }
+        }
+    }
+    std::ranges::sort(keys);
+    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+    return keys;
+}
+
+// A fit for all that the entry holds. An object within it is one for less.
+void read_own_fits(const JsonValue& value, UsedRecipe& used) {
+    if (used.hold.empty()) {
+        value.fail(R"(this entry holds nothing, and gear has no fit; move its socket's "frame")");
+    }
+    const std::vector<std::string> choices = own_fit_choices(used);
+    const auto is_nested = [](const JsonValue& member) {
+        return member.is(JsonValue::Type::kObject) && member.key != "was";
+    };
+    for (const JsonValue& member : value.as_members()) {
+        if (is_nested(member)) {
+            if (std::ranges::count(choices, member.key) == 0) {
+                member.fail(fmt::format(R"(this entry holds nothing on "{}"{})", member.key,
+                                        suggest(member.key, choices)));
+            }
+            used.fits[member.key] = read_fit(member);
+        }
+    }
+    JsonValue own = value;
+    std::erase_if(own.children, is_nested);
+    if (!own.children.empty() || used.fits.empty()) {
+        used.fits[""] = read_fit(own);
+    }
+}
+
+Located<double> read_clip_time(const JsonValue& value) {
+    return {value.as_number(), value.where};
+}
+
+void read_used_clips(const JsonValue& value, UsedRecipe& used) {
+    used.clips = Located<Globs>{{}, value.where};
+    for (const JsonValue& entry : value.as_one_or_more()) {
+        ClipRange& range = used.ranges.emplace_back();
+        if (!entry.is(JsonValue::Type::kObject)) {
+            used.clips->value.push_back(entry.as_name());
+            continue;
+        }
+        const JsonFields fields(entry, {"name", "from", "to"});
+        used.clips->value.push_back(fields.required("name").as_name());
+        fields.read("from", range.from, read_clip_time);
+        fields.read("to", range.to, read_clip_time);
+        if (range.from && range.to && range.to->value <= range.from->value) {
+            throw InputError(
+                range.to->where,
+                fmt::format(R"(the range is empty; make "to" later than "from", {:g} s)",
+                            range.from->value));
+        }
+    }
+}
+
+MoveRecipe read_move(const JsonValue& value, const UsedRecipe& used, const Recipe& recipe) {
+    const JsonFields fields(value, {"clip", "from", "to", "time", "item"});
+    MoveRecipe move{value.where, fields.required("clip").as_name(),
+                    fields.required("from").as_name(), fields.required("to").as_name()};
+    for (const Name& body : used.bodies) {
+        require_socket(require_body(recipe, body), move.from);
+        require_socket(require_body(recipe, body), move.to);
+    }
+    if (move.from.value == move.to.value) {
+        throw InputError(move.to.where, R"(this is the same as "from"; name another socket)");
+    }
+    fields.read("time", move.time, read_clip_time);
+    fields.read("item", move.item, &JsonValue::as_name);
+    if (const auto held = items_held(used);
+        move.item && std::ranges::count(held, move.item->value) == 0) {
+        throw InputError(move.item->where,
+                         fmt::format(R"(this entry holds no "{}"{})", move.item->value,
+                                     suggest(move.item->value, held)));
+    }
+    return move;
 }
 
 }  // namespace
@@ -100,8 +219,8 @@ FitLevels read_fits(const JsonValue& value, const Recipe& recipe) {
 }
 
 UsedRecipe read_used(const JsonValue& value, const Recipe& recipe) {
-    const JsonFields fields(
-        value, {"body", "hold", "wear", "states", "name", "clips", "skip", "touches", "check"});
+    const JsonFields fields(value, {"body", "hold", "wear", "states", "name", "clips", "skip",
+                                    "moves", "fit", "touches", "check"});
     UsedRecipe used{.where = value.where, .bodies = read_choices(fields.required("body"))};
     for (const Name& body : used.bodies) {
         require_body(recipe, body);
@@ -123,7 +242,14 @@ UsedRecipe read_used(const JsonValue& value, const Recipe& recipe) {
     }
     fields.read("name", used.name, &JsonValue::as_name);
     if (const JsonValue* clips = fields.find("clips")) {
-        used.clips = Located<Globs>{read_names(*clips), clips->where};
+        read_used_clips(*clips, used);
+    }
+    if (const JsonValue* moves = fields.find("moves")) {
+        used.moves =
+            read_each(*moves, [&](const JsonValue& one) { return read_move(one, used, recipe); });
+    }
+    if (const JsonValue* fit = fields.find("fit")) {
+        read_own_fits(*fit, used);
     }
     fields.read("skip", used.skip, read_names);
     fields.read("touches", used.touches, read_touches);

@@ -9,8 +9,16 @@ namespace haft::formats::recipe_json {
 namespace {
 
 TouchRecipe read_touch(const JsonValue& value) {
-    const JsonFields fields(value, {"bone", "part", "clips", "max_mm"});
-    TouchRecipe touch{.bone = fields.required("bone").as_name()};
+    const JsonFields fields(value, {"bone", "item", "part", "clips", "max_mm"});
+    if ((fields.find("bone") == nullptr) == (fields.find("item") == nullptr)) {
+        value.fail(R"(say what is touched: give "bone" or "item", and not both)");
+    }
+    TouchRecipe touch;
+    fields.read("bone", touch.bone, &JsonValue::as_name);
+    fields.read("item", touch.items, read_names);
+    if (fields.find("item") != nullptr && touch.items.empty()) {
+        fields.required("item").fail("an empty list allows nothing; name an item");
+    }
     for (const char* key : {"part", "clips"}) {
         const JsonValue* list = fields.find(key);
         if (list != nullptr && list->as_one_or_more().empty()) {

@@ -87,10 +87,19 @@ FindingKey read_mended(const JsonValue& value) {
     return read_key(JsonFields(value, {"clip", "socket", "item", "part", "piece", "bone", "kind"}));
 }
 
+Move read_reported_move(const JsonValue& value) {
+    const JsonFields fields(
+        value, {"clip", "item", "from", "to", "time", "time_given", "jump_mm", "turn_degrees"});
+    return {fields.required("item").as_string(),    fields.required("clip").as_string(),
+            fields.required("from").as_string(),    fields.required("to").as_string(),
+            fields.required("time").as_number(),    fields.required("time_given").as_bool(),
+            fields.required("jump_mm").as_number(), fields.required("turn_degrees").as_number()};
+}
+
 void read_pairing_result(const JsonValue& value, StoredReport& stored) {
     const JsonFields fields(
         value, {"name", "passed", "clips", "rest", "hashes", "warnings", "assumptions", "findings",
-                "deepest", "undecided", "slips", "mended"});
+                "deepest", "undecided", "slips", "mended", "ranges", "moves"});
     PairingResult result{.name = fields.required("name").as_string(),
                          .clips = read_strings(fields.required("clips")),
                          .rest = fields.required("rest").as_bool(),
@@ -99,6 +108,15 @@ void read_pairing_result(const JsonValue& value, StoredReport& stored) {
                          .warnings = read_strings(fields.required("warnings")),
                          .assumptions = read_strings(fields.required("assumptions"))};
     fields.read("deepest", result.deepest, read_finding);
+    if (const JsonValue* ranges = fields.find("ranges")) {
+        for (const std::string& clip : result.clips) {
+            const JsonValue* own = ranges->find(clip);
+            result.ranges.push_back(own != nullptr ? read_ranges(*own) : std::vector<TimeRange>{});
+        }
+    }
+    if (const JsonValue* moves = fields.find("moves")) {
+        result.moves = read_each(*moves, read_reported_move);
+    }
     if (const JsonValue* slips = fields.find("slips")) {
         result.slips = read_each(*slips, read_slip);
     }

@@ -65,18 +65,27 @@ Json pairing_result_json(const PairingResult& result, const PairingHashes& hashe
     for (const FindingKey& key : result.mended) {
         mended.push_back(finding_key_json(key));
     }
-    return {{"name", result.name},
-            {"passed", result.passed()},
-            {"clips", result.clips},
-            {"rest", result.rest},
-            {"hashes", hashes_json(hashes)},
-            {"warnings", result.warnings},
-            {"assumptions", result.assumptions},
-            {"findings", std::move(findings)},
-            {"deepest", result.deepest ? reported_finding_json(*result.deepest) : Json()},
-            {"undecided", std::move(undecided)},
-            {"slips", std::move(slips)},
-            {"mended", std::move(mended)}};
+    Json object{{"name", result.name},
+                {"passed", result.passed()},
+                {"clips", result.clips},
+                {"rest", result.rest},
+                {"hashes", hashes_json(hashes)},
+                {"warnings", result.warnings},
+                {"assumptions", result.assumptions},
+                {"findings", std::move(findings)},
+                {"deepest", result.deepest ? reported_finding_json(*result.deepest) : Json()},
+                {"undecided", std::move(undecided)},
+                {"slips", std::move(slips)},
+                {"mended", std::move(mended)}};
+    for (std::size_t at = 0; at < result.ranges.size(); ++at) {
+        for (const TimeRange& range : result.ranges[at]) {
+            object["ranges"][result.clips[at]].push_back({range.from, range.to});
+        }
+    }
+    for (const Move& move : result.moves) {
+        object["moves"].push_back(move_json(move));
+    }
+    return object;
 }
 
 Json hold_result_json(const HoldResult& hold) {

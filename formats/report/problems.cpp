@@ -228,8 +228,9 @@ const char* hint_text(Hint hint) {
             return R"(in the body: "turn" or "nudge" the item under "fits", "skip" clips that it )"
                    R"(is never held in, or allow meant contact with "touches")";
         case Hint::kOtherItem:
-            return R"(in another item: "turn" or "nudge" one of them under "fits", or "skip" )"
-                   "clips where both are not held";
+            return R"(in another item: "turn" or "nudge" one of them under "fits", "skip" )"
+                   R"(clips where both are not held, or allow meant contact with "touches" and )"
+                   R"(its "item")";
         case Hint::kFit:
             return "haft fit looks for the smallest change of fit that clears a pairing";
         case Hint::kWorn:

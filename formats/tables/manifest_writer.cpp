@@ -81,6 +81,22 @@ Json hold_json(const ManifestHold& hold, const Model& model) {
     return object;
 }
 
+void add_loadout_json(Json& entry, const ManifestPairing& pairing, const Model& model) {
+    for (const auto& [clip, from, to] : pairing.spans) {
+        entry["ranges"][model.clips[clip].name].push_back({from, to});
+    }
+    for (const Move& move : pairing.moves) {
+        Json& written = entry["moves"].emplace_back(move_json(move));
+        for (const auto& [key, socket] : {std::pair("before", move.from), {"after", move.to}}) {
+            for (const ManifestHold& hold : pairing.holds) {
+                if (hold.item == move.item && hold.socket == socket) {
+                    written[key] = hold_json(hold, model);
+                }
+            }
+        }
+    }
+}
+
 std::string state_key(const Outfit& outfit) {
     return outfit.state.empty() ? "default" : outfit.state;
 }
@@ -152,8 +168,11 @@ std::string manifest_json(const Manifest& manifest) {
         }
         entry["hold"] = Json::object();
         for (const ManifestHold& hold : pairing.holds) {
-            entry["hold"][hold.socket] = hold_json(hold, model);
+            if (!hold.visited) {
+                entry["hold"][hold.socket] = hold_json(hold, model);
+            }
         }
+        add_loadout_json(entry, pairing, model);
     }
     return document_text(document);
 }

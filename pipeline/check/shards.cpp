@@ -10,6 +10,7 @@
 #include <numeric>
 #include <utility>
 
+#include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
 #include "core/error.h"
 #include "pipeline/check/freshness.h"
@@ -107,7 +108,9 @@ std::size_t shard_number(std::string_view text) {
 std::int64_t pairing_work(const Pairing& pairing) {
     std::int64_t milliseconds = 1;
     for (const int clip : pairing.clips) {
-        milliseconds += 1 + std::llround(1000 * pairing.body->model.clips[clip].duration);
+        for (const Playback& played : playbacks(pairing, clip)) {
+            milliseconds += 1 + std::llround(1000 * (played.to - played.from));
+        }
     }
     return milliseconds * std::ssize(pairing.attachments);
 }

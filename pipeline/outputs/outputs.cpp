@@ -6,6 +6,7 @@
 #include <map>
 
 #include "asset/generated/flight_text.h"
+#include "asset/pairing/moving.h"
 #include "core/figure_text.h"
 #include "core/hash.h"
 #include "core/unicode.h"
@@ -28,7 +29,9 @@ std::vector<formats::ItemUse> item_uses(const Project& project) {
     for (const bake::AssembledPairing& made : project.pairings) {
         const Pairing& pairing = made.pairing;
         for (const ManifestHold& hold : made.holds) {
-            uses.push_back({hold.item, false, pairing.body->name, pairing.name});
+            if (!hold.visited) {
+                uses.push_back({hold.item, false, pairing.body->name, pairing.name});
+            }
         }
         if (made.outfit) {
             uses.push_back({made.outfit->set, true, pairing.body->name, pairing.name});
@@ -182,6 +185,8 @@ std::vector<Output> manifest_outputs(const Project& project, const ClipReport& r
                                              accepted[pairings[at].name],
                                              project.pairings[at].outfit});
                 list_mends(pairings[at], manifest.pairings.back());
+                manifest.pairings.back().spans = pairings[at].spans;
+                manifest.pairings.back().moves = measured_moves(pairings[at]);
             }
         }
         outputs.push_back({manifest_name(holder), formats::manifest_json(manifest)});

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "asset/pairing/moving.h"
 #include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
 #include "bake/generate/generated_item.h"
@@ -138,7 +139,13 @@ void show_pairing(Preview& preview, const PreviewRequest& request, const Recipe&
         held.item = in_wear_state(held.item, request.state);
     }
     const Model& body = pairing.body->model;
-    const Instant instant = preview_instant(body, request, usual_preview_clip(pairing));
+    Instant instant = preview_instant(body, request, usual_preview_clip(pairing));
+    if (!request.time) {
+        instant.time = std::max(instant.time, playbacks(pairing, instant.clip).front().from);
+    }
+    if (!wants_glb(request)) {
+        pairing = in_one_place(pairing, instant.clip, instant.time);
+    }
     // A bow is drawn in a picture of a clip that "drawn_in" names. A GLB has every clip.
     pairing = with_each_item_once(pairing, [&](const Attachment& drawn) {
         return !wants_glb(request) && !drawn.shape.is_swing() && !drawn.clips.empty() &&

@@ -24,7 +24,9 @@ std::string posed_glb(Model model, const Model& posed, const Instant& instant,
                       const PreviewRequest& request, const std::filesystem::path& source,
                       const formats::Folders& allowed, Warnings& warnings) {
     if (!request.clip.empty()) {
-        model.clips = {posed.clips[instant.clip]};
+        // The model's own copy may have more channels.
+        const int own = index_named(model.clips, posed.clips[instant.clip].name);
+        model.clips = {own == kNone ? posed.clips[instant.clip] : model.clips[own]};
     }
     return formats::textured_glb(model, source, allowed, warnings);
 }

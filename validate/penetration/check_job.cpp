@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "asset/pairing/moving.h"
 #include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
 #include "validate/penetration/rigged_item.h"
@@ -10,14 +11,14 @@ namespace haft::validate {
 namespace {
 
 // The nodes of a swing are numbered from `first_node`.
-PairSide side_of_item(const Surfaces& surfaces, const Attachment& attachment,
+PairSide side_of_item(const Surfaces& surfaces, const Attachment& attachment, int clip,
                       std::size_t first_node) {
     const ItemSurface& surface = surfaces.item(attachment);
     Deformer deformer = surface.deformers[0];
     deformer.node = attachment.bone;
     deformer.node_from_local = attachment.bone_from_item;
     // The grips ride on this deformer too, so its chord error must hold for them.
-    for (const HeldGrip& grip : attachment.grips) {
+    for (const HeldGrip& grip : grips_in(attachment, clip)) {
         for (const Vec3& end : {grip.cylinder.from, grip.cylinder.to}) {
             deformer.reach.add(end - grip.cylinder.radius);
             deformer.reach.add(end + grip.cylinder.radius);
@@ -50,9 +51,9 @@ PairGrip grip_against(const HeldGrip& grip, const ItemSurface& item, const BodyS
     return made;
 }
 
-bool is_holding_hand(const Attachment& attachment, const BodyLabel& label) {
+bool is_holding_hand(const Attachment& attachment, const BodyLabel& label, int clip) {
     return label.is_under(attachment.hand) ||
-           std::ranges::any_of(attachment.grips, [&label](const HeldGrip& grip) {
+           std::ranges::any_of(grips_in(attachment, clip), [&label](const HeldGrip& grip) {
                return label.is_under(grip.hand);
            });
 }
@@ -63,13 +64,16 @@ bool is_on_wall(const BodySurface& body, int label) {
     });
 }
 
+bool covers(const Touch& touch, int part, int clip) {
+    return touch.parts[part] && (clip == kNone ? touch.at_rest : touch.clips[clip]);
+}
+
 double body_limit_mm(const Attachment& attachment, int part, const BodySurface& body, int index,
                      int clip, Measure measure) {
     const BodyLabel& label = body.labels[index];
     std::optional<double> meant;
     for (const Touch& touch : attachment.touches) {
-        if (label.is_under(touch.bone) && touch.parts[part] &&
-            (clip == kNone ? touch.at_rest : touch.clips[clip])) {
+        if (label.is_under(touch.bone) && covers(touch, part, clip)) {
             meant = std::max(meant.value_or(0), touch.max_mm);
         }
     }
@@ -83,11 +87,28 @@ double body_limit_mm(const Attachment& attachment, int part, const BodySurface& 
     if (meant && measure == Measure::kMove && !is_on_wall(body, index)) {
         return 2 * *meant;
     }
-    return meant.value_or(is_holding_hand(attachment, label) ? limits.hand_mm : limits.held_mm);
+    return meant.value_or(is_holding_hand(attachment, label, clip) ? limits.hand_mm
+                                                                   : limits.held_mm);
 }
 
 // Between two items the stricter one's limit holds, and gear defers to what is held.
-double item_limit_mm(const Attachment& one, const Attachment& other) {
+// A contact is numbered by the one's part, then by the other's.
+double item_limit_mm(const Attachment& one, const Attachment& other, int contact, int clip,
+                     Measure measure) {
+    const int others = static_cast<int>(other.item->parts.size());
+    std::optional<double> meant;
+    const auto consult = [&](const Attachment& side, int part, const Attachment& touched) {
+        for (const Touch& touch : side.item_touches) {
+            if (touch.item == touched.item->name && covers(touch, part, clip)) {
+                meant = std::max(meant.value_or(0), touch.max_mm);
+            }
+        }
+    };
+    consult(one, contact / others, other);
+    consult(other, contact % others, one);
+    if (meant) {
+        return measure == Measure::kMove ? 2 * *meant : *meant;
+    }
     if (one.worn && other.worn) {
         return std::min(one.limits.worn_mm, other.limits.worn_mm);
     }
@@ -102,7 +123,8 @@ void for_each_meeting(const Pairing& pairing, const Visit& visit) {
     for (std::size_t one = 0; one < all.size(); ++one) {
         visit(all[one], nullptr);
         for (std::size_t two = one + 1; two < all.size(); ++two) {
-            if (are_shapes_of_one_item(all[one], all[two])) {
+            if (are_shapes_of_one_item(all[one], all[two]) ||
+                are_places_of_one_item(all[one], all[two])) {
                 continue;
             }
             // A finding is told from the side of an item's further shape, or else of the held item.
@@ -113,22 +135,31 @@ void for_each_meeting(const Pairing& pairing, const Visit& visit) {
     }
 }
 
-// A clip, and as much after it as a swing of either item lasts.
-CheckJob job_in_clip(const Pairing& pairing, const Attachment& attachment, const Attachment* other,
-                     int clip) {
-    CheckJob job{&pairing, &attachment, other, whole_clip(pairing, clip)};
-    for (const Attachment* side : {&attachment, other}) {
-        if (side != nullptr && side->shape.is_swing()) {
-            job.played.to = std::max(job.played.to, end_of_swing(*side, pairing.body->model));
+// A clip's end is put off for as long as a swing of either item lasts.
+CheckJob with_swings_played_out(CheckJob job) {
+    const Model& model = job.pairing->body->model;
+    const bool ends = job.played.to >= whole_clip(model, job.played.source).to;
+    for (const Attachment* side : {job.attachment, job.other}) {
+        if (ends && side != nullptr && side->shape.is_swing()) {
+            job.played.to = std::max(job.played.to, end_of_swing(*side, model));
         }
     }
     return job;
 }
 
-void add_if_both_there(std::vector<CheckJob>& jobs, CheckJob job) {
-    if (is_there_in(*job.attachment, job.played.source) &&
-        (job.other == nullptr || is_there_in(*job.other, job.played.source))) {
-        jobs.push_back(std::move(job));
+void add_while_both_there(std::vector<CheckJob>& jobs, const CheckJob& job) {
+    for (const Playback& stay : while_there(*job.attachment, job.played)) {
+        for (Playback& both :
+             job.other != nullptr ? while_there(*job.other, stay) : std::vector{stay}) {
+            // One item may leave a socket at the instant that another takes it.
+            const bool hands_over = job.other != nullptr && both.from == both.to &&
+                                    job.played.from < job.played.to && !job.other->home.empty() &&
+                                    !job.attachment->home.empty() &&
+                                    job.other->socket == job.attachment->socket;
+            if (!hands_over) {
+                jobs.push_back({job.pairing, job.attachment, job.other, std::move(both)});
+            }
+        }
     }
 }
 
@@ -158,22 +189,28 @@ std::pair<std::shared_ptr<const Model>, std::shared_ptr<const Clip>> CheckJob::a
 CollisionPair CheckJob::collision_pair(const Surfaces& surfaces) const {
     CollisionPair made;
     std::size_t nodes = pairing->body->model.nodes.size();
-    made.sides[kItemSide] = side_of_item(surfaces, *attachment, nodes);
+    made.sides[kItemSide] = side_of_item(surfaces, *attachment, played.source, nodes);
     const int parts = made.sides[kItemSide].labels;
     if (other != nullptr) {
         nodes += attachment->shape.is_swing() ? attachment->rig->skeleton.nodes.size() : 0;
-        made.sides[kOtherSide] = side_of_item(surfaces, *other, nodes);
-        made.rules.assign(other->item->parts.size() * parts,
-                          {static_cast<float>(item_limit_mm(*attachment, *other) * kMillimetre)});
-        // Plates of gear overlap each other as a matter of course.
-        if (!attachment->worn || !other->worn) {
-            made.through_rules = made.rules;
+        made.sides[kOtherSide] = side_of_item(surfaces, *other, played.source, nodes);
+        for (int contact = 0; contact < parts * made.sides[kOtherSide].labels; ++contact) {
+            const auto rule = [&](Measure measure) {
+                return ContactRule{static_cast<float>(
+                    item_limit_mm(*attachment, *other, contact, played.source, measure) *
+                    kMillimetre)};
+            };
+            made.rules.push_back(rule(Measure::kDepth));
+            // Plates of gear overlap each other as a matter of course.
+            if (!attachment->worn || !other->worn) {
+                made.through_rules.push_back(rule(Measure::kMove));
+            }
         }
         return made;
     }
     const BodySurface& body = surfaces.body(*pairing->body, *attachment);
     made.sides[kOtherSide] = {&body.tree, body.deformers, static_cast<int>(body.labels.size())};
-    for (const HeldGrip& grip : attachment->grips) {
+    for (const HeldGrip& grip : grips_in(*attachment, played.source)) {
         if (grip.hand != kNone) {
             made.grips.push_back(grip_against(grip, surfaces.item(*attachment), body));
         }
@@ -188,8 +225,8 @@ CollisionPair CheckJob::collision_pair(const Surfaces& surfaces) const {
                         ? kInfinity
                         : body_limit_mm(*attachment, part, body, index, played.source, measure);
                 return ContactRule{static_cast<float>(limit_mm * kMillimetre),
-                                   is_holding_hand(*attachment, label), label.piece, label.sheet,
-                                   label.region};
+                                   is_holding_hand(*attachment, label, played.source), label.piece,
+                                   label.sheet, label.region};
             };
             made.rules.push_back(rule(Measure::kDepth));
             made.through_rules.push_back(rule(Measure::kMove));
@@ -225,7 +262,7 @@ Finding CheckJob::finding(const Surfaces& surfaces, const ContactRecord& record,
         found.subject.other = id_of(*other);
         found.piece = name_in_finding(other->shape, other->item->name);
         found.bone = model.nodes[other->bone].name;
-        found.limit_mm = item_limit_mm(*attachment, *other);
+        found.limit_mm = item_limit_mm(*attachment, *other, record.contact, played.source, measure);
         return found;
     }
     const BodySurface& body = surfaces.body(*pairing->body, *attachment);
@@ -235,7 +272,8 @@ Finding CheckJob::finding(const Surfaces& surfaces, const ContactRecord& record,
     const FaceId face = worst.probe.side == kOtherSide ? worst.probe.face : worst.nearest;
     const TreeBlock& block = body.tree.blocks[body.tree.nodes[face.node].child[face.lane]];
     if (measure == Measure::kDepth) {
-        found.kind = is_holding_hand(*attachment, label) ? ContactKind::kHand : ContactKind::kBody;
+        found.kind = is_holding_hand(*attachment, label, played.source) ? ContactKind::kHand
+                                                                        : ContactKind::kBody;
     }
     set_part(found, part);
     found.subject.has_hand = attachment->hand != kNone;
@@ -251,15 +289,19 @@ std::vector<CheckJob> check_jobs(const Pairing& pairing) {
     for_each_meeting(pairing, [&](const Attachment& attachment, const Attachment* other) {
         // A swing ships whichever clips the pairing checks.
         if (attachment.shape.is_swing() && other == nullptr) {
-            jobs.push_back(job_in_clip(pairing, attachment, other, clip_of_swing(attachment)));
+            jobs.push_back(with_swings_played_out(
+                {&pairing, &attachment, other, whole_clip(pairing, clip_of_swing(attachment))}));
             return;
         }
         const bool worn = attachment.worn && (other == nullptr || other->worn);
         if (pairing.rest || worn) {
-            add_if_both_there(jobs, {&pairing, &attachment, other, whole_clip(model, kNone)});
+            add_while_both_there(jobs, {&pairing, &attachment, other, whole_clip(model, kNone)});
         }
         for (const int clip : pairing.clips) {
-            add_if_both_there(jobs, job_in_clip(pairing, attachment, other, clip));
+            for (const Playback& played : playbacks(pairing, clip)) {
+                add_while_both_there(
+                    jobs, with_swings_played_out({&pairing, &attachment, other, played}));
+            }
         }
     });
     return jobs;
@@ -268,7 +310,7 @@ std::vector<CheckJob> check_jobs(const Pairing& pairing) {
 std::vector<CheckJob> check_jobs(const Pairing& pairing, const Playback& played) {
     std::vector<CheckJob> jobs;
     for_each_meeting(pairing, [&](const Attachment& attachment, const Attachment* other) {
-        add_if_both_there(jobs, {&pairing, &attachment, other, played});
+        add_while_both_there(jobs, {&pairing, &attachment, other, played});
     });
     return jobs;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "asset/pairing/playing.h"
 #include "core/error.h"
 #include "geometry/animation/rigged_surface.h"
 #include "validate/penetration/search/timeline.h"
@@ -21,15 +22,15 @@ void require_solid_in_body(const Body& body, const RiggedSurface& surface) {
     }
 }
 
-void require_few_poses(const Body& body, const Clip& clip, std::optional<double> fps) {
-    const double seconds = clip.duration - clip.start;
+void require_few_poses(const Body& body, const Playback& played, std::optional<double> fps) {
+    const double seconds = played.to - played.from;
     const double poses = seconds * fps.value_or(1 / kLongestSegment);
     if (poses > kMostPosesInClip) {
         throw InputError(
             Where{.key = "bodies." + body.name},
             fmt::format(
                 R"("{}" lasts {:g} s, which is {:.0f} poses, and the limit on poses in a clip is {:.0f}; shorten it, "skip" it, or give a lower --fps)",
-                clip.name, seconds, poses, kMostPosesInClip));
+                played.keys->name, seconds, poses, kMostPosesInClip));
     }
 }
 
@@ -40,7 +41,9 @@ void require_checkable(std::span<const Pairing> pairings, std::optional<double> 
     for (const Pairing& pairing : pairings) {
         const Body& body = *pairing.body;
         for (const int clip : pairing.clips) {
-            require_few_poses(body, body.model.clips[clip], fps);
+            for (const Playback& played : playbacks(pairing, clip)) {
+                require_few_poses(body, played, fps);
+            }
         }
         require_solid_in_body(body, prepared.of(pairing.body));
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "asset/pairing/moving.h"
 #include "asset/pairing/shapes.h"
 #include "validate/penetration/body_regions.h"
 #include "validate/penetration/check_job.h"
@@ -31,6 +32,15 @@ JobResults gather_in_parallel(std::size_t count, const ResultsOf& results_of) {
         all.add(std::move(results));
     }
     return all;
+}
+
+void add_loadout(const Pairing& pairing, PairingResult& result) {
+    result.moves = measured_moves(pairing);
+    for (const auto& [clip, from, to] : pairing.spans) {
+        result.ranges.resize(pairing.clips.size());
+        result.ranges[std::ranges::find(pairing.clips, clip) - pairing.clips.begin()].push_back(
+            {from, to});
+    }
 }
 
 // A swing may be in a clip that the pairing skips, and may outlast its clip.
@@ -69,6 +79,7 @@ public:
             const Clip& keys = pairing.body->model.clips[clip];
             result.spans.push_back({keys.start, keys.duration});
         }
+        add_loadout(pairing, result);
         add_clips_of_swings(pairing, result);
         merge_results(search_all(jobs, Goal::kFindings), least_gap(), result);
         if (result.passed() && settings_.find_deepest) {

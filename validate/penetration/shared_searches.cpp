@@ -42,8 +42,13 @@ SharedSearches::SharedSearches(std::span<const Pairing> pairings) {
 }
 
 SharedSearches::Key SharedSearches::key_of(const CheckJob& job, Goal goal) const {
-    return {job.pairing->body.get(), numbers_.at(job.attachment),
-            job.other != nullptr ? numbers_.at(job.other) : kNone, job.played.source, goal};
+    return {job.pairing->body.get(),
+            numbers_.at(job.attachment),
+            job.other != nullptr ? numbers_.at(job.other) : kNone,
+            job.played.keys.get(),
+            job.played.from,
+            job.played.to,
+            goal};
 }
 
 }  // namespace haft::validate

@@ -31,7 +31,7 @@ public:
     }
 
 private:
-    using Key = std::tuple<const Body*, int, int, int, Goal>;
+    using Key = std::tuple<const Body*, int, int, const Clip*, double, double, Goal>;
 
     struct Entry {
         tbb::collaborative_once_flag done;

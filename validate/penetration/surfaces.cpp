@@ -16,6 +16,9 @@ std::vector<int> bones_that_matter(const Attachment& attachment) {
     for (const HeldGrip& grip : attachment.grips) {
         bones.push_back(grip.hand);
     }
+    for (const Handover& handover : attachment.handovers) {
+        bones.push_back(handover.grip.hand);
+    }
     for (const Touch& touch : attachment.touches) {
         bones.push_back(touch.bone);
     }

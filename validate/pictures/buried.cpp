@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "asset/pairing/moving.h"
 #include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
 #include "geometry/animation/bone_faces.h"
@@ -70,7 +71,7 @@ BuriedSide buried_body_side(const Model& model, const RiggedSurface& rigged, con
                         model.nodes[primitive.node].name == finding.piece);
     }
     std::vector<BoneFaces> hands;
-    for (const HeldGrip& grip : attachment.grips) {
+    for (const HeldGrip& grip : grips_in(attachment, finding.subject.clip)) {
         if (grip.hand != kNone && hands.size() < kMostMarkedGrips) {
             hands.emplace_back(model, grip.hand);
         }
@@ -98,10 +99,10 @@ BuriedSide buried_body_side(const Model& model, const RiggedSurface& rigged, con
     return side;
 }
 
-std::vector<Cylinder> grips_in_world(const Attachment& attachment, const Pose& pose) {
+std::vector<Cylinder> grips_in_world(const Attachment& attachment, const Pose& pose, int clip) {
     const Mat4 matrix = pose.world_from_node[attachment.bone] * attachment.bone_from_item;
     std::vector<Cylinder> grips;
-    for (const auto& [cylinder, hand] : attachment.grips) {
+    for (const auto& [cylinder, hand] : grips_in(attachment, clip)) {
         if (hand != kNone && grips.size() < kMostMarkedGrips) {
             grips.push_back({transform_point(matrix, cylinder.from),
                              transform_point(matrix, cylinder.to),
@@ -148,7 +149,7 @@ Mesh buried_surface(const Pairing& pairing, const SurfaceCache& prepared, const 
     if (!finding.subject.other) {
         return mark(
             buried_body_side(model, prepared.of(pairing.body), pose, attachment, part, finding),
-            grips_in_world(attachment, pose));
+            grips_in_world(attachment, pose, finding.subject.clip));
     }
     Mesh marked;
     for (const Attachment& other : pairing.attachments) {

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "asset/pairing/moving.h"
 #include "asset/pairing/shapes.h"
 #include "validate/pictures/views.h"
 
@@ -43,6 +44,14 @@ std::vector<Picture> planned_pictures(const Pairing& pairing, const PairingResul
     return pictures;
 }
 
+// An item that moves is shown on this socket alone.
+Drawing draw_grip_in_place(const Pairing& pairing, const SurfaceCache& prepared, std::size_t at) {
+    const AttachmentId id = id_of(pairing.attachments[at]);
+    const Pairing placed = in_one_place(pairing, kNone, 0, {&id, 1});
+    const auto held = std::ranges::find(placed.attachments, id, id_of);
+    return draw_grip(placed, prepared, held - placed.attachments.begin());
+}
+
 }  // namespace
 
 std::vector<DrawnPicture> draw_pictures(const Pairing& pairing, const PairingResult& result,
@@ -55,11 +64,15 @@ std::vector<DrawnPicture> draw_pictures(const Pairing& pairing, const PairingRes
         const Finding* finding = picture.finding ? &result.findings[*picture.finding] : nullptr;
         Drawing drawing = finding != nullptr
                               ? draw_finding(as_in_finding(pairing, *finding), prepared, *finding)
-                              : draw_grip(shown, prepared, at);
+                              : draw_grip_in_place(shown, prepared, at);
         picture.pairing = pairing.name;
         picture.caption = std::move(drawing.caption);
         drawn[at] = {std::move(picture), std::move(drawing.image)};
     });
+    // Two of one item may each visit a socket, and look the same there.
+    std::set<std::string> paths;
+    std::erase_if(drawn,
+                  [&](const DrawnPicture& one) { return !paths.insert(one.picture.path).second; });
     return drawn;
 }
 

@@ -1,11 +1,37 @@
 #include "formats/gltf/write/preview_glb.h"
 
+#include <algorithm>
+
+#include "asset/pairing/playing.h"
 #include "core/files.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/edit/whole_gltf.h"
 #include "formats/gltf/write/model_writer.h"
 
 namespace haft::formats {
+namespace {
+
+// Keys that scale an item's node to nothing outside the stretches in which it is there.
+Channel presence_channel(int node, const Vec3& scale, const Clip& clip,
+                         const std::vector<Playback>& stretches) {
+    Channel keys{node, Property::kScale, 0, Interpolation::kStep, {clip.start}, {Vec4(0)}};
+    const auto set = [&](double time, const Vec3& value) {
+        if (static_cast<float>(time) > static_cast<float>(keys.times.back())) {
+            keys.times.push_back(time);
+            keys.values.emplace_back();
+        }
+        keys.values.back() = Vec4(value, 0);
+    };
+    for (const Playback& played : stretches) {
+        set(played.from, scale);
+        if (played.to < clip.duration) {
+            set(played.to, Vec3(0));
+        }
+    }
+    return keys;
+}
+
+}  // namespace
 
 Model holding_model(const Pairing& pairing) {
     Model model = pairing.body->model;
@@ -25,6 +51,19 @@ Model holding_model(const Pairing& pairing) {
         model.primitives.push_back(
             {static_cast<int>(model.nodes.size()), material, shipped_mesh(*held.item)});
         model.nodes.push_back({held.item->name, held.bone, decompose(held.bone_from_item)});
+        Vec3& scale = model.nodes.back().rest.scale;
+        for (std::size_t at = 0; at < pairing.clips.size(); ++at) {
+            const int clip = pairing.clips[at];
+            if (!held.home.empty() ||
+                (!held.worn && std::ranges::count(pairing.spans, clip, &ClipSpan::clip) > 0)) {
+                model.clips[at].channels.push_back(
+                    presence_channel(model.primitives.back().node, scale, model.clips[at],
+                                     playbacks(pairing, held, clip)));
+            }
+        }
+        if (!is_there_at(held, kNone, 0)) {
+            scale = Vec3(0);
+        }
     }
     return model;
 }

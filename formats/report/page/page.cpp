@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/report/loadout.h"
 #include "formats/report/page/html.h"
 #include "formats/report/page/sections.h"
 #include "formats/report/plots/plot_files.h"
@@ -90,6 +91,9 @@ std::string notes_section(std::span<const PairingOutcome> pairings) {
         };
         for (const std::string& warning : result.warnings) {
             add("warning", escaped(warning));
+        }
+        for (const std::string& note : loadout_notes(result)) {
+            add("used", escaped(note));
         }
         for (const std::string& assumption : result.assumptions) {
             add("assumed", escaped(assumption));
