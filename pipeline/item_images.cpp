@@ -42,7 +42,7 @@ std::vector<Finish> encoded_finishes(const std::string& name, std::vector<bake::
 void decode_first_looks(std::span<std::shared_ptr<const BakedItem>> items) {
     std::vector<Material*> materials;
     for (std::shared_ptr<const BakedItem>& item : items) {
-        if (item->finish) {
+        if (item && item->finish) {
             materials.push_back(&unshared(unshared(item).finish).looks.front().material);
         }
     }

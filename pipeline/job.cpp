@@ -150,7 +150,7 @@ std::string baseline_path_in_report(const std::filesystem::path& baseline,
 Output draw_page(const formats::StoredReport& checked, const Recipe& recipe, const Scope& whole,
                  LazyProject& project, std::vector<Picture>& pictures) {
     const ClipReport& report = checked.report;
-    pictures = project.derive("the pictures", draw_report, report);
+    pictures = project.derive_dressed("the pictures", draw_report, report);
     std::vector<Picture> sheets;
     if (!whole.sprites.empty()) {
         sheets = project.derive("the sprites' pictures", draw_sprites, report.holds);

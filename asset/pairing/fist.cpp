@@ -245,4 +245,14 @@ Instant most_closed_instant(const Model& model, const HandSocket& socket) {
     return tightest;
 }
 
+std::vector<double> hand_spreads(const Model& model, const HandSocket& socket,
+                                 std::span<const Pose> poses) {
+    const std::vector<Primitive> probes = fist_probes(model, socket.hand);
+    std::vector<double> spreads(poses.size());
+    std::ranges::transform(poses, spreads.begin(), [&](const Pose& pose) {
+        return hand_spread(model, socket, probes, pose).about_socket;
+    });
+    return spreads;
+}
+
 }  // namespace haft

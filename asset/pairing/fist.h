@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "asset/item/grip.h"
 #include "geometry/animation/pose.h"
@@ -32,5 +34,10 @@ struct Instant {
 /// When the hand is gathered most tightly around the socket, among the rest pose and a few evenly
 /// spaced times of each clip. A hand that never changes shape gives the rest pose.
 [[nodiscard]] Instant most_closed_instant(const Model& model, const HandSocket& socket);
+
+/// For each pose, the mean squared distance of the hand's skin from the socket. It is least where
+/// the hand is closed around it.
+[[nodiscard]] std::vector<double> hand_spreads(const Model& model, const HandSocket& socket,
+                                               std::span<const Pose> poses);
 
 }  // namespace haft

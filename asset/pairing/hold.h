@@ -1,11 +1,18 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "asset/pairing/pairing.h"
 #include "geometry/animation/pose.h"
+#include "geometry/query/mesh_gap.h"
 
 // How far an item is from where it belongs, at one pose. The check bounds these over time.
 
 namespace haft {
+
+/// A second hand may be this much of its fist's width off its grip, where there is no `slack_mm`.
+constexpr double kUsualSlack = 0.3;
 
 /// Two points of the body's world, and the metres between them.
 struct Gap {
@@ -16,6 +23,9 @@ struct Gap {
 
 [[nodiscard]] Mat4 world_from_item(const Attachment& attachment, const Pose& pose);
 
+/// Whether a pose scales the item to next to nothing, which is how a clip puts it away.
+[[nodiscard]] bool is_put_away(const Attachment& attachment, const Pose& pose);
+
 /// From the hole of the fist to the axis of the grip that its hand holds, between the grip's ends.
 /// An item without a grip is held on its own x axis. `held.hole` must be set.
 [[nodiscard]] Gap slack_at(const Attachment& held, const Pose& pose);
@@ -23,15 +33,36 @@ struct Gap {
 /// The same, of a second hand.
 [[nodiscard]] Gap slack_at(const Attachment& held, const SecondHand& second, const Pose& pose);
 
-/// The height of the plane that a body stands on at rest.
-[[nodiscard]] double ground_height(const Model& body);
+/// The box of a body's skin. At rest, the body stands on its underside, which is the ground.
+[[nodiscard]] Box body_bounds(const Model& body, const Pose& pose);
 
-/// How far the item's lowest point is below `ground`, which is negative above it. Where the body
-/// itself is lower, as when it swims, the ground is at the body's lowest point.
-[[nodiscard]] Gap depth_under_ground(const Model& body, double ground, const Attachment& attachment,
-                                     const Pose& pose);
+/// Whether a clip has a ground. It has none if the body itself goes far under it, as in swimming.
+[[nodiscard]] bool has_ground(const Model& body, const Clip& keys);
 
-/// Between the nearest points of the item and the body, or 0 where they meet.
-[[nodiscard]] Gap gap_at(const Model& body, const Attachment& attachment, const Pose& pose);
+/// How far the lowest of `points` is below the height `ground`, which is negative above it.
+[[nodiscard]] Gap depth_under_ground(double ground, std::span<const Vec3> points,
+                                     const Mat4& world_from_points);
+
+/// Measures from a rigid item to a body's skin, or to the part of it that a hand moves. Both must
+/// outlive it, and it serves one thread.
+class SkinGap {
+public:
+    struct Nearest {
+        Gap gap;             ///< 0 where they meet, or where one holds the other.
+        Triangle corners{};  ///< Of the skin at `gap.anchor`, numbered through all primitives.
+        Vec3 weights{0};
+        bool nested = false;
+    };
+
+    SkinGap(const Model& body, const Attachment& attachment, int hand = kNone);
+
+    /// It asks whether one holds the other only where they are more than `enough` metres apart.
+    [[nodiscard]] Nearest at(const Pose& pose, double enough = 0);
+
+private:
+    const Model& body_;
+    const Attachment& attachment_;
+    std::optional<MeshGap> meshes_;  ///< Absent where either has no triangle.
+};
 
 }  // namespace haft

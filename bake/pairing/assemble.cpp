@@ -14,6 +14,7 @@
 #include "bake/pairing/open_hand.h"
 #include "bake/pairing/outfit.h"
 #include "bake/pairing/ranges.h"
+#include "bake/pairing/second_hands.h"
 #include "bake/pairing/slips.h"
 #include "bake/pairing/socket.h"
 #include "core/names.h"
@@ -44,15 +45,6 @@ std::vector<int> choose_clips(const UsedRecipe& used, const Body& body, bool res
     return clips;
 }
 
-// A second grip's hand names a bone, or a socket, whose name can be the same on every rig.
-int second_hand(const Holder& holder, const Name& name) {
-    const int socket = index_named(holder.sockets, name.value);
-    if (socket != kNone && bones_named(holder.body->model, name.value).empty()) {
-        return holder.sockets[socket].hand;
-    }
-    return find_bone(*holder.body, name);
-}
-
 std::vector<HeldGrip> held_grips(const BakedItem& item, double scale, const Socket& socket,
                                  const Holder& holder) {
     std::vector<HeldGrip> grips;
@@ -60,7 +52,7 @@ std::vector<HeldGrip> held_grips(const BakedItem& item, double scale, const Sock
         return grips;
     }
     for (const Grip& grip : item.grips) {
-        const int hand = grip.hand ? second_hand(holder, *grip.hand) : socket.hand;
+        const int hand = grip.hand ? hand_named(holder, *grip.hand) : socket.hand;
         if (hand != kNone) {
             grips.push_back({grip.cylinder, hand});
         }
@@ -157,6 +149,9 @@ ResolvedCheck resolve_check(const Recipe& recipe, const PlannedPairing& plan, in
         check.limits.hand_mm = level.hand_mm.value_or(check.limits.hand_mm);
         check.limits.held_mm = level.held_mm.value_or(check.limits.held_mm);
         check.limits.worn_mm = level.worn_mm.value_or(check.limits.worn_mm);
+        check.limits.slack_mm = level.slack_mm.value_or(check.limits.slack_mm);
+        check.limits.gap_mm = level.gap_mm.value_or(check.limits.gap_mm);
+        check.limits.ground_mm = level.ground_mm.value_or(check.limits.ground_mm);
         check.rest = level.rest.value_or(check.rest);
     }
     return check;
@@ -266,6 +261,11 @@ AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& pl
                           .bone_from_item = to_matrix(placement),
                           .grips = held_grips(item, scale, socket, holder),
                           .limits = check.limits});
+        // "grip": [] says that no fist closes around it.
+        if (const auto& grips = recipe.items[hold.item].grips; !grips || !grips->empty()) {
+            shapes.front().hole = socket.hole;
+        }
+        shapes.front().second_hands = second_hands_of(shapes.front(), holder);
         if (const auto& generate = recipe.items[hold.item].generate; generate && generate->bow) {
             shapes.push_back(
                 drawn_attachment(shapes.front(), rigs[hold.item], recipe.items[hold.item], body));
@@ -285,8 +285,8 @@ AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& pl
             return made;
         }
         warn_of_hold(body, shapes.front(), recipe.items[hold.item], hold.fit, made.warnings);
-        made.holds.push_back(
-            {socket.name, item.name, socket.bone, hold.fit, placement, hold.visited});
+        made.holds.push_back({socket.name, item.name, socket.bone, hold.fit, placement,
+                              hold.visited, shapes.front().second_hands});
         if (item.grip_assumed && socket.hand != kNone) {
             made.assumptions.push_back(
                 assumed_grip_note(shapes.front(), recipe.items[hold.item].size));

@@ -57,6 +57,11 @@ public:
             for (const TouchRecipe& touch : recipe_.items[item].touches) {
                 add_misses(touch.clips, plan.body, uses_of_item_.at(item), warnings);
             }
+            if (const auto& grips = recipe_.items[item].grips) {
+                for (const Grip& grip : *grips) {
+                    require(grip.clips, plan.body, uses_of_item_.at(item));
+                }
+            }
             if (const Globs* drawn_in = drawn_in_of(recipe_.items[item])) {
                 vet_drawn_in(*drawn_in, item, plan.body, warnings);
             }

@@ -13,7 +13,7 @@ namespace haft::bake {
 using BodyLoader = std::function<const Body&(int)>;
 
 /// Looks for globs of clips that match nothing on any of the bodies that share their list. Throws
-/// InputError where that would leave something unchecked: in "clips" and "drawn_in". Otherwise it
+/// InputError where that would leave something unchecked: in any "clips" or "drawn_in". Else it
 /// gives the warnings of each of `pairings`. Other bodies than theirs are asked for only on a miss.
 [[nodiscard]] std::vector<Warnings> vet_clip_globs(const Recipe& recipe,
                                                    std::span<const PlannedPairing> pairings,

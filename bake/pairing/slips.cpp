@@ -6,8 +6,8 @@
 #include <cmath>
 #include <vector>
 
+#include "asset/pairing/hold.h"
 #include "asset/pairing/playing.h"
-#include "geometry/animation/bone_faces.h"
 #include "geometry/animation/pose.h"
 #include "geometry/query/triangle_tree.h"
 
@@ -24,19 +24,11 @@ constexpr double kReachToBounds = 1.25;
 constexpr double kReachToSurface = 2;
 
 constexpr double kWidestGap = 0.25;     // Of the fist's width.
-constexpr double kGapPrecision = 0.02;  // Of the gap that is allowed.
 constexpr double kPosesPerSecond = 15;  // An item that is held stays longer than one of these.
 constexpr double kMostPosesInClip = 60;
 
 double size_at_rest(const Model& model) {
-    const Pose rest = rest_pose(model);
-    Box box;
-    for (const Primitive& primitive : model.primitives) {
-        for (const Vec3& point : posed_positions(model, primitive, rest)) {
-            box.add(point);
-        }
-    }
-    return box.longest_side();
+    return body_bounds(model, rest_pose(model)).longest_side();
 }
 
 double distance_to(const TriangleTree& surface, const Vec3& point) {
@@ -56,33 +48,6 @@ bool encloses(const Mesh& mesh, const TriangleTree& surface, const Vec3& point) 
         winding += glm::dot(normal, direction) > 0 ? 1 : -1;
     }
     return winding > 0;
-}
-
-// The distance from a triangle to a surface, or any distance within `enough` where there is one.
-// Above `enough` it may be overstated. A triangle is halved while some point of it could be nearer.
-double gap_to(const TriangleTree& surface, const TreeTriangle& corners, double enough) {
-    const Vec3 centre = (corners[0] + corners[1] + corners[2]) / 3.0;
-    const double gap = distance_to(surface, centre);
-    double radius = 0;
-    std::size_t longest = 0;
-    const auto side = [&](std::size_t at) {
-        return glm::distance(corners[at], corners[(at + 1) % 3]);
-    };
-    for (std::size_t at = 0; at < 3; ++at) {
-        radius = std::max(radius, glm::distance(centre, corners[at]));
-        longest = side(at) > side(longest) ? at : longest;
-    }
-    if (gap <= enough || !(gap - radius <= enough)) {
-        return gap;
-    }
-    if (radius <= kGapPrecision * enough) {
-        return gap - radius;
-    }
-    const std::size_t end = (longest + 1) % 3;
-    std::array halves{corners, corners};
-    halves[0][longest] = halves[1][end] = (corners[longest] + corners[end]) / 2.0;
-    const double first = gap_to(surface, halves[0], enough);
-    return first <= enough ? first : std::min(first, gap_to(surface, halves[1], enough));
 }
 
 // A grip may stand a little off its item, as it does behind a shield whose handle is not modelled.
@@ -109,71 +74,6 @@ bool grip_misses_item(const Cylinder& grip, const Mesh& item) {
     }
     return !encloses(item, surface, grip.from);
 }
-
-/// Measures from a hand's skin to the item that it holds.
-class HandGap {
-public:
-    HandGap(const Model& model, const Attachment& held)
-        : model_(model),
-          held_(held),
-          surface_(held.item->mesh.positions, held.item->mesh.triangles),
-          item_box_(bounds(held.item->mesh.positions)) {
-        for (const Primitive& primitive : model.primitives) {
-            std::vector<Triangle>& triangles = triangles_.emplace_back(primitive.mesh.triangles);
-            if (held.hand != kNone) {
-                const std::vector<double> weights = weight_under(model, primitive, held.hand);
-                std::erase_if(triangles, [&](const Triangle& corners) {
-                    return weights[corners[0]] + weights[corners[1]] + weights[corners[2]] <
-                           3 * kLeastBoneWeight;
-                });
-            }
-        }
-    }
-
-    /// In metres, as `gap_to` gives it. It is 0 where either encloses the other, and for an item
-    /// that the pose scales to nothing.
-    [[nodiscard]] double at(const Pose& pose, double enough) const {
-        const Mat4 world_from_item = pose.world_from_node[held_.bone] * held_.bone_from_item;
-        const double scale = std::cbrt(std::abs(glm::determinant(world_from_item)));
-        if (!(scale * item_box_.longest_side() > 2 * kMillimetre)) {
-            return 0;
-        }
-        const Mat4 item_from_world = glm::inverse(world_from_item);
-        double gap = kInfinity;
-        Box hand;
-        std::optional<Vec3> on_hand;
-        for (std::size_t index = 0; index < triangles_.size(); ++index) {
-            if (triangles_[index].empty()) {
-                continue;
-            }
-            const std::vector<Vec3> points =
-                posed_positions(model_, model_.primitives[index], pose);
-            for (const Triangle& triangle : triangles_[index]) {
-                TreeTriangle corners;
-                for (std::size_t corner = 0; corner < 3; ++corner) {
-                    corners[corner] = transform_point(item_from_world, points[triangle[corner]]);
-                    hand.add(corners[corner]);
-                }
-                on_hand = corners[0];
-                gap = std::min(gap, scale * gap_to(surface_, corners, enough / scale));
-                if (gap <= enough) {
-                    return gap;
-                }
-            }
-        }
-        const bool in_hand = held_.hand != kNone &&
-                             glm::all(glm::lessThanEqual(hand.min, item_box_.min)) &&
-                             glm::all(glm::lessThanEqual(item_box_.max, hand.max));
-        return in_hand || (on_hand && encloses(held_.item->mesh, surface_, *on_hand)) ? 0 : gap;
-    }
-
-private:
-    const Model& model_;
-    const Attachment& held_;
-    TriangleTree surface_;
-    Box item_box_;
-    std::vector<std::vector<Triangle>> triangles_;  ///< The hand's, by primitive.
-};
 
 std::vector<Playback> instants_of(const Pairing& pairing, const Attachment& held) {
     std::vector<Playback> instants =
@@ -227,10 +127,10 @@ std::optional<std::string> floating_slip(const Pairing& pairing, const Attachmen
     }
     const double allowed = kWidestGap * (socket.hand_width ? *socket.hand_width
                                                            : kUsualFist * size_at_rest(body.model));
-    const HandGap gap(body.model, held);
+    SkinGap gap(body.model, held, held.hand);
     double least = kInfinity;
     for (const Playback& instant : instants) {
-        least = std::min(least, gap.at(first_pose(body.model, instant), allowed));
+        least = std::min(least, gap.at(first_pose(body.model, instant), allowed).gap.distance);
         if (least <= allowed) {
             return std::nullopt;
         }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "asset/pairing/fist.h"
+#include "asset/pairing/fist_hole.h"
 #include "bake/pairing/lookup.h"
 #include "bake/pairing/trunk.h"
 #include "geometry/math/shear.h"
@@ -99,11 +100,9 @@ Instant named_instant(const FistPose& pose, const Body& body) {
     return {clip, pose.time.value};
 }
 
-void measure_socket_fist(Socket& socket, const SocketRecipe& recipe, const Body& body) {
-    const Model& model = body.model;
+void measure_socket_fist(Socket& socket, const SocketRecipe& recipe, const Model& model,
+                         const Instant& instant) {
     const HandSocket hand{socket.bone, socket.hand, socket.bone_from_socket};
-    const Instant instant = recipe.fist_pose ? named_instant(*recipe.fist_pose, body)
-                                             : most_closed_instant(model, hand);
     socket.fist = measure_fist(model, hand, pose_at(model, instant));
     if (!socket.fist || !(socket.fist->width > 0)) {
         throw InputError(recipe.where,
@@ -142,17 +141,23 @@ Socket prepare_socket(const SocketRecipe& recipe, const Body& body, bool needs_f
     socket.world_from_bone = rest_pose(body.model).world_from_node[socket.bone];
     socket.bone_from_socket = socket_without_rest_scale(socket.world_from_bone, recipe);
     socket.hand = recipe.mount ? kNone : find_hand(recipe, body, socket.bone, warnings);
-    if (!recipe.mount && (recipe.fist_pose || (needs_fist && !recipe.fist))) {
-        measure_socket_fist(socket, recipe, body);
+    if (recipe.mount) {
+        return socket;
+    }
+    const HandSocket hand{socket.bone, socket.hand, socket.bone_from_socket};
+    const Instant instant = recipe.fist_pose ? named_instant(*recipe.fist_pose, body)
+                                             : most_closed_instant(body.model, hand);
+    if (recipe.fist_pose || (needs_fist && !recipe.fist)) {
+        measure_socket_fist(socket, recipe, body.model, instant);
     }
     if (socket.hand != kNone) {
-        const HandSocket hand{socket.bone, socket.hand, socket.bone_from_socket};
-        const std::optional<Fist> fist =
-            socket.fist ? socket.fist
-                        : measure_fist(body.model, hand,
-                                       pose_at(body.model, most_closed_instant(body.model, hand)));
-        if (fist) {
+        const Pose closed = pose_at(body.model, instant);
+        if (const auto fist = socket.fist ? socket.fist : measure_fist(body.model, hand, closed)) {
             socket.hand_width = fist->width;
+        }
+        socket.hole = measure_hole(body.model, hand, closed);
+        if (socket.hole) {
+            socket.hole->width = socket.hand_width.value_or(0);
         }
     }
     return socket;

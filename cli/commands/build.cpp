@@ -52,7 +52,8 @@ void print_job(const pipeline::Job& job, const pipeline::JobResult& result,
         std::ranges::for_each(result.item_summaries, print_result);
     }
     if (!verdict.outcomes.empty()) {
-        print_check(verdict, (folder / pipeline::kClipReportName).string(), options);
+        print_check(verdict, job.recipe == pipeline::Job().recipe ? "" : job.recipe,
+                    (folder / pipeline::kClipReportName).string(), options);
     }
     if (verdict.failure && result.shards_joined > 0) {
         std::ranges::for_each(verdict.failure->details, log_error);

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
+#include <span>
 
 #include "cli/terminal/log.h"
 #include "core/figure_text.h"
@@ -12,41 +14,48 @@
 namespace haft::cli {
 namespace {
 
+using formats::Cause;
 using formats::Outcome;
 using formats::Problem;
 using formats::RunVerdict;
-using formats::Status;
 
 // Of pairings, and again of holds.
 constexpr std::size_t kOutcomesShown = 10;
-constexpr std::size_t kProblemsShown = 3;
+constexpr std::size_t kCausesShown = 6;
 constexpr std::size_t kMendedShown = 5;
 
-// The worst of some problems that share a line, and how many they are.
-struct ProblemGroup {
-    const Problem* worst = nullptr;
+// The worst of each outcome and remedy, so that one bad pairing does not fill the screen, and then
+// the next worst. Each kind is shown once however it ranks, since it has a remedy of its own.
+std::vector<bool> choose_causes(std::span<const Cause* const> causes) {
+    std::vector<bool> chosen(causes.size());
     std::size_t count = 0;
-};
-
-std::vector<ProblemGroup> group_failures(const Outcome& outcome) {
-    std::vector<ProblemGroup> groups;
-    for (const Problem& problem : outcome.problems) {
-        const auto same = std::ranges::find_if(groups, [&](const ProblemGroup& group) {
-            return group.worst->kind == problem.kind && group.worst->alike == problem.alike &&
-                   (!problem.alike.empty() || problem.status == Status::kUndecided);
-        });
-        if (is_failure(problem.status)) {
-            ++(same != groups.end() ? *same : groups.emplace_back(ProblemGroup{&problem})).count;
-        }
+    std::set<std::pair<const Outcome*, std::string>> remedies;
+    std::set<std::string> kinds;
+    for (std::size_t at = 0; at < causes.size(); ++at) {
+        const Cause& cause = *causes[at];
+        const bool is_new = remedies.emplace(cause.outcome, cause.remedy).second;
+        const bool is_minor = cause.severity == Severity::kHidden && count >= kCausesShown;
+        chosen[at] = (kinds.insert(cause.problems.front()->kind).second && !is_minor) ||
+                     (is_new && count < kCausesShown);
+        count += chosen[at] ? 1 : 0;
     }
-    return groups;
+    for (std::size_t at = 0; at < causes.size() && count < kCausesShown; ++at) {
+        count += chosen[at] ? 0 : 1;
+        chosen[at] = true;
+    }
+    return chosen;
 }
 
-std::string group_remark(const ProblemGroup& group) {
-    if (group.worst->status == Status::kUndecided) {
-        return fmt::format(" ({} in all); give it more room, or sample with --fps", group.count);
+Line cause_line(const Cause& cause) {
+    const std::string text = cause.outcome->name + ": " + cause.text;
+    const Finding* finding = cause.problems.front()->finding;
+    if (finding == nullptr) {
+        return text;
     }
-    return group.count > 1 ? " (also in " + counted(group.count - 1, "other clip") + ")" : "";
+    const std::array colors{Color::kPlain, Color::kYellow, Color::kRed};
+    return {text + " [", colors.at(static_cast<std::size_t>(cause.severity)),
+            formats::severity_name(cause.severity),
+            finding->clip ? fmt::format(", frame {}]", finding->frame) : "]"};
 }
 
 std::string pass_remark(const Outcome& outcome) {
@@ -67,8 +76,11 @@ std::string pass_remark(const Outcome& outcome) {
 
 class CheckSummary {
 public:
-    CheckSummary(const RunVerdict& verdict, const CommonOptions& options)
-        : verdict_(verdict), quiet_(options.quiet), full_(options.verbose && !options.quiet) {
+    CheckSummary(const RunVerdict& verdict, const std::string& recipe, const CommonOptions& options)
+        : verdict_(verdict),
+          causes_(formats::causes_of(verdict, recipe)),
+          quiet_(options.quiet),
+          full_(options.verbose && !options.quiet) {
         for (const Outcome& outcome : verdict.outcomes) {
             if (outcome.pairing != nullptr) {
                 pairings_.push_back(outcome.pairing);
@@ -97,12 +109,13 @@ public:
         const auto is_chosen = [holds](const Outcome& one) {
             return (one.hold != nullptr) == holds;
         };
-        std::size_t failures = 0;
-        for (const Outcome* outcome : verdict_.failed()) {
-            if (is_chosen(*outcome) && (++failures <= kOutcomesShown || full_)) {
-                print_failure(*outcome);
+        std::vector<const Cause*> failures;
+        for (const Cause& cause : causes_) {
+            if (is_chosen(*cause.outcome) && is_failure(cause.problems.front()->status)) {
+                failures.push_back(&cause);
             }
         }
+        print_failures(failures);
         const auto count =
             static_cast<std::size_t>(std::ranges::count_if(verdict_.outcomes, is_chosen));
         if (full_ || (!quiet_ && verdict_.passed() && count <= kOutcomesShown)) {
@@ -139,49 +152,86 @@ public:
             mode = verdict_.fps ? fmt::format(" (sampled at {:g} fps)", *verdict_.fps)
                                 : " (continuous)";
         }
-        std::size_t findings = 0;
-        for (const Outcome& outcome : verdict_.outcomes) {
-            findings += std::ranges::count(outcome.problems, Status::kFailed, &Problem::status);
-        }
-        const std::size_t hidden = findings - findings_shown_;
+        const std::size_t hidden =
+            std::ranges::count_if(
+                causes_,
+                [](const Cause& cause) { return is_failure(cause.problems.front()->status); }) -
+            causes_shown_;
         print_result(verdict_line(
             verdict_.subject + " ", verdict_.passed(),
             fmt::format("{}; {} {}", mode,
-                        hidden == 0 ? "see" : counted(hidden, "more finding") + " in", path)));
+                        hidden == 0 ? "see" : counted(hidden, "more problem") + " in", path)));
     }
 
 private:
-    void print_failure(const Outcome& outcome) {
-        const std::vector<ProblemGroup> groups = group_failures(outcome);
-        std::set<std::string> kinds_shown;
-        for (std::size_t at = 0; at < groups.size(); ++at) {
-            const Problem& worst = *groups[at].worst;
-            if (kinds_shown.insert(worst.kind).second || at < kProblemsShown || full_) {
-                print_result(outcome.name + ": " + worst.text + group_remark(groups[at]));
-                findings_shown_ += worst.status == Status::kFailed ? 1 : 0;
-                hints_.insert(worst.hints.begin(), worst.hints.end());
+    // Causes that one remedy may clear stand together above it.
+    void print_failures(std::span<const Cause* const> causes) {
+        std::vector<bool> due = full_ ? std::vector(causes.size(), true) : choose_causes(causes);
+        std::set<const Outcome*> named;
+        for (std::size_t first = 0; first < causes.size(); ++first) {
+            const std::string& remedy = causes[first]->remedy;
+            if (!due[first]) {
+                continue;
             }
+            for (std::size_t at = first; at < causes.size(); ++at) {
+                if (due[at] && (at == first || (!remedy.empty() && causes[at]->remedy == remedy))) {
+                    due[at] = false;
+                    named.insert(causes[at]->outcome);
+                    print_cause(*causes[at]);
+                }
+            }
+            if (!remedy.empty()) {
+                print_result({"  ", Color::kCyan, "try:", " " + remedy});
+            }
+        }
+        std::string others;
+        std::size_t count = 0;
+        for (const Cause* cause : causes) {
+            if (named.insert(cause->outcome).second && ++count <= kOutcomesShown) {
+                others += (count == 1 ? "also failing: " : ", ") + cause->outcome->name;
+            }
+        }
+        if (count > 0) {
+            print_result(others + (count > kOutcomesShown
+                                       ? fmt::format(" and {} more", count - kOutcomesShown)
+                                       : ""));
         }
     }
 
+    void print_cause(const Cause& cause) {
+        const Problem& worst = *cause.problems.front();
+        const Line line = cause_line(cause);
+        // One item in each hand can fail in the very same words.
+        if (lines_.insert(line.before).second) {
+            print_result(line);
+        }
+        ++causes_shown_;
+        hints_.insert(worst.hints.begin(), worst.hints.end());
+    }
+
     const RunVerdict& verdict_;
+    std::vector<Cause> causes_;
     bool quiet_;
     bool full_;
     std::vector<const PairingResult*> pairings_;
     std::set<formats::Hint> hints_;
-    std::size_t findings_shown_ = 0;
+    std::set<std::string> lines_;
+    std::size_t causes_shown_ = 0;
 };
 
 }  // namespace
 
-void print_check(const RunVerdict& verdict, const std::string& report_path,
-                 const CommonOptions& options) {
-    CheckSummary summary(verdict, options);
-    if (!options.quiet) {
+void print_check(const RunVerdict& verdict, const std::string& recipe,
+                 const std::string& report_path, const CommonOptions& options) {
+    CheckSummary summary(verdict, recipe, options);
+    if (!options.quiet && verdict.passed()) {
         summary.print_assumptions();
     }
     summary.print_outcomes(false);
     summary.print_outcomes(true);
+    if (!options.quiet && !verdict.passed()) {
+        summary.print_assumptions();
+    }
     if (!options.quiet) {
         summary.print_advice();
     }

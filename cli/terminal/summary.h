@@ -7,8 +7,9 @@
 
 namespace haft::cli {
 
-/// Prints a few lines for each pairing and hold, the deepest failure first, and then the verdict.
-void print_check(const formats::RunVerdict& verdict, const std::string& report_path,
-                 const CommonOptions& options);
+/// Prints the few problems that matter most, each with its remedy, and then the verdict. Commands
+/// name `recipe`, unless that is empty.
+void print_check(const formats::RunVerdict& verdict, const std::string& recipe,
+                 const std::string& report_path, const CommonOptions& options);
 
 }  // namespace haft::cli

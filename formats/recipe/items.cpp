@@ -91,13 +91,17 @@ Addition read_addition(const JsonValue& value, const ItemContext& context) {
 }
 
 Grip read_grip(const JsonValue& value) {
-    const JsonFields fields(value, {"from", "to", "radius", "hand"});
+    const JsonFields fields(value, {"from", "to", "radius", "hand", "clips"});
     Grip grip{.cylinder = {fields.required("from").as_vec3(), fields.required("to").as_vec3(),
                            fields.required("radius").as_positive()}};
     if (glm::length(grip.cylinder.to - grip.cylinder.from) < 1e-9) {
         value.fail(R"("from" and "to" are one point; give the two ends of the haft)");
     }
     fields.read("hand", grip.hand, &JsonValue::as_name);
+    fields.read("clips", grip.clips, read_names);
+    if (!grip.clips.empty() && !grip.hand) {
+        value.fail(R"("clips" says when a second hand is on this grip; name that "hand" too)");
+    }
     return grip;
 }
 

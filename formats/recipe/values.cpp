@@ -132,11 +132,19 @@ ClosureRecipe read_closure(const JsonFields& fields) {
 }
 
 CheckOverrides read_check(const JsonValue& value) {
-    const JsonFields fields(value, {"hand_mm", "held_mm", "worn_mm", "rest"});
+    const JsonFields fields(
+        value, {"hand_mm", "held_mm", "worn_mm", "rest", "slack_mm", "gap_mm", "ground_mm"});
     CheckOverrides check;
     fields.read("hand_mm", check.hand_mm, &JsonValue::as_not_negative);
     fields.read("held_mm", check.held_mm, &JsonValue::as_not_negative);
     fields.read("worn_mm", check.worn_mm, &JsonValue::as_not_negative);
+    const auto limit_or_off = [](const JsonValue& limit) {
+        const bool off = limit.is(JsonValue::Type::kBool) && !limit.as_bool();
+        return off ? kInfinity : limit.as_not_negative();
+    };
+    fields.read("slack_mm", check.slack_mm, limit_or_off);
+    fields.read("gap_mm", check.gap_mm, limit_or_off);
+    fields.read("ground_mm", check.ground_mm, limit_or_off);
     fields.read("rest", check.rest, &JsonValue::as_bool);
     return check;
 }

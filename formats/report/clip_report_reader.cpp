@@ -1,9 +1,9 @@
 #include "formats/report/clip_report_reader.h"
 
+#include <cmath>
 #include <limits>
 #include <utility>
 
-#include "asset/pairing/shapes.h"
 #include "formats/json/reader.h"
 #include "formats/report/finding_json.h"
 #include "formats/report/problems.h"
@@ -26,23 +26,39 @@ std::vector<std::string> read_strings(const JsonValue& list) {
     return read_each(list, [](const JsonValue& element) { return element.as_string(); });
 }
 
-// A file has only names. Those of gear are SET/SOCKET, and a part's ends in its shape's.
-FindingSubject read_subject(const FindingKey& key) {
-    FindingSubject subject{.worn = key.item.find('/') != std::string::npos};
-    if (key.part.ends_with(name_in_finding(drawn_bow_shape(), ""))) {
-        subject.shape = drawn_bow_shape();
-    } else if (const std::size_t at = key.part.find(std::string(" (") + kSwingPrefix);
-               at != std::string::npos && key.part.ends_with(')')) {
-        subject.shape = {ShapeKind::kSwing, key.part.substr(at + 2, key.part.size() - at - 3)};
+FindingSubject read_subject(const JsonFields& fields) {
+    FindingSubject subject;
+    fields.read("worn", subject.worn, &JsonValue::as_bool);
+    fields.read("mounted", subject.on_mount, &JsonValue::as_bool);
+    fields.read("on_holding_arm", subject.on_holding_arm, &JsonValue::as_bool);
+    fields.read("nearby_bones", subject.nearby_bones, read_strings);
+    fields.read("jointed_bones", subject.jointed_bones, read_strings);
+    if (const JsonValue* shape = fields.find("shape")) {
+        const bool drawn = shape->as_string() == drawn_bow_shape().name;
+        subject.shape = {drawn ? ShapeKind::kDrawnBow : ShapeKind::kSwing, shape->as_string()};
+    }
+    if (const JsonValue* other = fields.find("other")) {
+        const JsonFields names(*other, {"socket", "item"});
+        subject.other = {names.required("socket").as_string(), names.required("item").as_string()};
     }
     return subject;
 }
 
+int read_frame(const JsonValue& value) {
+    if (std::abs(value.as_number()) > std::numeric_limits<int>::max()) {
+        value.fail_expecting("a frame's number");
+    }
+    return static_cast<int>(value.as_number());
+}
+
 Finding read_finding(const JsonValue& value) {
     const JsonFields fields(
-        value, {"kind", "item", "part", "socket", "piece", "bone", "clip", "time", "depth_mm",
-                "limit_mm", "point", "ranges", "accepted", "objection", "recorded_mm",
-                "nearby_bones", "jointed_bones", "draw"});
+        value,
+        {"kind",     "item",      "part",         "socket",       "piece",         "bone",
+         "clip",     "time",      "depth_mm",     "limit_mm",     "point",         "ranges",
+         "accepted", "objection", "recorded_mm",  "nearby_bones", "jointed_bones", "draw",
+         "frame",    "severity",  "anchor_point", "worn",         "mounted",       "on_holding_arm",
+         "shape",    "other"});
     const FindingKey key = read_key(fields);
     Finding finding{.kind = key.kind,
                     .item = key.item,
@@ -56,13 +72,17 @@ Finding read_finding(const JsonValue& value) {
                     .limit_mm = kInfinity,
                     .point = fields.required("point").as_vec3(),
                     .ranges = read_ranges(fields.required("ranges")),
-                    .subject = read_subject(key)};
+                    .subject = read_subject(fields)};
     fields.read("limit_mm", finding.limit_mm, &JsonValue::as_number);
     fields.read("draw", finding.draw, &JsonValue::as_not_negative);
     fields.read("accepted", finding.accepted, &JsonValue::as_bool);
     fields.read("objection", finding.objection, read_objection);
-    fields.read("nearby_bones", finding.subject.nearby_bones, read_strings);
-    fields.read("jointed_bones", finding.subject.jointed_bones, read_strings);
+    fields.read("frame", finding.frame, read_frame);
+    fields.read("severity", finding.severity, read_severity);
+    if (finding.kind == ContactKind::kAdrift) {
+        finding.anchor = read_anchor(fields.required("piece"));
+        finding.anchor_point = fields.required("anchor_point").as_vec3();
+    }
     fields.read("recorded_mm", finding.recorded_mm, &JsonValue::as_number);
     return finding;
 }
@@ -99,7 +119,7 @@ Move read_reported_move(const JsonValue& value) {
 void read_pairing_result(const JsonValue& value, StoredReport& stored) {
     const JsonFields fields(
         value, {"name", "passed", "clips", "rest", "hashes", "warnings", "assumptions", "findings",
-                "deepest", "undecided", "slips", "mended", "ranges", "moves"});
+                "deepest", "undecided", "slips", "mended", "ranges", "moves", "items"});
     PairingResult result{.name = fields.required("name").as_string(),
                          .clips = read_strings(fields.required("clips")),
                          .rest = fields.required("rest").as_bool(),
@@ -107,6 +127,7 @@ void read_pairing_result(const JsonValue& value, StoredReport& stored) {
                          .undecided = read_each(fields.required("undecided"), read_undecided),
                          .warnings = read_strings(fields.required("warnings")),
                          .assumptions = read_strings(fields.required("assumptions"))};
+    fields.read("items", result.items, read_strings);
     fields.read("deepest", result.deepest, read_finding);
     if (const JsonValue* ranges = fields.find("ranges")) {
         for (const std::string& clip : result.clips) {
@@ -147,11 +168,7 @@ SpriteRule read_sprite_rule(const JsonValue& value) {
 
 SpriteFinding read_sprite_finding(const JsonValue& value) {
     const JsonFields fields(value, {"rule", "frame", "tile", "message"});
-    const double frame = fields.required("frame").as_not_negative();
-    if (frame > std::numeric_limits<int>::max()) {
-        fields.required("frame").fail_expecting("a frame's number");
-    }
-    return {read_sprite_rule(fields.required("rule")), static_cast<int>(frame),
+    return {read_sprite_rule(fields.required("rule")), read_frame(fields.required("frame")),
             fields.required("tile").as_string(), fields.required("message").as_string()};
 }
 

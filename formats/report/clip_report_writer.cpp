@@ -23,11 +23,30 @@ Json reported_finding_json(const Finding& finding) {
                 {"bone", finding.bone},
                 {"clip", or_null(finding.clip)},
                 {"time", finding.time},
+                {"frame", finding.frame},
+                {"severity", severity_name(finding.severity)},
                 {"depth_mm", rounded(finding.depth_mm, 2)},
                 {"limit_mm", finding.limit_mm == kInfinity ? Json() : Json(finding.limit_mm)},
                 {"point", vector_json(finding.point, 6)},
                 {"ranges", std::move(ranges)},
                 {"accepted", finding.accepted}};
+    if (finding.anchor) {
+        object["anchor_point"] = vector_json(finding.anchor_point, 6);
+    }
+    const FindingSubject& subject = finding.subject;
+    for (const auto& [key, is_so] :
+         {std::pair("worn", subject.worn), std::pair("mounted", subject.on_mount),
+          std::pair("on_holding_arm", subject.on_holding_arm)}) {
+        if (is_so) {
+            object[key] = true;
+        }
+    }
+    if (!subject.shape.is_base()) {
+        object["shape"] = subject.shape.name;
+    }
+    if (subject.other) {
+        object["other"] = {{"socket", subject.other->socket}, {"item", subject.other->item}};
+    }
     if (finding.draw) {
         object["draw"] = rounded(*finding.draw, 6);
     }
@@ -67,6 +86,7 @@ Json pairing_result_json(const PairingResult& result, const PairingHashes& hashe
     }
     Json object{{"name", result.name},
                 {"passed", result.passed()},
+                {"items", result.items},
                 {"clips", result.clips},
                 {"rest", result.rest},
                 {"hashes", hashes_json(hashes)},

@@ -6,12 +6,15 @@
 #include <array>
 #include <cmath>
 
+#include "asset/report/finding_text.h"
 #include "core/names.h"
+#include "formats/report/problems.h"
 
 namespace haft::formats::finding_json {
 namespace {
 
 constexpr std::array kKindNames{"hand", "body", "gear", "through", "adrift"};
+constexpr std::array kSeverityNames{"hidden", "visible", "glaring"};
 constexpr std::array kObjectionNames{"none", "new", "deeper", "other_times"};
 
 template <typename Enum>
@@ -63,6 +66,16 @@ Objection read_objection(const JsonValue& value) {
     return read_choice<Objection>(value, kObjectionNames);
 }
 
+Severity read_severity(const JsonValue& value) {
+    return read_choice<Severity>(value, kSeverityNames);
+}
+
+Anchor read_anchor(const JsonValue& value) {
+    return read_choice<Anchor>(
+        value, std::array{anchor_name(Anchor::kFist), anchor_name(Anchor::kSecondHand),
+                          anchor_name(Anchor::kBody), anchor_name(Anchor::kGround)});
+}
+
 FindingKey read_key(const JsonFields& fields) {
     FindingKey key{.socket = fields.required("socket").as_string(),
                    .item = fields.required("item").as_string(),
@@ -89,3 +102,7 @@ std::vector<TimeRange> read_ranges(const JsonValue& value) {
 }
 
 }  // namespace haft::formats::finding_json
+
+const char* haft::formats::severity_name(Severity severity) {
+    return finding_json::kSeverityNames.at(static_cast<std::size_t>(severity));
+}

@@ -19,6 +19,8 @@ void require_format(const JsonValue& root, const std::string& format, const std:
 
 [[nodiscard]] std::span<const JsonValue> read_list(const JsonValue& value);
 [[nodiscard]] Objection read_objection(const JsonValue& value);
+[[nodiscard]] Severity read_severity(const JsonValue& value);
+[[nodiscard]] Anchor read_anchor(const JsonValue& value);
 [[nodiscard]] FindingKey read_key(const JsonFields& fields);
 [[nodiscard]] std::vector<TimeRange> read_ranges(const JsonValue& value);
 

@@ -54,6 +54,16 @@ std::string annotation_message(std::span<const std::string> lines) {
     return message;
 }
 
+std::vector<std::string> lines_of_causes(std::span<const Cause> causes, const Outcome& outcome) {
+    std::vector<std::string> lines;
+    for (const Cause& cause : causes) {
+        if (cause.outcome == &outcome && is_failure(cause.problems.front()->status)) {
+            lines.push_back(cause.text);
+        }
+    }
+    return lines;
+}
+
 void shorten_annotations(std::vector<std::string>& lines, std::string_view level,
                          const char* noun) {
     if (lines.size() > kMostAnnotations) {
@@ -87,7 +97,10 @@ std::string pairings_table(const RunVerdict& verdict) {
     if (rows.empty()) {
         return "";
     }
-    std::ranges::stable_sort(rows, {}, &Outcome::passed);
+    const std::vector<const Outcome*> failed = verdict.failed();
+    std::ranges::stable_sort(rows, {}, [&](const Outcome* row) {
+        return std::ranges::find(failed, row) - failed.begin();
+    });
     std::string text =
         verdict.fps ? fmt::format("Sampled at {:g} fps.", *verdict.fps) : "Continuous check.";
     text +=
@@ -138,9 +151,10 @@ std::vector<std::string> github_annotations(const RunVerdict& verdict,
         errors.push_back(
             github_annotation("error", failure->where, "haft failed", annotation_message(lines)));
     }
+    const std::vector<Cause> causes = causes_of(verdict);
     for (const Outcome* outcome : verdict.failed()) {
         errors.push_back(github_annotation("error", locate(*outcome), outcome->title,
-                                           annotation_message(outcome->failures())));
+                                           annotation_message(lines_of_causes(causes, *outcome))));
     }
     std::vector<std::string> notices;
     for (const Outcome& outcome : verdict.outcomes) {

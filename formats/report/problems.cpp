@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <functional>
+#include <utility>
 
 #include "asset/pairing/shapes.h"
+#include "asset/report/finding_text.h"
 #include "asset/report/mend_report.h"
 #include "core/figure_text.h"
 #include "formats/report/finding_json.h"
@@ -35,11 +38,11 @@ std::string baseline_remark(const Finding& finding) {
     return finding.accepted ? "; accepted by the baseline" : "";
 }
 
-const char* preposition_of(const Finding& finding) {
-    return finding.kind == ContactKind::kThrough ? "through" : "inside";
-}
-
 std::vector<Hint> hints_for(const Finding& finding) {
+    if (finding.anchor) {
+        return {std::array{Hint::kSlack, Hint::kSecondHand, Hint::kGap, Hint::kGround}.at(
+            static_cast<std::size_t>(*finding.anchor))};
+    }
     if (finding.subject.shape.is_swing()) {
         return {Hint::kSwing};
     }
@@ -54,7 +57,6 @@ std::vector<Hint> hints_for(const Finding& finding) {
     const bool in_hand = finding.kind == ContactKind::kHand;
     const bool in_item = finding.kind == ContactKind::kGear || finding.subject.other;
     hints.push_back(in_hand ? Hint::kHand : (in_item ? Hint::kOtherItem : Hint::kBody));
-    hints.push_back(Hint::kFit);
     if (is_of_drawn_bow(finding)) {
         hints.push_back(Hint::kDrawnBow);
         if (in_hand) {
@@ -64,11 +66,24 @@ std::vector<Hint> hints_for(const Finding& finding) {
     return hints;
 }
 
+// A part that sits badly meets the hand, the wrist and the sleeve, inside them and through them,
+// and that is all one fault.
+std::vector<std::string> cause_keys(const Finding& finding) {
+    if (finding.anchor) {
+        return {finding.socket, finding.item, finding.part, finding.piece, finding.bone};
+    }
+    if (finding.subject.on_holding_arm) {
+        return {finding.socket, finding.item, finding.part};
+    }
+    return {finding.socket, finding.item, finding.part, finding.piece};
+}
+
 Problem problem_of(const PairingResult& result, const Finding& finding) {
     return {.status = finding.accepted ? Status::kAccepted : Status::kFailed,
             .text = describe_contact(result, finding),
-            .kind = finding_json::kind_name(finding.kind) + finding.subject.shape.name,
-            .alike = {finding.socket, finding.item, finding.part, finding.piece},
+            .kind = finding_json::kind_name(finding.kind) + finding.subject.shape.name +
+                    (finding.anchor ? finding.piece : ""),
+            .alike = cause_keys(finding),
             .hints = hints_for(finding),
             .finding = &finding};
 }
@@ -111,13 +126,13 @@ std::string failures_counted(const ClipReport& report) {
     return text;
 }
 
-double deepest_failure_mm(const Outcome* outcome) {
+std::pair<Severity, double> worst_failure(const Outcome* outcome) {
     for (const Problem& problem : outcome->problems) {
         if (problem.finding != nullptr && is_failure(problem.status)) {
-            return problem.finding->depth_mm;
+            return {problem.finding->severity, problem.finding->depth_mm};
         }
     }
-    return 0;
+    return {};
 }
 
 }  // namespace
@@ -199,7 +214,7 @@ std::vector<const Outcome*> RunVerdict::failed() const {
             worst_first.push_back(&outcome);
         }
     }
-    std::ranges::stable_sort(worst_first, std::greater(), deepest_failure_mm);
+    std::ranges::stable_sort(worst_first, std::greater(), worst_failure);
     return worst_first;
 }
 
@@ -231,8 +246,20 @@ const char* hint_text(Hint hint) {
             return R"(in another item: "turn" or "nudge" one of them under "fits", "skip" )"
                    R"(clips where both are not held, or allow meant contact with "touches" and )"
                    R"(its "item")";
-        case Hint::kFit:
-            return "haft fit looks for the smallest change of fit that clears a pairing";
+        case Hint::kSlack:
+            return R"(out of the fist: put the "origin" of the socket's "frame" in the hole of the )"
+                   R"(fist, take back any "nudge" under "fits", and make the item's "grip" follow )"
+                   R"(its haft; if a clip throws it, end that clip early under "clips")";
+        case Hint::kSecondHand:
+            return R"(a second hand: put its "grip" where that hand is, "turn" the item under )"
+                   R"("fits" to meet it, or take clips in which it lets go out of that grip's )"
+                   R"("clips")";
+        case Hint::kGap:
+            return R"(off the body: move the "origin" of the socket's "frame" or of the item's, or )"
+                   R"(put the socket on the bone that moves the skin beneath it)";
+        case Hint::kGround:
+            return R"(under the ground: end the clip before the item is dropped, with {"name": )"
+                   R"(CLIP, "to": SECONDS} under "clips", or raise "ground_mm" in its "check")";
         case Hint::kWorn:
             break;
     }
@@ -244,26 +271,25 @@ std::string describe_contact(const PairingResult& result, const Finding& finding
     // Whole millimetres, unless they would hide which side of the limit it is on.
     const double margin = std::abs(finding.depth_mm - finding.limit_mm);
     const int digits = margin < 0.1 ? 2 : (margin < 1 || finding.depth_mm < 10 ? 1 : 0);
-    const bool item_is_plain = result.name.ends_with("/" + finding.item);
-    return fmt::format(
-               "{}{} is {:.{}f} mm {} {}{} {}; {}", item_is_plain ? "" : finding.item + "'s ",
-               finding.part, finding.depth_mm, digits, preposition_of(finding), finding.piece,
-               finding.bone.empty() ? "" : " (" + finding.bone + ")", describe_pose(finding),
-               finding.limit_mm == kInfinity
-                   ? "that contact is meant"
-                   : fmt::format("the limit is {:g} mm", finding.limit_mm)) +
+    const bool item_is_plain = result.items.size() < 2 && !finding.subject.worn;
+    return fmt::format("{}{} {}; {}",
+                       describe_depth(finding, digits, item_is_plain ? "" : finding.item + "'s "),
+                       describe_bone(finding), describe_pose(finding),
+                       finding.limit_mm == kInfinity
+                           ? "that contact is meant"
+                           : fmt::format("the limit is {:g} mm", finding.limit_mm)) +
            baseline_remark(finding);
 }
 
 std::string brief_contact(const Finding& finding) {
-    return fmt::format("{} is {:.1f} mm {} {}", finding.part, finding.depth_mm,
-                       preposition_of(finding), finding.piece);
+    return describe_depth(finding, 1);
 }
 
 std::string describe_mended(const FindingKey& key) {
-    return fmt::format("gone: {}'s {} no longer clips {}{} {}", key.item, key.part, key.piece,
-                       key.bone ? " (" + *key.bone + ")" : "",
-                       key.clip ? "in \"" + *key.clip + "\"" : "at rest");
+    return fmt::format(
+        "gone: {}'s {} {} {}{} {}", key.item, key.part,
+        key.kind == ContactKind::kAdrift ? "is no longer adrift of" : "no longer clips", key.piece,
+        key.bone ? " (" + *key.bone + ")" : "", key.clip ? "in \"" + *key.clip + "\"" : "at rest");
 }
 
 std::string hold_name(const HoldResult& hold) {

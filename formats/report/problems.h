@@ -20,15 +20,27 @@ enum class Status { kUnchecked, kPassed, kAccepted, kUndecided, kFailed };
 }
 
 /// What to try, in the order that the terminal prints them.
-enum class Hint { kThrough, kSwing, kDrawnBow, kBowHand, kHand, kBody, kOtherItem, kFit, kWorn };
+enum class Hint {
+    kThrough,
+    kSwing,
+    kDrawnBow,
+    kBowHand,
+    kHand,
+    kBody,
+    kOtherItem,
+    kSlack,
+    kSecondHand,
+    kGap,
+    kGround,
+    kWorn
+};
 
 struct Problem {
     Status status = Status::kFailed;
     std::string text;  ///< One line, without the name of its pairing or hold.
     /// The terminal shows at least one of each kind, since each has its own remedy.
     std::string kind;
-    /// Problems of one kind that have the same keys here differ only in their clip, and the
-    /// terminal folds them into one line. With no keys, a problem stands alone.
+    /// Problems that have the same keys here have one cause. With no keys, a problem stands alone.
     std::vector<std::string> alike;
     std::vector<Hint> hints;
     /// The measured depth or the unproved interval, where the problem is one. Any other problem
@@ -95,7 +107,7 @@ struct RunVerdict {
     [[nodiscard]] const char* word() const { return passed() ? "passed" : "failed"; }
     [[nodiscard]] std::string headline() const { return subject + " " + word(); }
 
-    /// The outcomes that fail, the deepest first.
+    /// The outcomes that fail, the most severe first.
     [[nodiscard]] std::vector<const Outcome*> failed() const;
 };
 

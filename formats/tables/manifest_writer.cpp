@@ -67,6 +67,22 @@ Json socket_json(const Socket& socket, const Model& model) {
     return object;
 }
 
+Json second_hand_json(const SecondHand& second, const Model& model) {
+    Json object{{"socket", second.socket.empty() ? Json() : Json(second.socket)},
+                {"bone", model.nodes[second.hole.hand].name},
+                {"bone_path", path_json(model, second.hole.hand)},
+                {"clips", Json::array()},
+                {"point", vector_json(transform_point(second.item_from_hand, second.hole.centre),
+                                      kTransformDigits)}};
+    for (std::size_t clip = 0; clip < second.clips.size(); ++clip) {
+        if (second.clips[clip]) {
+            object["clips"].push_back(model.clips[clip].name);
+        }
+    }
+    add_transform_fields(object, decompose(second.item_from_hand));
+    return object;
+}
+
 Json hold_json(const ManifestHold& hold, const Model& model) {
     Json object{{"item", hold.item},
                 {"bone", model.nodes[hold.bone].name},
@@ -78,6 +94,9 @@ Json hold_json(const ManifestHold& hold, const Model& model) {
                   {"nudge", vector_json(hold.fit.nudge, kTransformDigits)},
                   {"turn", vector_json(hold.fit.turn, kTransformDigits)}}}};
     add_transform_fields(object, hold.placement);
+    for (const SecondHand& second : hold.second_hands) {
+        object["second_hands"].push_back(second_hand_json(second, model));
+    }
     return object;
 }
 

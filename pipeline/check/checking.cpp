@@ -5,7 +5,9 @@
 
 #include "core/figure_text.h"
 #include "pipeline/cache/cache.h"
+#include "validate/hold/adrift.h"
 #include "validate/penetration/checkable.h"
+#include "validate/rank/severity.h"
 
 namespace haft::pipeline {
 namespace {
@@ -47,6 +49,10 @@ std::vector<PairingResult> check_unless_cached(std::span<const Pairing> pairings
     std::vector<PairingResult> fresh =
         check_showing_progress(unknown, settings, prepared, cache.context());
     for (std::size_t at = 0; at < fresh.size(); ++at) {
+        validate::rank_findings(unknown[at], settings.fps, fresh[at]);
+        for (const std::string& note : validate::origin_notes(unknown[at], fresh[at])) {
+            add_note_once(fresh[at].assumptions, note);
+        }
         cache.keep(gaps[at].second, fresh[at]);
         results[gaps[at].first] = std::move(fresh[at]);
     }

@@ -6,6 +6,7 @@
 
 #include "asset/pairing/moving.h"
 #include "asset/pairing/shapes.h"
+#include "validate/hold/adrift.h"
 #include "validate/penetration/body_regions.h"
 #include "validate/penetration/check_job.h"
 #include "validate/penetration/search/nearby_labels.h"
@@ -80,6 +81,11 @@ public:
             result.spans.push_back({keys.start, keys.duration});
         }
         add_loadout(pairing, result);
+        for (const Attachment& attachment : pairing.attachments) {
+            if (std::ranges::count(result.items, attachment.item->name) == 0) {
+                result.items.push_back(attachment.item->name);
+            }
+        }
         add_clips_of_swings(pairing, result);
         merge_results(search_all(jobs, Goal::kFindings), least_gap(), result);
         if (result.passed() && settings_.find_deepest) {
@@ -120,6 +126,9 @@ private:
         return gather_in_parallel(jobs.size(), [&](std::size_t index) {
             JobResults results =
                 shared_.once(jobs[index], goal, [&] { return search(jobs[index], goal); });
+            if (goal == Goal::kFindings) {
+                results.add({.findings = find_adrift(jobs[index], surfaces_, settings_.fps)});
+            }
             report_progress(0.5 / static_cast<double>(jobs.size()));
             return results;
         });

@@ -16,6 +16,8 @@ Mesh above_zero(Mesh mesh, std::span<const double> values) {
         extend(mesh.normals);
         extend(mesh.colors);
         extend(mesh.uvs);
+        extend(mesh.tangents);
+        extend(mesh.second_uvs);
         return static_cast<std::uint32_t>(mesh.positions.size() - 1);
     };
     for (const Triangle& triangle : std::exchange(mesh.triangles, {})) {

@@ -2,6 +2,11 @@
 
 #include <algorithm>
 
+#include "asset/pairing/hold.h"
+#include "asset/pairing/moving.h"
+#include "asset/pairing/playing.h"
+#include "asset/pairing/shapes.h"
+#include "core/names.h"
 #include "geometry/render/render.h"
 #include "validate/pictures/contour.h"
 #include "validate/pictures/sheet.h"
@@ -12,6 +17,7 @@ namespace haft::validate {
 namespace {
 
 constexpr int kGripTile = 320;
+constexpr int kGripStepsPerClip = 6;
 constexpr double kGripSpanInHands = 1.9;
 
 struct GripSide {
@@ -28,6 +34,13 @@ constexpr std::array<GripSide, 5> kGripSides{
      {"other side (-z)", {0, 0, -1}, {0, 1, 0}},
      {"from the tip (+x)", {1, 0.45, 0.65}, {0, 1, 0}},
      {"from the butt (-x)", {-1, 0.45, -0.65}, {0, 1, 0}}}};
+
+// In the world, in which a body faces +z.
+constexpr std::array<GripSide, 5> kMountSides{{{"front", {0, 0, 1}, {0, 1, 0}},
+                                               {"left side", {1, 0, 0}, {0, 1, 0}},
+                                               {"back", {0, 0, -1}, {0, 1, 0}},
+                                               {"right side", {-1, 0, 0}, {0, 1, 0}},
+                                               {"from above", {0, 1, 0.6}, {0, 1, 0}}}};
 
 Box hand_box(const Model& model, const RasterScene& whole, int hand, const Mat4& item_from_world) {
     Box box;
@@ -68,65 +81,151 @@ RasterScene forearm_scene(const Model& model, const RasterScene& whole, int fore
     return scene;
 }
 
-}  // namespace
-
-Drawing draw_grip(const Pairing& pairing, const SurfaceCache& prepared, std::size_t attachment) {
+// Moments that the pairing is used in, with the attachment there. Those of idle clips come first.
+std::vector<Playback> moments_of_use(const Pairing& pairing, const Attachment& held) {
     const Model& model = pairing.body->model;
-    const Attachment& held = pairing.attachments[attachment];
-    const Instant instant =
-        held.hand == kNone
-            ? Instant{}
-            : most_closed_instant(model, {held.bone, held.hand, held.bone_from_item});
-    const Pose pose = pose_at(model, instant);
-    const Mat4 world_from_item = pose.world_from_node[held.bone] * held.bone_from_item;
-    const double scale = axis_scales(world_from_item).x;
-    const RasterScene whole = pairing_scene(pairing, prepared, pose);
-    const SceneMesh& item = whole.meshes[model.primitives.size() + attachment];
-
-    // What is mounted has no fist to frame, so it is shown whole, on the whole body.
-    const Box hand = hand_box(model, whole, held.hand, glm::inverse(world_from_item));
-    const bool in_hand = !hand.empty() && hand.longest_side() > 0;
-    RasterScene close = whole;
-    std::array<GripSide, 5> sides = kGripSides;
-    if (in_hand) {
-        const int forearm = forearm_of(model, pose, held.hand, hand.longest_side() * scale);
-        const Vec4 elbow = glm::inverse(world_from_item) * pose.world_from_node[forearm][3];
-        // A socket may have its +y toward the arm, and that view would look down a cut sleeve.
-        if (elbow.y > hand.max.y) {
-            sides[1].label = "knuckles (-y)";
-            for (GripSide& side : sides) {
-                side.from.y = -side.from.y;
-                side.up.y = -side.up.y;
+    std::vector<int> clips = pairing.clips;
+    std::ranges::stable_partition(
+        clips, [&](int clip) { return glob_matches("*[Ii]dle*", model.clips[clip].name); });
+    std::vector<Playback> moments;
+    // What is mounted or worn is placed at rest, where the body stands straight.
+    if ((pairing.rest || clips.empty() || held.hand == kNone) && is_there_at(held, kNone, 0)) {
+        moments.push_back(whole_clip(pairing, kNone));
+    }
+    for (const int clip : clips) {
+        for (const Playback& used : playbacks(pairing, held, clip)) {
+            for (int step = 0; step <= kGripStepsPerClip; ++step) {
+                moments.push_back(
+                    at_time(used, glm::mix(used.from, used.to, 1.0 * step / kGripStepsPerClip)));
             }
         }
-        close = forearm_scene(model, whole, forearm);
-        close.meshes.push_back(item);
-    } else {
-        close.meshes[model.primitives.size() + attachment].shows_through = 0.25;
     }
+    return moments.empty() ? std::vector{whole_clip(pairing, kNone)} : moments;
+}
+
+// The first in which the hand is about as closed as it gets.
+Playback moment_to_show(const Pairing& pairing, const Attachment& held) {
+    const Model& model = pairing.body->model;
+    const std::vector<Playback> moments = moments_of_use(pairing, held);
+    if (held.hand == kNone) {
+        return moments.front();
+    }
+    std::vector<Pose> poses(moments.size());
+    std::ranges::transform(moments, poses.begin(),
+                           [&](const Playback& moment) { return first_pose(model, moment); });
+    const std::vector<double> spreads =
+        hand_spreads(model, {held.bone, held.hand, held.bone_from_item}, poses);
+    double least = kInfinity;
+    for (const double spread : spreads) {
+        least = std::min(least, spread);
+    }
+    const auto first =
+        std::ranges::find_if(spreads, [&](double spread) { return spread <= 1.1 * least; });
+    return moments[first == spreads.end() ? 0 : first - spreads.begin()];
+}
+
+// Whether the item is in front of most of the hand, as a shield is. All is in the item frame.
+bool hides_hand(const TriangleTree& item, const Box& hand, const GripSide& side) {
+    const Vec3 from = glm::normalize(side.from);
+    const Vec3 right = glm::normalize(glm::cross(side.up, from));
+    const Vec3 up = glm::cross(from, right);
+    const double size = hand.longest_side();
+    return std::ranges::count_if(
+               std::array{right + up, right - up, -right + up, -right - up}, [&](const Vec3& off) {
+                   return !item.line_hits(hand.centre() + 0.3 * size * off, from, 0, 100 * size)
+                               .empty();
+               }) > 2;
+}
+
+// `hand` is its box in the item frame, and the item is mesh `item` of the whole scene.
+std::vector<SheetTile> held_tiles(const Model& model, const Attachment& held, const Pose& pose,
+                                  const RasterScene& whole, std::size_t item, const Box& hand) {
+    const Mat4 placed = world_from_item(held, pose);
+    const double scale = axis_scales(placed).x;
+    const int forearm = forearm_of(model, pose, held.hand, hand.longest_side() * scale);
+    const Vec4 elbow = glm::inverse(placed) * pose.world_from_node[forearm][3];
+    std::array<GripSide, 5> sides = kGripSides;
+    // A socket may have its +y toward the arm, and that view would look down a cut sleeve.
+    if (elbow.y > hand.max.y) {
+        sides[1].label = "knuckles (-y)";
+        for (GripSide& side : sides) {
+            side.from.y = -side.from.y;
+            side.up.y = -side.up.y;
+        }
+    }
+    RasterScene close = forearm_scene(model, whole, forearm);
+    close.meshes.push_back(whole.meshes[item]);
+    const Mesh& mesh = held.item->mesh;
+    const TriangleTree surface(mesh.positions, mesh.triangles);
+    const bool is_broad = std::ranges::any_of(std::span(sides).first(3), [&](const GripSide& side) {
+        return hides_hand(surface, hand, side);
+    });
 
     std::vector<SheetTile> tiles;
-    tiles.reserve(kGripSides.size() + 1);
     for (const GripSide& side : sides) {
-        const Camera camera{.target = transform_point(world_from_item, hand.centre()),
-                            .from = Mat3(world_from_item) * side.from,
-                            .up = Mat3(world_from_item) * side.up,
-                            .span = kGripSpanInHands * hand.longest_side() * scale,
-                            .width = kGripTile,
-                            .height = kGripTile};
+        const bool hides = hides_hand(surface, hand, side);
+        close.meshes.back().opacity = hides ? 0.4 : 1;
+        const Camera camera{
+            .target = transform_point(placed, hand.centre()),
+            .from = Mat3(placed) * side.from,
+            .up = Mat3(placed) * side.up,
+            .span = (is_broad ? 1.7 : 1) * kGripSpanInHands * hand.longest_side() * scale,
+            .width = kGripTile,
+            .height = kGripTile};
         tiles.push_back(
-            {render(close, in_hand ? camera : framing(camera, item.mesh.positions, 0.15)),
-             side.label});
+            {render(close, camera), side.label + std::string(hides ? ", see-through" : "")});
     }
-    const Camera afar{.from = {-0.5, 0.25, 1}, .width = kGripTile, .height = kGripTile};
+    return tiles;
+}
+
+std::vector<SheetTile> mounted_tiles(RasterScene scene, std::size_t item) {
+    const Box box = bounds(scene.meshes[item].mesh.positions);
+    const double span =
+        std::max(1.5 * box.longest_side(), 0.3 * bounds(scene_points(scene)).size().y);
+    scene.meshes[item].shows_through = 0.25;
+    std::vector<SheetTile> tiles;
+    tiles.reserve(kMountSides.size());
+    for (const auto& [label, from, up] : kMountSides) {
+        tiles.push_back(
+            {render(scene, {box.centre(), from, up, span, kGripTile, kGripTile}), label});
+    }
+    return tiles;
+}
+
+}  // namespace
+
+Drawing draw_grip(const Pairing& pairing, const SurfaceCache& prepared,
+                  const SceneMaterials& materials, std::size_t attachment) {
+    const Model& model = pairing.body->model;
+    const Attachment& held = pairing.attachments[attachment];
+    const Playback moment = moment_to_show(pairing, held);
+    const Pose pose = first_pose(model, moment);
+    const AttachmentId id = id_of(held);
+    const Pairing shown = in_one_place(pairing, moment.source, moment.from, {&id, 1});
+    const RasterScene whole = pairing_scene(shown, prepared, pose, materials);
+    const std::size_t item =
+        model.primitives.size() +
+        (std::ranges::find(shown.attachments, id, id_of) - shown.attachments.begin());
+
+    const Box hand = hand_box(model, whole, held.hand, glm::inverse(world_from_item(held, pose)));
+    const bool in_hand =
+        !hand.empty() && hand.longest_side() > 0 && !held.item->mesh.triangles.empty();
+    std::vector<SheetTile> tiles =
+        in_hand ? held_tiles(model, held, pose, whole, item, hand) : mounted_tiles(whole, item);
+    // From behind, for what is on the back.
+    const Box body = body_bounds(model, pose);
+    const bool behind = !in_hand && bounds(whole.meshes[item].mesh.positions).centre().z <
+                                        body.centre().z - body.size().z / 4;
+    const Camera afar{
+        .from = {-0.5, 0.25, behind ? -1 : 1}, .width = kGripTile, .height = kGripTile};
     tiles.push_back({render(whole, framing(afar, scene_points(whole), 0.1)), "whole body"});
 
-    const std::string title =
-        fmt::format("{}: {} on {}", pairing.name, held.item->name, held.socket);
+    const std::string title = fmt::format("{}: {} {} {}", pairing.name, held.item->name,
+                                          held.worn ? "worn on" : "on", held.socket);
     const std::string sample =
-        instant.clip == kNone ? "at rest"
-                              : fmt::format("in \"{}\" at {:.2f} s, where the hand is most closed",
-                                            model.clips[instant.clip].name, instant.time);
+        moment.source == kNone
+            ? "at rest"
+            : fmt::format("in \"{}\" at {:.2f} s", model.clips[moment.source].name, moment.from);
     return {contact_sheet(tiles, 3, title, sample), title + " " + sample};
 }
 

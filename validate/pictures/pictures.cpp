@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "asset/pairing/moving.h"
 #include "asset/pairing/shapes.h"
+#include "validate/pictures/staging.h"
 #include "validate/pictures/views.h"
 
 namespace haft::validate {
@@ -20,15 +20,13 @@ std::string attachment_word(const Pairing& pairing, const std::string& socket,
 
 std::vector<Picture> planned_pictures(const Pairing& pairing, const PairingResult& result) {
     std::vector<Picture> pictures;
-    // Held items come before gear, so a grip's picture has its attachment's index.
+    // These come first, so each has its attachment's index.
+    pictures.reserve(pairing.attachments.size());
     for (const Attachment& held : pairing.attachments) {
-        if (!held.worn) {
-            pictures.push_back(
-                {picture_path(kGripsFolder, pairing.name,
-                              {attachment_word(pairing, held.socket, held.item->name)})});
-        }
+        pictures.push_back({picture_path(
+            kGripsFolder, pairing.name, {attachment_word(pairing, held.socket, held.item->name)})});
     }
-    // Findings come deepest first, so the first of each group is its worst.
+    // Findings come worst first, so the first of each group is its worst.
     std::set<std::string> taken;
     for (const bool accepted : {false, true}) {
         for (std::size_t at = 0; at < result.findings.size(); ++at) {
@@ -44,14 +42,6 @@ std::vector<Picture> planned_pictures(const Pairing& pairing, const PairingResul
     return pictures;
 }
 
-// An item that moves is shown on this socket alone.
-Drawing draw_grip_in_place(const Pairing& pairing, const SurfaceCache& prepared, std::size_t at) {
-    const AttachmentId id = id_of(pairing.attachments[at]);
-    const Pairing placed = in_one_place(pairing, kNone, 0, {&id, 1});
-    const auto held = std::ranges::find(placed.attachments, id, id_of);
-    return draw_grip(placed, prepared, held - placed.attachments.begin());
-}
-
 }  // namespace
 
 std::vector<DrawnPicture> draw_pictures(const Pairing& pairing, const PairingResult& result,
@@ -59,12 +49,19 @@ std::vector<DrawnPicture> draw_pictures(const Pairing& pairing, const PairingRes
     const Pairing shown = with_each_item_once(pairing);
     std::vector<Picture> pictures = planned_pictures(shown, result);
     std::vector<DrawnPicture> drawn(pictures.size());
+    // Each picture takes a copy, and so shares the mipmaps that are made here.
+    SceneMaterials materials;
+    RasterScene scene = model_scene(shown.body->model, rest_pose(shown.body->model));
+    materials.dress_model(scene, shown.body->model);
+    for (const Attachment& held : shown.attachments) {
+        scene.meshes.push_back(materials.item_mesh(*held.item, Mat4(1)));
+    }
     tbb::parallel_for(std::size_t{0}, pictures.size(), [&](std::size_t at) {
         Picture& picture = pictures[at];
         const Finding* finding = picture.finding ? &result.findings[*picture.finding] : nullptr;
-        Drawing drawing = finding != nullptr
-                              ? draw_finding(as_in_finding(pairing, *finding), prepared, *finding)
-                              : draw_grip_in_place(shown, prepared, at);
+        Drawing drawing = finding != nullptr ? draw_finding(as_in_finding(pairing, *finding),
+                                                            prepared, materials, *finding)
+                                             : draw_grip(shown, prepared, materials, at);
         picture.pairing = pairing.name;
         picture.caption = std::move(drawing.caption);
         drawn[at] = {std::move(picture), std::move(drawing.image)};

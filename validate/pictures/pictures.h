@@ -15,8 +15,9 @@ struct DrawnPicture {
     Image image;
 };
 
-/// A picture of each socket's grip, then one of the worst instant of each socket, part and piece
-/// among the findings: the worst that fails, or else the worst that is accepted. Runs in parallel.
+/// A picture of each item in its place, then one of the worst instant of each socket, part and
+/// piece among the findings: the worst that fails, or else the worst that is accepted. Runs in
+/// parallel.
 [[nodiscard]] std::vector<DrawnPicture> draw_pictures(
     const Pairing& pairing, const PairingResult& result,
     const SurfaceCache& prepared = SurfaceCache());

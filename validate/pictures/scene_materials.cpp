@@ -11,11 +11,11 @@ std::shared_ptr<const Mipmaps> SceneMaterials::mipmaps(const TextureMap& map, Te
     if (!map.texture || !reads_plain_uvs(map)) {
         return nullptr;
     }
-    auto& known = maps_[{map.texture, map.wrap_u, map.wrap_v, map.nearest, coding}];
-    if (!known) {
-        known = std::make_shared<const Mipmaps>(*map.texture, map, coding);
+    const MapKey key{map.texture, map.wrap_u, map.wrap_v, map.nearest, coding};
+    if (const auto known = maps_.find(key); known != maps_.end()) {
+        return known->second;
     }
-    return known;
+    return maps_[key] = std::make_shared<const Mipmaps>(*map.texture, map, coding);
 }
 
 std::shared_ptr<const SceneMaterial> SceneMaterials::scene_material(const Material& material) {

@@ -50,11 +50,13 @@ SceneMesh item_scene_mesh(const BakedItem& item, const Mat4& world_from_item) {
     return {.mesh = transformed(item.mesh, world_from_item), .shading = Shading::kMetal};
 }
 
-RasterScene pairing_scene(const Pairing& pairing, const SurfaceCache& prepared, const Pose& pose) {
+RasterScene pairing_scene(const Pairing& pairing, const SurfaceCache& prepared, const Pose& pose,
+                          SceneMaterials materials) {
     RasterScene scene = model_scene(pairing.body->model, pose);
+    materials.dress_model(scene, pairing.body->model);
     remove_outlines(scene.meshes, prepared.of(pairing.body));
     for (const Attachment& attachment : pairing.attachments) {
-        scene.meshes.push_back(item_scene_mesh(
+        scene.meshes.push_back(materials.item_mesh(
             *attachment.item, pose.world_from_node[attachment.bone] * attachment.bone_from_item));
         remove_outlines(std::span(scene.meshes).last(1), prepared.of(attachment));
     }

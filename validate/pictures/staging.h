@@ -4,6 +4,7 @@
 #include "asset/pairing/pairing.h"
 #include "geometry/render/scene.h"
 #include "validate/penetration/surface_cache.h"
+#include "validate/pictures/scene_materials.h"
 
 namespace haft::validate {
 
@@ -15,6 +16,6 @@ namespace haft::validate {
 /// The body's primitives in order, then one mesh for each attachment. Toon outlines are left
 /// out: the renderer draws both sides of a face, so they would hide what is inside them.
 [[nodiscard]] RasterScene pairing_scene(const Pairing& pairing, const SurfaceCache& prepared,
-                                        const Pose& pose);
+                                        const Pose& pose, SceneMaterials materials = {});
 
 }  // namespace haft::validate

@@ -6,6 +6,7 @@
 #include "asset/report/clip_report.h"
 #include "geometry/image/image.h"
 #include "validate/penetration/surface_cache.h"
+#include "validate/pictures/scene_materials.h"
 
 namespace haft::validate {
 
@@ -14,12 +15,13 @@ struct Drawing {
     std::string caption;
 };
 
-/// An attachment in the closed hand from five sides, and the whole body in that pose.
+/// An attachment from five sides, and the whole body, in a pose that the pairing is used in. What
+/// is held is seen in the closed hand, and what is mounted or worn upright on the body.
 [[nodiscard]] Drawing draw_grip(const Pairing& pairing, const SurfaceCache& prepared,
-                                std::size_t attachment);
+                                const SceneMaterials& materials, std::size_t attachment);
 
-/// A finding's instant from close by and from afar, with what is buried in red.
+/// A finding's instant from close by and from afar, with what is buried or the gap in red.
 [[nodiscard]] Drawing draw_finding(const Pairing& pairing, const SurfaceCache& prepared,
-                                   const Finding& finding);
+                                   const SceneMaterials& materials, const Finding& finding);
 
 }  // namespace haft::validate
