@@ -1,5 +1,5 @@
 haft_add_layer(validate USES core geometry asset
-  O2 hold mend/fingers penetration pictures rank
+  O2 contacts mend hold mend/fingers penetration pictures rank
   O3 penetration/search penetration/sweep penetration/through)
 target_link_libraries(haft_validate PRIVATE TBB::tbb)
 

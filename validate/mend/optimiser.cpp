@@ -1,0 +1,498 @@
+#include "validate/mend/optimiser.h"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace haft::validate {
+namespace {
+
+// A correction dies away from a contact over a few times this, with no overshoot. In a cycle a
+// change costs so much more that it all but stays the same.
+constexpr double kEaseSeconds = 0.11;
+constexpr double kCarrySeconds = 1.2;
+// A single pose stands for this many knots.
+constexpr double kKnotsInPose = 10;
+constexpr double kLimitStiffness = 4e6;
+constexpr double kWidestStep = radians(14);
+constexpr double kNegligibleStep = radians(0.15);
+constexpr double kStraightStep = radians(0.5);
+// Once it is clear, a longer step could land on the far side of a limb.
+constexpr double kWidestClearStep = radians(5);
+constexpr double kStiffening = 30;
+constexpr int kStiffSteps = 7;
+constexpr int kMostNewtonSteps = 8;
+
+double widest_change(const Correction& from, const Correction& to) {
+    double widest = 0;
+    for (std::size_t knot = 0; knot < from.knots.size(); ++knot) {
+        for (int at = 0; at < kMostFreedoms; ++at) {
+            widest = std::max(widest, std::abs(to.knots[knot][at] - from.knots[knot][at]));
+        }
+    }
+    return widest;
+}
+
+Correction part_way(Correction from, const Correction& to, double fraction) {
+    for (std::size_t knot = 0; knot < from.knots.size(); ++knot) {
+        for (int at = 0; at < kMostFreedoms; ++at) {
+            from.knots[knot][at] += fraction * (to.knots[knot][at] - from.knots[knot][at]);
+        }
+    }
+    return from;
+}
+
+bool is_fixed_knot(const Correction& correction, int knot) {
+    return (knot == 0 && correction.fixed_start) ||
+           (knot == correction.last() && correction.fixed_end);
+}
+
+}  // namespace
+
+// A constraint as a plane in the turns: its value is `offset` plus its gradient times them.
+struct CorrectionOptimiser::Cut {
+    int knot = 0;
+    double fraction = 0;
+    double offset = 0;
+    double stiffness = 0;
+    bool is_pull = false;
+    std::array<float, kMostFreedoms> gradient{};
+};
+
+// Normal equations. A knot meets only the two before it, and in a loop the last two meet the first,
+// so each row is kept from its first entry on, and Cholesky's factor fills nothing outside that.
+class CorrectionOptimiser::Equations {
+public:
+    Equations(const Correction& shape, const FreedomSet& free) {
+        for (int at = 0; at < kMostFreedoms; ++at) {
+            column_[at] = free[at] ? width_++ : kNone;
+        }
+        int blocks = 0;
+        for (int knot = 0; knot <= shape.last(); ++knot) {
+            const bool repeats = shape.periodic && knot > 0 && knot == shape.last();
+            block_.push_back(is_fixed_knot(shape, knot) ? kNone : (repeats ? 0 : blocks++));
+        }
+        std::size_t size = 0;
+        for (int row = 0; row < blocks * width_; ++row) {
+            const int block = row / width_;
+            first_.push_back(
+                shape.periodic && block + 2 >= blocks ? 0 : std::max(block - 2, 0) * width_);
+            start_.push_back(size);
+            size += row - first_.back() + 1;
+        }
+        matrix_.resize(size);
+        right_.resize(first_.size());
+    }
+
+    void clear() {
+        std::ranges::fill(matrix_, 0);
+        std::ranges::fill(right_, 0);
+    }
+
+    [[nodiscard]] bool has(int freedom) const { return column_[freedom] != kNone; }
+
+    // A term is given by its slopes, and then closed with its value.
+    void slope(int knot, int freedom, double slope) {
+        if (slope != 0 && block_[knot] != kNone && column_[freedom] != kNone) {
+            term_.emplace_back(block_[knot] * width_ + column_[freedom], slope);
+        }
+    }
+
+    void close(double value, double stiffness) {
+        for (const auto& [row, slope] : term_) {
+            right_[row] -= stiffness * value * slope;
+            double* entries = &matrix_[start_[row]];
+            for (const auto& [column, other] : term_) {
+                if (column <= row) {
+                    entries[column - first_[row]] += stiffness * slope * other;
+                }
+            }
+        }
+        term_.clear();
+    }
+
+    [[nodiscard]] Correction solved(Correction correction) {
+        const auto count = static_cast<int>(first_.size());
+        for (int row = 0; row < count; ++row) {
+            double* own = &matrix_[start_[row]];
+            const int first = first_[row];
+            for (int column = first; column <= row; ++column) {
+                const int from = std::max(first, first_[column]);
+                const double* other = &matrix_[start_[column] + (from - first_[column])];
+                const double rest =
+                    own[column - first] - dot(own + (from - first), other, column - from);
+                own[column - first] =
+                    column < row ? rest / other[column - from] : std::sqrt(std::max(rest, 1e-9));
+            }
+            right_[row] = (right_[row] - dot(own, &right_[first], row - first)) / own[row - first];
+        }
+        for (int row = count - 1; row >= 0; --row) {
+            const double* own = &matrix_[start_[row]];
+            right_[row] /= own[row - first_[row]];
+            for (int column = first_[row]; column < row; ++column) {
+                right_[column] -= own[column - first_[row]] * right_[row];
+            }
+        }
+        for (std::size_t knot = 0; knot < block_.size(); ++knot) {
+            for (int at = 0; at < kMostFreedoms && block_[knot] != kNone; ++at) {
+                if (column_[at] != kNone) {
+                    correction.knots[knot][at] += right_[block_[knot] * width_ + column_[at]];
+                }
+            }
+        }
+        return correction;
+    }
+
+private:
+    // Four sums at once, in an order that no compiler may change.
+    static double dot(const double* one, const double* other, int count) {
+        std::array<double, 4> sums{};
+        int at = 0;
+        for (; at + 4 <= count; at += 4) {
+            for (int lane = 0; lane < 4; ++lane) {
+                sums[lane] += one[at + lane] * other[at + lane];
+            }
+        }
+        for (; at < count; ++at) {
+            sums[0] += one[at] * other[at];
+        }
+        return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+    }
+
+    std::array<int, kMostFreedoms> column_{};
+    int width_ = 0;
+    std::vector<int> block_;  // By knot.
+    std::vector<int> first_;  // By row.
+    std::vector<std::size_t> start_;
+    std::vector<double> matrix_;
+    std::vector<double> right_;
+    std::vector<std::pair<int, double>> term_;
+};
+
+CorrectionOptimiser::CorrectionOptimiser(ArmProblem& problem, const Correction& shape)
+    : problem_(problem) {
+    const MendTask& task = problem.task;
+    for (const TurnedJoint& joint : problem.freedoms.joints) {
+        const LocalRotation rotation(task.model(), *task.played.keys, joint.node);
+        double fastest = radians(task.limits.max_speed);
+        std::vector<Mat3>& spaces = joint_from_parent_.emplace_back();
+        for (int knot = 0; knot <= shape.last(); ++knot) {
+            const Quat now = rotation.at(shape.time_of(knot));
+            spaces.push_back(glm::mat3_cast(glm::conjugate(now)));
+            const Quat next = rotation.at(shape.time_of(std::min(knot + 1, shape.last())));
+            fastest = std::max(fastest, angle_between(now, next) / shape.step);
+        }
+        top_speeds_.push_back(fastest);
+    }
+}
+
+double CorrectionOptimiser::shape_cost(const Correction& correction, Equations* equations) const {
+    const int last = correction.last();
+    const double ease = std::pow(kEaseSeconds / correction.step, 2);
+    const double carry = std::pow(kCarrySeconds / correction.step, 2);
+    const double steady =
+        stiff_ ? kStiffening * carry : (problem_.task.intent.cyclic ? carry : 2 * ease);
+    double cost = 0;
+    for (const TurnedJoint& joint : problem_.freedoms.joints) {
+        if (equations != nullptr ? !equations->has(joint.first) : correction.peak(joint) == 0) {
+            continue;
+        }
+        for (int at = joint.first; at < joint.first + joint.count; ++at) {
+            const auto add = [&](double weight,
+                                 std::initializer_list<std::pair<int, double>> terms) {
+                double value = 0;
+                for (const auto& [knot, slope] : terms) {
+                    value += slope * correction.knots[knot][at];
+                    if (equations != nullptr) {
+                        equations->slope(knot, at, slope);
+                    }
+                }
+                if (equations != nullptr) {
+                    equations->close(value, weight * joint.cost);
+                }
+                cost += weight * joint.cost * value * value;
+            };
+            if (!correction.periodic || last == 0) {
+                add(last == 0 ? kKnotsInPose : 1, {{last, 1}});
+            }
+            for (int knot = 0; knot < last; ++knot) {
+                add(1, {{knot, 1}});
+                add(steady, {{knot, -1}, {knot + 1, 1}});
+                // Before a fixed start there is no correction, so it also starts at rest.
+                if (knot > 0 || correction.periodic || correction.fixed_start) {
+                    const int before = knot > 0 ? knot - 1 : (correction.periodic ? last - 1 : 0);
+                    add(ease * ease, {{before, 1}, {knot, -2}, {knot + 1, 1}});
+                }
+            }
+            if (correction.fixed_end && last > 0) {
+                add(ease * ease, {{last - 1, 1}});
+            }
+        }
+    }
+    return cost;
+}
+
+double CorrectionOptimiser::limit_cost(const Correction& correction, Equations* equations,
+                                       Attempt* verdict) const {
+    double cost = 0;
+    double hardest = 0;
+    const double most_turn = radians(problem_.task.limits.max_turn);
+    for (std::size_t index = 0; index < problem_.freedoms.joints.size(); ++index) {
+        const TurnedJoint& joint = problem_.freedoms.joints[index];
+        // Limits the length of `one` times the turn at `knot`, less `other` times the next.
+        const auto limit = [&](Obstacle rule, int knot, const Mat3& one, const Mat3* other,
+                               double target, double most) {
+            Vec3 sum = one * joint.turn(correction.knots[knot].data());
+            if (other != nullptr) {
+                sum -= *other * joint.turn(correction.knots[knot + 1].data());
+            }
+            const double length = glm::length(sum);
+            if (length <= target) {
+                return;
+            }
+            cost += kLimitStiffness * (length - target) * (length - target);
+            for (int at = 0; at < joint.count && equations != nullptr; ++at) {
+                equations->slope(knot, joint.first + at,
+                                 glm::dot(one * joint.axes[at], sum) / length);
+                if (other != nullptr) {
+                    equations->slope(knot + 1, joint.first + at,
+                                     -glm::dot(*other * joint.axes[at], sum) / length);
+                }
+            }
+            if (equations != nullptr) {
+                equations->close(length - target, kLimitStiffness);
+            }
+            if (verdict != nullptr) {
+                verdict->holds = verdict->holds && length <= most;
+                if (length - target > hardest) {
+                    hardest = length - target;
+                    verdict->obstacle = rule;
+                }
+            }
+        };
+        const Mat3 same(1);
+        const double most_change = top_speeds_[index] * correction.step;
+        const bool moves = correction.peak(joint) > 0;
+        for (int knot = 0; knot <= correction.last() && moves; ++knot) {
+            limit(Obstacle::kTurn, knot, same, nullptr, 0.97 * most_turn, 0.99 * most_turn);
+            if (knot == correction.last()) {
+                break;
+            }
+            const bool at_end =
+                is_fixed_knot(correction, knot) || is_fixed_knot(correction, knot + 1);
+            const Obstacle rule = at_end ? Obstacle::kEnds : Obstacle::kSpeed;
+            // A correction's speed may be read in the parent's space or in the joint's own.
+            const std::vector<Mat3>& spaces = joint_from_parent_[index];
+            limit(rule, knot, same, &same, 0.85 * most_change, 0.92 * most_change);
+            limit(rule, knot, spaces[knot], &spaces[knot + 1], 0.85 * most_change,
+                  0.92 * most_change);
+        }
+    }
+    return cost;
+}
+
+Attempt CorrectionOptimiser::assess(Correction correction, std::vector<int> samples,
+                                    const Attempt* like) {
+    Attempt attempt{
+        .correction = std::move(correction), .samples = std::move(samples), .holds = true};
+    const Correction& now = attempt.correction;
+    attempt.size_cost = shape_cost(now, nullptr);
+    const double over_limits = limit_cost(now, nullptr, &attempt);
+    attempt.cost = attempt.size_cost + over_limits;
+    double worst = 0;
+    double hardest = over_limits;
+    std::array<double, static_cast<int>(Obstacle::kUndecided)> by_rule{};
+    for (std::size_t at = 0; at < attempt.samples.size(); ++at) {
+        const double time = problem_.samples[attempt.samples[at]].time;
+        const auto [knot, fraction] = now.locate(time);
+        const Turns turns = now.at(time);
+        attempt.measured_at.push_back(turns);
+        if (fraction == 0 && is_fixed_knot(now, knot)) {
+            attempt.constraints.emplace_back();
+        } else if (like != nullptr &&
+                   distance_between(like->measured_at[at], turns) < kStraightStep) {
+            attempt.measured_at.back() = like->measured_at[at];
+            const Turns last = like->correction.at(time);
+            for (Constraint& constraint : attempt.constraints.emplace_back(like->constraints[at])) {
+                for (int freedom = 0; freedom < problem_.freedoms.count; ++freedom) {
+                    constraint.value +=
+                        constraint.gradient[freedom] * (turns[freedom] - last[freedom]);
+                }
+            }
+        } else {
+            attempt.constraints.push_back(problem_.measure(attempt.samples[at], turns));
+        }
+        double broken = 0;
+        for (const Constraint& constraint : attempt.constraints.back()) {
+            const double cost = constraint.cost();
+            attempt.cost += cost;
+            broken += constraint.is_broken() ? cost : 0;
+            by_rule[static_cast<int>(constraint.rule)] += cost;
+            attempt.widest_miss = std::max(attempt.widest_miss, constraint.miss());
+        }
+        if (broken > worst) {
+            worst = broken;
+            attempt.worst = static_cast<int>(at);
+            attempt.holds = false;
+        }
+    }
+    for (std::size_t rule = 1; rule < by_rule.size(); ++rule) {
+        if (by_rule[rule] > hardest) {
+            hardest = by_rule[rule];
+            attempt.obstacle = static_cast<Obstacle>(rule);
+        }
+    }
+    return attempt;
+}
+
+void CorrectionOptimiser::add_cuts(const Attempt& attempt, bool only_missed,
+                                   std::vector<Cut>& cuts) const {
+    for (std::size_t at = 0; at < attempt.samples.size(); ++at) {
+        const double time = problem_.samples[attempt.samples[at]].time;
+        const auto [knot, fraction] = attempt.correction.locate(time);
+        const Turns turns = attempt.correction.at(time);
+        for (const Constraint& constraint : attempt.constraints[at]) {
+            if (only_missed && !constraint.is_broken()) {
+                continue;
+            }
+            Cut cut{knot,
+                    fraction,
+                    constraint.value,
+                    constraint.stiffness,
+                    constraint.is_pull,
+                    constraint.gradient};
+            for (int freedom = 0; freedom < problem_.freedoms.count; ++freedom) {
+                cut.offset -= constraint.gradient[freedom] * turns[freedom];
+            }
+            const double miss = constraint.is_pull ? std::abs(constraint.value) : constraint.value;
+            cut.stiffness *= miss > constraint.knee ? constraint.knee / miss : 1;
+            cuts.push_back(cut);
+        }
+    }
+}
+
+Correction CorrectionOptimiser::model_minimum(const Correction& start, std::span<const Cut> cuts,
+                                              const FreedomSet& free, double damping) const {
+    const int count = problem_.freedoms.count;
+    const auto model = [&](const Correction& now, Equations* equations) {
+        double cost = shape_cost(now, equations) + limit_cost(now, equations, nullptr);
+        for (const Cut& cut : cuts) {
+            const Turns& from = now.knots[cut.knot];
+            const Turns& to = now.knots[cut.fraction > 0 ? cut.knot + 1 : cut.knot];
+            double value = cut.offset;
+            for (int at = 0; at < count; ++at) {
+                value += cut.gradient[at] * (from[at] + cut.fraction * (to[at] - from[at]));
+            }
+            if (value <= 0 && !cut.is_pull) {
+                continue;
+            }
+            cost += cut.stiffness * value * value;
+            for (int at = 0; at < count && equations != nullptr; ++at) {
+                equations->slope(cut.knot, at, cut.gradient[at] * (1 - cut.fraction));
+                if (cut.fraction > 0) {
+                    equations->slope(cut.knot + 1, at, cut.gradient[at] * cut.fraction);
+                }
+            }
+            if (equations != nullptr) {
+                equations->close(value, cut.stiffness);
+            }
+        }
+        for (int knot = 0; knot <= now.last(); ++knot) {
+            for (int at = 0; at < count; ++at) {
+                const double change = now.knots[knot][at] - start.knots[knot][at];
+                cost += damping * change * change;
+                if (equations != nullptr) {
+                    equations->slope(knot, at, 1);
+                    equations->close(change, damping);
+                }
+            }
+        }
+        return cost;
+    };
+    Equations equations(start, free);
+    Correction now = start;
+    for (int step = 0; step < kMostNewtonSteps; ++step) {
+        equations.clear();
+        const double cost = model(now, &equations);
+        const Correction newton = equations.solved(now);
+        // The model is convex, so along the step it falls and then rises.
+        double fraction = 1;
+        double reached = model(newton, nullptr);
+        for (int halvings = 0; halvings < 10 && !(reached < cost); ++halvings) {
+            fraction *= 0.4;
+            reached = model(part_way(now, newton, fraction), nullptr);
+        }
+        if (!(reached < cost)) {
+            break;
+        }
+        now = part_way(std::move(now), newton, fraction);
+        if (fraction == 1 && reached > 0.99 * cost) {
+            break;
+        }
+    }
+    return now;
+}
+
+Attempt CorrectionOptimiser::choose_side(Attempt attempt, const FreedomSet& free) {
+    stiff_ = true;
+    attempt = improve(assess(attempt.correction, attempt.samples, &attempt), free, kStiffSteps);
+    stiff_ = false;
+    return assess(attempt.correction, attempt.samples, &attempt);
+}
+
+Attempt CorrectionOptimiser::improve(Attempt attempt, const FreedomSet& free, int steps) {
+    const ArmFreedoms& freedoms = problem_.freedoms;
+    double trust = kWidestStep;
+    double damping = 0.3;
+    int stalls = 0;
+    std::vector<Cut> cuts;
+    FreedomSet involved;
+    // An arm that nothing pushes stays out of the equations, and exactly as it was.
+    const auto involve = [&](const Attempt& one) {
+        for (const TurnedJoint& joint : freedoms.joints) {
+            bool pushed = involved[joint.first] || one.correction.peak(joint) > 0;
+            for (std::size_t at = 0; at < one.constraints.size() && !pushed; ++at) {
+                pushed =
+                    std::ranges::any_of(one.constraints[at], [&](const Constraint& constraint) {
+                        return (constraint.is_broken() || constraint.is_pull) &&
+                               std::abs(constraint.gradient[joint.first]) > 1e-4;
+                    });
+            }
+            involved |= pushed ? freedoms.of_arm(joint.arm) : FreedomSet();
+        }
+    };
+    involve(attempt);
+    add_cuts(attempt, false, cuts);
+    for (int step = 0; step < steps && stalls < 3 && (involved & free).any(); ++step) {
+        const Correction target = model_minimum(attempt.correction, cuts, involved & free, damping);
+        const double width = widest_change(attempt.correction, target);
+        if (width < (attempt.holds ? kNegligibleStep : kNegligibleStep / 10)) {
+            break;
+        }
+        if (attempt.holds && attempt.correction.last() > 0) {
+            trust = std::min(trust, kWidestClearStep);
+        }
+        Attempt next = assess(part_way(attempt.correction, target, std::min(1.0, trust / width)),
+                              attempt.samples, &attempt);
+        involve(next);
+        if (next.cost < attempt.cost) {
+            const bool slow = next.cost > 0.97 * attempt.cost;
+            stalls = slow ? stalls + (next.holds ? 2 : 1) : 0;
+            attempt = std::move(next);
+            trust = std::min(1.6 * trust, kWidestStep);
+            damping = std::max(damping / 4, 0.3);
+            cuts.clear();
+            add_cuts(attempt, false, cuts);
+        } else {
+            // What the step ran into is seen from now on.
+            add_cuts(next, true, cuts);
+            trust = 0.5 * std::min(trust, width);
+            damping = std::max(4 * damping, attempt.holds ? 0 : 100.0);
+            stalls += trust < radians(1) ? 1 : 0;
+        }
+    }
+    return attempt;
+}
+
+}  // namespace haft::validate
