@@ -44,7 +44,7 @@ bool is_prop_mesh(const Model& model, const Primitive& primitive,
                // On a figure of rigid pieces, what is under the wrist may be the hand itself.
                const bool is_flesh =
                    model.skins.empty() &&
-                   (primitive.node == hand.hand || is_under(model, hand.slot, primitive.node) ||
+                   (primitive.node == hand.hand || is_under(model, hand.bone, primitive.node) ||
                     has_word(name, {"hand", "fist", "palm", "finger", "thumb", "index", "middle",
                                     "pinky", "mesh"}) ||
                     (model.nodes[primitive.node].parent == hand.hand &&
@@ -56,15 +56,10 @@ bool is_prop_mesh(const Model& model, const Primitive& primitive,
 
 /// Joints, slots and whatever a clip moves.
 std::vector<bool> carrier_flags(const Model& model, const std::vector<HandBones>& hands) {
-    std::vector<bool> carries = joint_flags(model);
-    for (const Clip& clip : model.clips) {
-        for (const Channel& channel : clip.channels) {
-            carries[channel.node] = carries[channel.node] || channel.property != Property::kWeight;
-        }
-    }
+    std::vector<bool> carries = bone_flags(model);
     for (const HandBones& hand : hands) {
         carries[hand.hand] = true;
-        carries[hand.slot == kNone ? hand.hand : hand.slot] = true;
+        carries[hand.bone] = true;
     }
     return carries;
 }
@@ -99,27 +94,66 @@ void find_props(Figure& figure, const Model& model, const std::vector<HandBones>
     }
 }
 
+/// Where the left fist is in the right hand's socket, through each clip.
+std::vector<HandTrack> left_hand_tracks(const Model& model, const Pose& rest,
+                                        const std::vector<GuessedHand>& hands) {
+    constexpr int kSteps = 24;
+    const auto socket = [&](const Pose& pose, const GuessedHand& hand) {
+        const int bone = hand.bones.bone;
+        return pose.world_from_node[bone] *
+               scale_matrix(1.0 / axis_scales(rest.world_from_node[bone])) *
+               outer_from_frame(hand.frame);
+    };
+    const std::vector<std::string> names = clip_names_to_type(model);
+    std::vector<HandTrack> tracks;
+    for (const Clip& clip : model.clips) {
+        HandTrack& track = tracks.emplace_back(HandTrack{names[tracks.size()]});
+        for (int step = 0; step <= kSteps; ++step) {
+            const Pose pose =
+                pose_at(model, clip, glm::mix(clip.start, clip.duration, 1.0 * step / kSteps));
+            const Vec3 place = transform_point(
+                glm::inverse(socket(pose, hands[0])) * socket(pose, hands[1]), hands[1].hole);
+            track.places.push_back(place);
+            if (!(glm::distance(place, track.places[0]) < 3 * hands[0].span)) {
+                break;  // The hands part, so they share no haft.
+            }
+        }
+    }
+    return tracks;
+}
+
 }  // namespace
 
 Figure guess_figure(const Model& model, bool any_limb) {
-    const Flesh flesh = flesh_of(model);
-    std::vector<HandBones> hands = find_hand_bones(model, flesh);
-    if (hands.empty() && any_limb) {
-        if (const int end = end_of_longest_limb(model, flesh); end != kNone) {
-            hands.push_back({.hand = end, .named = false});
-        }
-    }
+    const auto anatomy_of = [any_limb](const Model& body, const Flesh& flesh) {
+        Anatomy anatomy = guess_anatomy(body, flesh);
+        return anatomy.hands.empty() && any_limb ? anatomy_of_a_limb(body, flesh) : anatomy;
+    };
+    Flesh flesh = flesh_of(model);
+    const Anatomy anatomy = anatomy_of(model, flesh);
     Figure figure;
-    if (hands.empty()) {
+    if (anatomy.hands.empty()) {
         return figure;
     }
-    find_props(figure, model, hands);
+    find_props(figure, model, anatomy.hands);
     Model bare = model;
     std::erase_if(bare.primitives, [&](const Primitive& primitive) {
         return std::ranges::count(figure.prop_meshes, primitive.node) > 0;
     });
-    figure.hands = guess_hands(bare, hands);
-    figure.height = flesh_of(bare).whole.longest_side();
+    if (!figure.props.empty()) {
+        flesh = flesh_of(bare);
+    }
+    for (const HandBones& bones : anatomy.hands) {
+        if (std::optional<GuessedHand> hand = guess_hand(bare, flesh, bones, anatomy.axes[2])) {
+            figure.hands.push_back(std::move(*hand));
+        }
+    }
+    figure.stands = anatomy.head != kNone;
+    figure.height = figure.stands ? flesh.height() : flesh.whole.longest_side();
+    figure.mounts = guess_mounts(bare, flesh, anatomy);
+    if (figure.hands.size() == 2) {
+        figure.left_hand = left_hand_tracks(bare, flesh.rest, figure.hands);
+    }
     return figure;
 }
 

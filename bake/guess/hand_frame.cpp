@@ -3,45 +3,45 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/pairing/fist_hole.h"
 #include "bake/guess/words.h"
 
 namespace haft::bake {
 namespace {
 
-constexpr double kFingeredSnapDegrees = 15;  // Nearer than this, the rig's own axis was meant.
-constexpr double kMittenSnapDegrees = 40;
+constexpr double kSnapDegrees = 15;       // Nearer than this, the rig's own axis was meant.
 constexpr std::size_t kFingerJoints = 3;  // A bone before these lies in the palm.
-
-// As fractions of the length from the wrist to the knuckles.
-constexpr double kCurledFingerDepth = 0.1;
-constexpr double kOpenHaftDepth = 0.25;
-constexpr double kOpenHaftSetback = 0.15;
 
 using Digit = std::vector<int>;  // From the knuckle to the tip.
 
-/// A hand in the coordinates of its socket's frame.
+/// A hand at rest, in the coordinates of its socket's frame.
 struct HandView {
     const Model& model;
     const Flesh& flesh;
-    Pose rest;
-    HandBones bones;
-    int bone = kNone;
-    Vec3 rest_scale{1};
+    const HandBones& bones;
+    Mat4 from_world;
 
-    [[nodiscard]] Mat4 from_world(const Pose& pose) const {
-        return scale_matrix(rest_scale) * glm::inverse(pose.world_from_node[bone]);
+    [[nodiscard]] Vec3 joint(int node) const {
+        return transform_point(from_world, flesh.joint(node));
     }
-    [[nodiscard]] Vec3 joint(int node, const Pose& pose) const {
-        return Vec3(from_world(pose) * pose.world_from_node[node][3]);
-    }
-    /// The middle of a bone's own skin, carried along with it.
-    [[nodiscard]] Vec3 pad(int node, const Pose& pose) const {
-        return transform_point(from_world(pose) * pose.world_from_node[node] *
-                                   glm::inverse(rest.world_from_node[node]),
-                               flesh.own[node].centre());
+    /// The middle of a bone's own skin.
+    [[nodiscard]] Vec3 pad(int node) const {
+        return transform_point(from_world, flesh.own[node].centre());
     }
     [[nodiscard]] HandSocket socket(const Frame& frame) const {
-        return {bone, bones.hand, scale_matrix(1.0 / rest_scale) * outer_from_frame(frame)};
+        return {bones.bone, bones.hand,
+                scale_matrix(1.0 / axis_scales(flesh.rest.world_from_node[bones.bone])) *
+                    outer_from_frame(frame)};
+    }
+    /// The vertices that follow `root`, or a bone below it, most.
+    [[nodiscard]] std::vector<Vec3> skin(int root) const {
+        std::vector<Vec3> found;
+        for (std::size_t at = 0; at < flesh.bone_of_vertex.size(); ++at) {
+            if (is_under(model, flesh.bone_of_vertex[at], root)) {
+                found.push_back(transform_point(from_world, flesh.mesh.positions[at]));
+            }
+        }
+        return found;
     }
 };
 
@@ -73,113 +73,122 @@ Frame snapped_frame(const Vec3& thumbward, const Vec3& knuckleward, double withi
 /// The thumb first, where there are several.
 std::vector<Digit> digits_of(const HandView& view) {
     std::vector<Digit> digits;
-    for (int tip = view.bones.hand + 1; tip < std::ssize(view.model.nodes); ++tip) {
-        if (view.flesh.own[tip].empty() || !view.flesh.children[tip].empty() ||
-            !is_under(view.model, tip, view.bones.hand)) {
-            continue;
-        }
-        Digit& digit = digits.emplace_back(1, tip);
-        for (int node = view.model.nodes[tip].parent;
-             node != view.bones.hand && view.flesh.children[node].size() == 1 &&
-             digit.size() < kFingerJoints;
-             node = view.model.nodes[node].parent) {
-            digit.insert(digit.begin(), node);
+    for (const int root : view.bones.digits) {
+        for (int tip = root; tip < std::ssize(view.model.nodes); ++tip) {
+            if (view.flesh.own[tip].empty() || !view.flesh.children[tip].empty() ||
+                !is_under(view.model, tip, root)) {
+                continue;
+            }
+            Digit& digit = digits.emplace_back(1, tip);
+            for (int node = view.model.nodes[tip].parent;
+                 node >= root && view.flesh.children[node].size() == 1 &&
+                 digit.size() < kFingerJoints;
+                 node = view.model.nodes[node].parent) {
+                digit.insert(digit.begin(), node);
+            }
         }
     }
-    const Vec3 wrist = view.joint(view.bones.hand, view.rest);
+    const Vec3 wrist = view.joint(view.bones.hand);
     std::ranges::stable_sort(digits, {}, [&](const Digit& digit) {
-        return has_word(view.model.nodes[digit.back()].name, {"thumb"})
+        const Node& tip = view.model.nodes[digit.back()];
+        return has_word(tip.name + " " + tip.humanoid, {"thumb"}) ||
+                       !is_under(view.model, digit.back(), view.bones.hand)
                    ? 0
-                   : glm::distance(wrist, view.joint(digit.front(), view.rest));
+                   : glm::distance(wrist, view.joint(digit.front())) +
+                         glm::distance(wrist, view.joint(digit.back())) / 2;
     });
     return digits;
 }
 
-Vec3 middle_of_fingers(const HandView& view, const std::vector<Digit>& fingers, const Pose& pose) {
-    Vec3 sum(0);
-    double count = 0;
-    for (const Digit& finger : fingers) {
-        sum += view.pad(finger.back(), pose);
-        ++count;
-        for (const int node : finger) {
-            sum += view.joint(node, pose);
-            ++count;
-        }
+/// The direction across `along` in which a hand's skin is widest.
+Vec3 breadth_of(const std::vector<Vec3>& skin, const Vec3& along) {
+    const Vec3 u = direction_across({1, 0, 0}, along);
+    const Vec3 v = glm::cross(along, u);
+    const Vec3 middle = bounds(skin).centre();
+    Vec2 doubled(0);
+    for (const Vec3& point : skin) {
+        const Vec2 offset(glm::dot(point - middle, u), glm::dot(point - middle, v));
+        doubled += Vec2(offset.x * offset.x - offset.y * offset.y, 2 * offset.x * offset.y);
     }
-    return sum / count;
+    const double angle = std::atan2(doubled.y, doubled.x) / 2;
+    return u * std::cos(angle) + v * std::sin(angle);
 }
 
-void frame_by_fingers(GuessedHand& hand, const HandView& view, std::vector<Digit> fingers) {
-    const Vec3 thumb = view.pad(fingers.front().back(), view.rest);
+Frame frame_by_fingers(const HandView& view, std::vector<Digit> fingers) {
+    const Vec3 thumb = view.pad(fingers.front().back());
     fingers.erase(fingers.begin());
+    // Where the fingers' first bones start from one point, they are the palm.
+    const bool fanned =
+        fingers.size() > 1 &&
+        glm::distance(view.joint(fingers[0][0]), view.joint(fingers[1][0])) <
+            0.25 * glm::distance(view.pad(fingers[0].back()), view.pad(fingers[1].back()));
     std::vector<Vec3> knuckles;
     knuckles.reserve(fingers.size());
     Vec3 middle(0);
     for (const Digit& finger : fingers) {
-        knuckles.push_back(view.joint(finger.front(), view.rest));
+        knuckles.push_back(view.joint(finger[fanned && finger.size() > 1 ? 1 : 0]));
         middle += knuckles.back() / static_cast<double>(fingers.size());
     }
     std::ranges::stable_sort(knuckles, {},
                              [&](const Vec3& at) { return glm::distance(at, thumb); });
-    const Vec3 palm = middle - view.joint(view.bones.hand, view.rest);
-    const Vec3 thumbward = fingers.size() > 1 ? knuckles.front() - knuckles.back() : thumb - middle;
-    Frame& frame = hand.frame;
-    frame = snapped_frame(thumbward, palm, kFingeredSnapDegrees);
-
-    const bool mirrored = glm::determinant(Mat3(view.from_world(view.rest))) < 0;
-    const Vec3 inward = glm::cross(frame.x, frame.y) * (view.bones.left == mirrored ? 1.0 : -1.0);
-    const double length = glm::length(palm);
-    frame.origin = middle + inward * kOpenHaftDepth * length - palm * kOpenHaftSetback;
-    hand.frame_guess = "before the palm, since the fingers never close; +x is the thumb's side";
-    const Pose closed = pose_at(view.model, most_closed_instant(view.model, view.socket(frame)));
-    const Vec3 hole = middle_of_fingers(view, fingers, closed);
-    if (std::abs(glm::dot(hole - middle, inward)) > kCurledFingerDepth * length) {
-        frame.origin = hole;
-        hand.frame_guess = "the hole of the closed fist; +x is the thumb's side";
+    const Vec3 palm = middle - view.joint(fanned ? fingers[0][0] : view.bones.hand);
+    Vec3 thumbward = knuckles.front() - knuckles.back();
+    if (fingers.size() == 1 && glm::length(palm) > 0) {
+        // One bone moves all four fingers, and the thumb lies before them as well as beside them.
+        thumbward = breadth_of(view.skin(fingers[0][0]), glm::normalize(palm));
+        thumbward *= glm::dot(thumbward, thumb - middle) < 0 ? -1 : 1;
     }
+    return snapped_frame(thumbward, palm, kSnapDegrees);
 }
 
-std::vector<Vec3> skin_of_hand(const HandView& view) {
-    const Mat4 from_world = view.from_world(view.rest);
-    std::vector<Vec3> skin;
-    for (const Primitive& primitive : view.model.primitives) {
-        const std::vector<double> weights = weight_under(view.model, primitive, view.bones.hand);
-        const std::vector<Vec3> positions = posed_positions(view.model, primitive, view.rest);
-        for (std::size_t at = 0; at < positions.size(); ++at) {
-            if (weights[at] >= 0.5) {
-                skin.push_back(transform_point(from_world, positions[at]));
-            }
+/// An arm of one bone cannot turn its wrist, so its clips show which side is meant to be up when
+/// it is held out. Zero where none holds it out.
+Vec3 top_of_held_out_arm(const HandView& view, const Vec3& along, const Vec3& forward) {
+    Vec3 sum(0);
+    for (const Clip& clip : view.model.clips) {
+        const Mat3 axes(
+            pose_at(view.model, clip, clip.duration / 2).world_from_node[view.bones.bone]);
+        if (glm::dot(glm::normalize(axes * along), forward) > 0.8) {
+            sum += glm::normalize(Vec3(0, 1, 0) * axes);
         }
     }
-    return skin;
+    return sum;
 }
 
-void frame_by_mitten(GuessedHand& hand, const HandView& view, const Vec3& forward) {
-    const Vec3 wrist = view.joint(view.bones.hand, view.rest);
-    const std::vector<Vec3> skin = skin_of_hand(view);
+Frame frame_by_mitten(const HandView& view, const Vec3& forward) {
+    const Vec3 wrist = view.joint(view.bones.hand);
+    const std::vector<Vec3> skin = view.skin(view.bones.hand);
     const Vec3 middle = skin.empty() ? wrist : bounds(skin).centre();
     // A wrist joint at the centre of its fist gives no direction, so the forearm's is used.
     const int forearm = view.model.nodes[view.bones.hand].parent;
     const bool centred =
         skin.empty() || glm::distance(middle, wrist) < 0.15 * bounds(skin).longest_side();
-    const Vec3 behind = centred && forearm != kNone ? view.joint(forearm, view.rest) : wrist;
-    const Vec3 along = middle - behind;
-    const Mat3 from_world(view.from_world(view.rest));
+    const Vec3 along = middle - (centred && forearm != kNone ? view.joint(forearm) : wrist);
+    const Mat3 from_world(view.from_world);
     // Thumbs point forward, or up on an arm that itself points forward.
     const bool reaches = std::abs(glm::dot(along, from_world * forward)) > 0.8 * glm::length(along);
-    hand.frame =
-        snapped_frame(from_world * (reaches ? Vec3(0, 1, 0) : forward), along, kMittenSnapDegrees);
-    hand.frame.origin = middle;
-    hand.frame_guess = "the middle of a hand with no fingers; +x is where a thumb would be";
+    Vec3 thumbward = from_world * (reaches ? Vec3(0, 1, 0) : forward);
+    // The left arm is for a shield, which must face outward when it hangs.
+    if (view.bones.hand == view.bones.shoulder && view.bones.hand == view.bones.arm &&
+        !view.bones.left) {
+        const Vec3 top = top_of_held_out_arm(view, along, forward);
+        thumbward = top == Vec3(0) ? thumbward : top;
+    }
+    return snapped_frame(thumbward, along, view.bones.has_slot ? 90 : 2 * kSnapDegrees);
 }
 
-Vec3 facing_of(const Pose& rest, const std::vector<HandBones>& hands) {
-    if (hands.size() == 2) {
-        const Vec3 leftward(rest.world_from_node[hands[1].hand][3] -
-                            rest.world_from_node[hands[0].hand][3]);
-        return direction_across(glm::cross(leftward, Vec3(0, 1, 0)), {0, 1, 0});
+/// A shield must clear the wrist as well as the knuckles.
+double back_of_hand(const HandView& view, const GuessedHand& hand) {
+    const Mat4 from_bone = glm::inverse(outer_from_frame(hand.frame));
+    const bool mirrored = glm::determinant(Mat3(view.from_world)) < 0;
+    double back = 0;
+    for (const Vec3& point : view.skin(view.bones.arm)) {
+        if (const Vec3 at = transform_point(from_bone, point);
+            std::abs(at.x) < hand.span && at.y > -1.5 * hand.span && at.y < 0.5 * hand.span) {
+            back = std::max(back, view.bones.left == mirrored ? -at.z : at.z);
+        }
     }
-    return {0, 0, 1};
+    return std::clamp(back, 0.2 * hand.span, hand.span);
 }
 
 }  // namespace
@@ -189,36 +198,50 @@ Mat4 world_from_unscaled_bone(const Pose& rest, int bone) {
     return world_from_bone * scale_matrix(1.0 / axis_scales(world_from_bone));
 }
 
-std::vector<GuessedHand> guess_hands(const Model& body, const std::vector<HandBones>& hands) {
-    const Flesh flesh = flesh_of(body);
-    const Pose rest = rest_pose(body);
-    std::vector<GuessedHand> guessed;
-    for (const HandBones& bones : hands) {
-        GuessedHand hand{.bones = bones, .bone = bones.slot == kNone ? bones.hand : bones.slot};
-        const HandView view{body,  flesh,     rest,
-                            bones, hand.bone, axis_scales(rest.world_from_node[hand.bone])};
-        const std::vector<Digit> digits = digits_of(view);
-        const bool fingered = digits.size() >= 2;
-        if (fingered) {
-            frame_by_fingers(hand, view, digits);
-        } else {
-            frame_by_mitten(hand, view, facing_of(rest, hands));
-        }
-        if (bones.slot != kNone) {
-            hand.frame = snapped_frame(hand.frame.x, hand.frame.y, 90);
-            hand.frame_guess = "the slot's own axes, at the fist's middle; +x is the thumb's side";
-        }
-        const HandSocket socket = view.socket(hand.frame);
-        // A hand without fingers never closes, and clips may swing its slot away, so it is taken at
-        // rest.
-        hand.closed = fingered ? most_closed_instant(body, socket) : Instant{};
-        if (const auto fist = measure_fist(body, socket, pose_at(body, hand.closed))) {
-            hand.span = fist->width;
-            hand.frame.origin += hand.frame.x * fist->middle;
-            guessed.push_back(std::move(hand));
-        }
+std::optional<GuessedHand> guess_hand(const Model& body, const Flesh& flesh, const HandBones& bones,
+                                      const Vec3& forward) {
+    const HandView view{body, flesh, bones,
+                        glm::inverse(world_from_unscaled_bone(flesh.rest, bones.bone))};
+    const std::vector<Digit> digits = digits_of(view);
+    const bool fingered = digits.size() >= 2;
+    GuessedHand hand{bones,
+                     fingered ? frame_by_fingers(view, digits) : frame_by_mitten(view, forward),
+                     fingered ? "the hole of the fist; +x is the thumb's side"
+                              : "the middle of the hand; +x is where a thumb would be"};
+    if (bones.has_slot) {
+        hand.frame = snapped_frame(hand.frame.x, hand.frame.y, 90);
+        hand.frame_guess = "the slot's own place and axes; +x is the thumb's side";
+    } else if (fingered) {
+        // Before the palm, which tells `measure_hole` the inside of a hand that stays open.
+        const bool mirrored = glm::determinant(Mat3(view.from_world)) < 0;
+        const Vec3 knuckle = view.joint(digits[1].front());
+        hand.frame.origin = knuckle + glm::cross(hand.frame.x, hand.frame.y) *
+                                          (bones.left == mirrored ? 0.3 : -0.3) *
+                                          glm::distance(knuckle, view.pad(digits[1].back()));
     }
-    return guessed;
+    const Pose curled = pose_at(body, most_curled_instant(body, view.socket(hand.frame)));
+    const std::optional<FistHole> hole = measure_hole(body, view.socket(hand.frame), curled);
+    if (!hole) {
+        return std::nullopt;
+    }
+    const Vec3 centre = axis_scales(flesh.rest.world_from_node[bones.bone]) *
+                        transform_point(glm::inverse(curled.world_from_node[bones.bone]) *
+                                            curled.world_from_node[hole->hand],
+                                        hole->centre);
+    hand.frame.origin = bones.has_slot ? Vec3(0) : centre;
+    // Without digits a hand never closes, and clips may swing its slot away, so it is taken at
+    // rest.
+    hand.closed = digits.empty() ? Instant{} : most_closed_instant(body, view.socket(hand.frame));
+    const std::optional<Fist> fist =
+        measure_fist(body, view.socket(hand.frame), pose_at(body, hand.closed));
+    if (!fist) {
+        return std::nullopt;
+    }
+    hand.span = fist->width;
+    hand.frame.origin += hand.frame.x * fist->middle;
+    hand.hole = transform_point(glm::inverse(outer_from_frame(hand.frame)), centre);
+    hand.back = back_of_hand(view, hand);
+    return hand;
 }
 
 }  // namespace haft::bake

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "core/unicode.h"
+
 namespace haft::bake {
 
 bool has_word(std::string_view name, std::initializer_list<std::string_view> words) {
@@ -27,6 +29,12 @@ bool has_word(std::string_view name, std::initializer_list<std::string_view> wor
         word.clear();
     }
     return false;
+}
+
+bool has_part(std::string_view name, std::initializer_list<std::string_view> parts) {
+    const std::string lower = without_letter_case(name);
+    return std::ranges::any_of(
+        parts, [&](std::string_view part) { return lower.find(part) != std::string::npos; });
 }
 
 }  // namespace haft::bake

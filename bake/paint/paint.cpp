@@ -148,6 +148,30 @@ struct Coat {
     std::shared_ptr<const Material> kept;
 };
 
+// Gives each region of `parts` a copy of the source's coats, under its own name.
+void name_parts(const WorkMesh& piece, const std::vector<PartRegion>& parts,
+                std::vector<Coat>& coats, std::vector<int>& coat_of_triangle) {
+    const std::size_t count = coats.size();
+    for (const PartRegion& part : parts) {
+        for (std::size_t at = 0; at < count; ++at) {
+            coats.push_back({part.name, coats[at].color, coats[at].kept});
+        }
+    }
+    const std::vector<Vec3>& positions = piece.mesh.positions;
+    for (std::size_t at = 0; at < coat_of_triangle.size(); ++at) {
+        const auto [a, b, c] = piece.mesh.triangles[at];
+        const Vec3 middle = (positions[a] + positions[b] + positions[c]) / 3.0;
+        const auto part = std::ranges::find_if(parts, [&](const PartRegion& one) {
+            return one.within[0].contains(middle.x) && one.within[1].contains(middle.y) &&
+                   one.within[2].contains(middle.z);
+        });
+        // What was added with a tone has its own name.
+        if (part != parts.end() && !coats[coat_of_triangle[at]].color) {
+            coat_of_triangle[at] += static_cast<int>(count * (part - parts.begin() + 1));
+        }
+    }
+}
+
 // Regroups the triangles by part, in the order of the coats, and colours them.
 WorkMesh apply_coats(WorkMesh piece, const std::vector<Coat>& coats,
                      std::span<const int> coat_of_triangle, const Palette& palette) {
@@ -201,7 +225,8 @@ WorkMesh painted(WorkMesh piece, const Paint& paint, const Palette& palette,
                  std::size_t max_triangles, const Where& where, Warnings& warnings) {
     ShellSurvey survey = survey_shells(piece, where);
     // A source of one piece has no node names to tell a guard from a blade.
-    const bool names_only = paint.keep_source_colors && piece.regions.size() == 1;
+    const bool names_only =
+        paint.keep_source_colors && piece.regions.size() == 1 && paint.parts.empty();
     const PaintPlan plan = paint.rules.empty() && (!paint.keep_source_colors || names_only)
                                ? mythril_plan(piece.mesh, survey.shells)
                                : plan_from_rules(paint.rules, survey.shells);
@@ -241,6 +266,9 @@ WorkMesh painted(WorkMesh piece, const Paint& paint, const Palette& palette,
             coat_of_triangle[at] =
                 static_cast<int>(plan.rules.size() + piece.region_of_triangle[at]);
         }
+    }
+    if (paint.keep_source_colors) {
+        name_parts(piece, paint.parts, coats, coat_of_triangle);
     }
     report_merged_tones(tones, palette, warnings);
     return apply_coats(std::move(piece), coats, coat_of_triangle, palette);

@@ -79,13 +79,16 @@ void print_first_recipe(const FirstRecipe& recipe) {
         std::vector<std::string> sockets;
         sockets.reserve(body.sockets.size());
         for (const FirstSocket& socket : body.sockets) {
-            sockets.push_back(socket.name + " on " + socket.bone);
+            if (!socket.offered) {
+                sockets.push_back(socket.name + " on " + socket.bone);
+            }
         }
-        print_result(fmt::format("body {}: {}", body.name, fmt::join(sockets, ", ")));
+        print_result(fmt::format("body {}: {}{}", body.name, fmt::join(sockets, ", "),
+                                 body.unit ? "; given a unit, as " + body.unit_guess : ""));
     }
     for (const FirstItem& item : recipe.items) {
         print_result(fmt::format(
-            "item {}: {}{}", item.name,
+            "{} {}: {}{}", item.worn_on.empty() ? "item" : "gear", item.name,
             item.node.empty() ? item.frame_guess : "a prop, left where it hangs",
             item.size == 1 ? "" : fmt::format("; out of scale, so sized by {:.3g}", item.size)));
     }

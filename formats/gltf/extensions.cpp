@@ -181,6 +181,27 @@ std::vector<NodeConstraint> read_node_constraints(const tinygltf::Model& gltf,
     return constraints;
 }
 
+void read_humanoid(const tinygltf::Model& gltf, std::span<const int> kept_as, Model& model) {
+    const auto bones_in = [&](const char* extension) {
+        return gltf_member(gltf_member(gltf_extension(gltf.extensions, extension), "humanoid"),
+                           "humanBones");
+    };
+    const auto name = [&](const tinygltf::Value& bone, const std::string& role) {
+        if (const int node = index_or_none(gltf_member(bone, "node"));
+            node >= 0 && node < std::ssize(kept_as) && kept_as[node] != kNone) {
+            model.nodes[kept_as[node]].humanoid = role;
+        }
+    };
+    const tinygltf::Value list = bones_in("VRM");
+    for (int at = 0; std::cmp_less(at, list.ArrayLen()); ++at) {
+        name(list.Get(at), gltf_string(gltf_member(list.Get(at), "bone")));
+    }
+    const tinygltf::Value map = bones_in("VRMC_vrm");
+    for (const std::string& role : map.Keys()) {
+        name(map.Get(role), role);
+    }
+}
+
 std::string gltf_notice(const tinygltf::Model& gltf) {
     std::vector<std::string> lines;
     const auto add = [&](const tinygltf::Value& object, std::initializer_list<const char*> keys) {

@@ -29,6 +29,9 @@ void expand_instances(const GltfDocument& document, const tinygltf::Node& node,
 [[nodiscard]] std::vector<NodeConstraint> read_node_constraints(const tinygltf::Model& gltf,
                                                                 std::span<const int> kept_as);
 
+/// Sets Node::humanoid from the map of VRM 1.0 or 0.x. An entry that names no node is skipped.
+void read_humanoid(const tinygltf::Model& gltf, std::span<const int> kept_as, Model& model);
+
 /// The copyright, author, licence and source, from the asset, its extras, XMP and VRM.
 [[nodiscard]] std::string gltf_notice(const tinygltf::Model& gltf);
 

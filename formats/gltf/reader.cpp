@@ -254,6 +254,7 @@ Model read_gltf_scene(const GltfDocument& document, GltfOrigins& origins) {
         origins.nodes.push_back(order.kept[model.nodes[added].parent]);
     }
     model.constraints = read_node_constraints(document.gltf, order.kept_as);
+    read_humanoid(document.gltf, order.kept_as, model);
     model.notice = gltf_notice(document.gltf);
     return model;
 }

@@ -77,22 +77,80 @@ std::string recipe_block(const std::string& key, const RecipeLines& entries,
     return recipe_string(key) + ": " + brackets[0] + inside + brackets[1];
 }
 
+/// Trailing commas are allowed, so taking the slashes away leaves a valid recipe.
+std::string offered_entries(const std::string& heading, const RecipeLines& entries) {
+    std::string text = "// " + heading;
+    for (const std::string& entry : entries) {
+        text += "\n// " + entry + ",";
+    }
+    return text;
+}
+
+std::string cylinder_text(const Cylinder& cylinder) {
+    return fmt::format(R"("from": {}, "to": {}, "radius": {})", recipe_point(cylinder.from),
+                       recipe_point(cylinder.to), recipe_number(cylinder.radius));
+}
+
+std::string first_grip_text(const FirstItem& item) {
+    if (!item.grip) {
+        return R"("grip": [])";
+    }
+    const std::string own = "{ " + cylinder_text(*item.grip) + " }";
+    if (!item.second_grip) {
+        return with_guess(item.grip_guess, "\"grip\": " + own);
+    }
+    const FirstSecondGrip& second = *item.second_grip;
+    return recipe_block(
+        "grip",
+        {with_guess(item.grip_guess, own),
+         with_guess(
+             "these clips keep the other hand on it",
+             fmt::format("{{ {}, \"hand\": {},\n  \"clips\": {} }}", cylinder_text(second.cylinder),
+                         recipe_string(second.hand), recipe_strings(second.clips)))},
+        "[]");
+}
+
+std::string first_part_text(const FirstPart& part) {
+    RecipeLines ends;
+    for (const auto& [key, value] : {std::pair("min", part.min), {"max", part.max}}) {
+        if (std::isfinite(value)) {
+            ends.push_back(fmt::format("\"{}\": {}", key, recipe_number(value)));
+        }
+    }
+    return recipe_string(part.name) + ": " +
+           (ends.empty()
+                ? "{}"
+                : fmt::format(R"({{ "{}": {{ {} }} }})", "xyz"[part.axis], fmt::join(ends, ", ")));
+}
+
 std::string first_item_text(const FirstItem& item) {
     RecipeLines entries{"\"source\": " + recipe_string(item.source)};
+    if (item.unit) {
+        entries.push_back(fmt::format("\"unit\": {:.6g}", *item.unit));
+    }
     if (item.node.empty()) {
         entries.push_back(with_guess(item.frame_guess, recipe_frame(item.frame)));
     } else {
         entries.push_back("\"node\": " + recipe_string(item.node));
         entries.push_back("// Where it hangs in its file.\n" + recipe_frame(item.frame));
     }
-    entries.push_back(with_guess(
-        item.grip_guess,
-        item.grip ? fmt::format(R"("grip": {{ "from": {}, "to": {}, "radius": {} }})",
-                                recipe_point(item.grip->from), recipe_point(item.grip->to),
-                                recipe_number(item.grip->radius))
-                  : R"("grip": [])"));
+    if (item.worn_on.empty()) {
+        entries.push_back(first_grip_text(item));
+    }
+    if (item.muzzle) {
+        entries.push_back(
+            fmt::format(R"("points": {{ "muzzle": {} }})", recipe_point(*item.muzzle)));
+    }
     if (item.size != 1) {
-        entries.push_back(with_guess(item.size_guess, fmt::format("\"size\": {:.3g}", item.size)));
+        entries.push_back(with_guess(item.size_guess, fmt::format("\"size\": {:.4g}", item.size)));
+    }
+    if (item.make_room) {
+        entries.push_back(with_guess("its hilt is too short for the fist", R"("make_room": true)"));
+    }
+    if (!item.parts.empty()) {
+        RecipeLines parts(item.parts.size());
+        std::ranges::transform(item.parts, parts.begin(), first_part_text);
+        entries.push_back(recipe_block("parts", parts));
     }
     if (item.source_colors) {
         entries.emplace_back(R"("paint": "source")");
@@ -101,19 +159,27 @@ std::string first_item_text(const FirstItem& item) {
                                "// A texture could not be read. Once it can, \"paint\": \"source\" "
                                "keeps its colours.\n");
     }
-    return recipe_block(item.name, entries);
+    return item.worn_on.empty()
+               ? recipe_block(item.name, entries)
+               : recipe_block(item.name,
+                              {recipe_block("pieces", {recipe_block(item.worn_on, entries)})});
 }
 
 std::string first_socket_text(const FirstSocket& socket) {
-    return recipe_block(
-        socket.name,
-        {with_guess(socket.bone_guess, "\"bone\": " + recipe_string(socket.bone)),
-         socket.hand.empty() ? "\"mount\": true" : "\"hand\": " + recipe_string(socket.hand),
-         with_guess(socket.frame_guess, recipe_frame(socket.frame))});
+    const RecipeLines entries{
+        with_guess(socket.bone_guess, "\"bone\": " + recipe_string(socket.bone)),
+        socket.hand.empty() ? "\"mount\": true" : "\"hand\": " + recipe_string(socket.hand),
+        with_guess(socket.frame_guess, recipe_frame(socket.frame))};
+    return socket.offered
+               ? fmt::format("{}: {{ {} }}", recipe_string(socket.name), fmt::join(entries, ", "))
+               : recipe_block(socket.name, entries);
 }
 
 std::string first_body_text(const FirstBody& body) {
     RecipeLines entries{"\"source\": " + recipe_string(body.source)};
+    if (body.unit) {
+        entries.push_back(with_guess(body.unit_guess, fmt::format("\"unit\": {:.6g}", *body.unit)));
+    }
     if (!body.animations.empty()) {
         entries.push_back(with_guess("these files have clips for the same bones",
                                      "\"animations\": " + recipe_strings(body.animations)));
@@ -122,42 +188,100 @@ std::string first_body_text(const FirstBody& body) {
         entries.push_back(with_guess("these are props, not body; each is an item above",
                                      "\"ignore\": " + recipe_strings(body.props)));
     }
-    RecipeLines sockets(body.sockets.size());
-    std::ranges::transform(body.sockets, sockets.begin(), first_socket_text);
+    RecipeLines sockets;
+    RecipeLines offered;
+    for (const FirstSocket& socket : body.sockets) {
+        (socket.offered ? offered : sockets).push_back(first_socket_text(socket));
+    }
+    if (!offered.empty()) {
+        sockets.push_back(offered_entries("Places to carry things, ready to use:", offered));
+    }
     entries.push_back(recipe_block("sockets", sockets));
+    if (const auto& limits = body.limits) {
+        entries.push_back(fmt::format(
+            "// How far an item may be out of the fist, off the body, and under the ground.\n"
+            R"("check": {{ "slack_mm": {}, "gap_mm": {}{} }})",
+            limits->slack_mm, limits->gap_mm,
+            limits->ground_mm > 0 ? fmt::format(R"(, "ground_mm": {})", limits->ground_mm) : ""));
+    }
     return recipe_block(body.name, entries);
 }
 
+/// Empty where the item suits the body as it is.
 std::string first_fit_text(const FirstPairing& pairing) {
-    std::string limit;
-    if (pairing.multiplier < Fit{}.smallest || pairing.multiplier > Fit{}.largest) {
-        limit = fmt::format(R"(, "{}": {:.3g})", pairing.multiplier < 1 ? "smallest" : "largest",
-                            pairing.multiplier);
+    RecipeLines values;
+    if (pairing.multiplier != 1) {
+        values.push_back(fmt::format(R"("multiplier": {:.3g})", pairing.multiplier));
     }
-    return with_guess(
-        pairing.multiplier_guess,
-        fmt::format(R"({}: {{ "multiplier": {:.3g}{} }})",
-                    recipe_string(pairing.body + "/" + pairing.item), pairing.multiplier, limit));
+    if (pairing.multiplier < Fit{}.smallest || pairing.multiplier > Fit{}.largest) {
+        values.push_back(fmt::format(R"("{}": {:.3g})",
+                                     pairing.multiplier < 1 ? "smallest" : "largest",
+                                     pairing.multiplier));
+    }
+    if (pairing.turn != 0) {
+        values.push_back(fmt::format(R"("turn": [{}, 0, 0])", std::remainder(pairing.turn, 360)));
+    }
+    if (pairing.nudge != Vec3(0)) {
+        values.push_back("\"nudge\": " + recipe_point(pairing.nudge));
+    }
+    return values.empty() ? "" : fmt::format("{{ {} }}", fmt::join(values, ", "));
+}
+
+std::string first_used_text(const FirstPairing& pairing) {
+    std::string text = "\"body\": " + recipe_string(pairing.body);
+    text += pairing.worn ? ", \"wear\": " + recipe_string(pairing.item)
+                         : fmt::format(R"(, "hold": {{ {}: {} }})", recipe_string(pairing.socket),
+                                       recipe_string(pairing.item));
+    if (pairing.offered) {
+        text += fmt::format(
+            R"(, "name": {})",
+            recipe_string(fmt::format("{}/{}@{}", pairing.body, pairing.item, pairing.socket)));
+        if (const std::string fit = first_fit_text(pairing); !fit.empty()) {
+            text += ", \"fit\": " + fit;
+        }
+    }
+    RecipeLines touches;
+    for (const std::string& bone : pairing.touched_bones) {
+        touches.push_back(fmt::format(R"({{ "bone": {}, "max_mm": {} }})", recipe_string(bone),
+                                      pairing.touch_mm));
+    }
+    if (!touches.empty()) {
+        text += fmt::format(
+            ",\n  // guess: a thumb that hangs from the forearm closes on the grip too\n  "
+            "\"touches\": [{}]",
+            fmt::join(touches, ", "));
+    }
+    return "{ " + text + " }";
 }
 
 }  // namespace
 
 std::string first_recipe_text(const FirstRecipe& recipe) {
-    RecipeLines items(recipe.items.size());
-    std::ranges::transform(recipe.items, items.begin(), first_item_text);
+    RecipeLines items;
+    RecipeLines gear;
+    for (const FirstItem& item : recipe.items) {
+        (item.worn_on.empty() ? items : gear).push_back(first_item_text(item));
+    }
     RecipeLines bodies(recipe.bodies.size());
     std::ranges::transform(recipe.bodies, bodies.begin(), first_body_text);
     RecipeLines fits;
     RecipeLines used;
+    RecipeLines offered;
     for (const FirstPairing& pairing : recipe.pairings) {
-        used.push_back(fmt::format(R"({{ "body": {}, "hold": {{ {}: {} }} }})",
-                                   recipe_string(pairing.body), recipe_string(pairing.socket),
-                                   recipe_string(pairing.item)));
-        if (pairing.multiplier != 1) {
-            fits.push_back(first_fit_text(pairing));
+        (pairing.offered ? offered : used).push_back(first_used_text(pairing));
+        if (const std::string fit = first_fit_text(pairing); !fit.empty() && !pairing.offered) {
+            fits.push_back(with_guess(
+                pairing.fit_guess, recipe_string(pairing.body + "/" + pairing.item) + ": " + fit));
         }
     }
-    RecipeLines sections{recipe_block("items", items), recipe_block("bodies", bodies)};
+    if (!offered.empty()) {
+        used.push_back(offered_entries("The same, carried. Each needs its socket above:", offered));
+    }
+    RecipeLines sections{recipe_block("items", items)};
+    if (!gear.empty()) {
+        sections.push_back(recipe_block("gear", gear));
+    }
+    sections.push_back(recipe_block("bodies", bodies));
     if (!fits.empty()) {
         sections.push_back(recipe_block("fits", {recipe_block("pairings", fits)}));
     }

@@ -66,9 +66,10 @@ GearState read_gear_state(const JsonValue& value, const GearRecipe& set) {
 
 GearRecipe read_gear_set(const JsonValue& value, const ItemContext& context,
                          std::vector<ItemRecipe>& items) {
-    const JsonFields fields(value, {"pieces", "states", "source", "node", "unit", "frame", "add",
-                                    "size", "paint", "max_triangles", "max_error", "points",
-                                    "license", "solid", "sheet", "touches", "check", "finish"});
+    const JsonFields fields(
+        value, {"pieces", "states", "source", "node", "unit", "frame", "add", "size", "paint",
+                "max_triangles", "max_error", "points", "license", "solid", "sheet", "touches",
+                "check", "finish", "parts"});
     GearRecipe set{read_entry_name(value)};
     const JsonValue& pieces = fields.required("pieces");
     if (pieces.as_members().empty()) {

@@ -138,7 +138,7 @@ ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
                             {"source",  "from",  "node",          "unit",      "frame", "add",
                              "size",    "paint", "max_triangles", "max_error", "grip",  "fist",
                              "points",  "bore",  "make_room",     "license",   "solid", "sheet",
-                             "touches", "check", "finish",        "generate"});
+                             "touches", "check", "finish",        "generate",  "parts"});
     ItemRecipe item{.name = read_entry_name(value), .where = value.where};
     if (fields.find("generate") != nullptr) {
         read_generate(fields, item);
@@ -159,6 +159,7 @@ ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
         item.paint.keep_materials && (finish == nullptr || !gives_texture_size(*finish))) {
         item.finish.texture_size = 0;  // As large as the source's textures need.
     }
+    fields.read("parts", item.paint.parts, read_parts);
     item.simplify = read_simplify(fields, context.defaults);
     fields.read("grip", item.grips,
                 [](const JsonValue& grips) { return read_each(grips, read_grip); });

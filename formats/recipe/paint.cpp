@@ -121,6 +121,21 @@ Name read_tone(const JsonValue& value, const Palette& palette) {
     return tone;
 }
 
+std::vector<PartRegion> read_parts(const JsonValue& value) {
+    std::vector<PartRegion> parts;
+    for (const JsonValue& part : value.as_members()) {
+        if (part.key.empty()) {
+            part.fail("a part needs a name");
+        }
+        const JsonFields fields(part, {"x", "y", "z"});
+        PartRegion& region = parts.emplace_back(PartRegion{part.key});
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            fields.read(std::string(1, "xyz"[axis]), region.within[axis], read_range);
+        }
+    }
+    return parts;
+}
+
 Paint read_paint(const JsonValue& value, const Palette& palette, FinishRecipe& finish) {
     if (value.text == "source") {
         return {.keep_source_colors = true};

@@ -49,6 +49,7 @@ template <typename Reader>
 [[nodiscard]] Rgb8 read_hex_color(const JsonValue& value);
 [[nodiscard]] Palette read_palette(const JsonFields& top);
 [[nodiscard]] Name read_tone(const JsonValue& value, const Palette& palette);
+[[nodiscard]] std::vector<PartRegion> read_parts(const JsonValue& value);
 /// Adds the rules' gems to `finish`.
 [[nodiscard]] Paint read_paint(const JsonValue& value, const Palette& palette,
                                FinishRecipe& finish);

@@ -17,6 +17,7 @@
 #include "formats/recipe/reader.h"
 #include "formats/sprite/sprite_reader.h"
 #include "formats/tables/earlier_outputs.h"
+#include "geometry/animation/pose.h"
 #include "pipeline/project/sources.h"
 #include "validate/pictures/preview.h"
 
@@ -41,6 +42,15 @@ bake::OwnModel read_own_model(Context& context, const std::filesystem::path& fil
     } catch (const InputError&) {
         return {path, read_lone_model(context, file).model, false};
     }
+}
+
+/// The metres in one of a file's units, which a recipe's `unit` replaces.
+double declared_unit(Context& context, const std::filesystem::path& file, const Model& model) {
+    const auto size = [](const Model& read) {
+        return bounds(posed_positions(read, read.primitives.front(), rest_pose(read)))
+            .longest_side();
+    };
+    return size(model) / size(read_lone_model(context, file, {.metres_per_unit = 1.0}).model);
 }
 
 // Packing a recipe visits every path in it, so a new key cannot be forgotten here.
@@ -137,13 +147,24 @@ formats::ImportedModel read_lone_model(Context& context, const std::filesystem::
 FirstRecipe guess_recipe(Context& context, const std::filesystem::path& recipe,
                          const std::vector<std::string>& models) {
     std::vector<bake::OwnModel> read;
+    std::vector<std::string> files;
     for (const std::string& model : models) {
         const std::string path = model_path_from(recipe.parent_path(), model);
         if (std::ranges::count(read, path, &bake::OwnModel::path) == 0) {
             read.push_back(read_own_model(context, model, path));
+            files.push_back(model);
         }
     }
     FirstRecipe first = bake::recipe_from_models(read);
+    for (FirstBody& body : first.bodies) {
+        if (body.unit) {
+            const auto own = std::ranges::find(read, body.source, &bake::OwnModel::path);
+            *body.unit *= declared_unit(context, files[own - read.begin()], own->model);
+            for (FirstItem& item : first.items) {
+                item.unit = item.source == body.source ? body.unit : item.unit;
+            }
+        }
+    }
     for (const std::filesystem::path& folder : context.allowed_folders) {
         first.allowed_folders.push_back(
             model_path_from(recipe.parent_path(), formats::real_location(folder)));
@@ -153,7 +174,7 @@ FirstRecipe guess_recipe(Context& context, const std::filesystem::path& recipe,
 
 Recipe recipe_of_character(Context& context, const std::filesystem::path& model) {
     const std::array read{read_own_model(context, model, model.filename().string())};
-    const FirstRecipe first = bake::recipe_from_models(read);
+    const FirstRecipe first = bake::recipe_from_models(read, true);
     if (first.pairings.empty()) {
         throw InputError(
             Where{model.string()},

@@ -29,6 +29,18 @@ Mesh one_shell_sword(double guard_at) {
 
 constexpr double kSwordSlice = 1.024 / 512;
 
+TEST(BakeItem, NamesPartsByTheFirstRegionThatHasThem) {
+    Workbench bench;
+    bench.add("Muzzle", box_mesh({-1, 0, 0}, {-0.5, 1, 1}));
+    bench.add("Cube.004", box_mesh({0.5, 0, 0}, {1, 1, 1}));
+    bench.add("sight", box_mesh({2, 2, 0}, {3, 3, 1}));
+    bench.recipe.paint = {
+        .keep_source_colors = true,
+        .parts = {{"grip", {Range{.max = 0}}}, {"barrel", {Range{}, Range{.max = 1.5}}}}};
+    EXPECT_THAT(names_in(bench.bake().parts),
+                testing::UnorderedElementsAre("grip", "barrel", "sight"));
+}
+
 TEST(BakeItem, FramesThenSizesAboutTheHand) {
     Workbench bench;
     bench.add("bar", box_mesh({1, 2, 3}, {1.25, 3, 3.5}));

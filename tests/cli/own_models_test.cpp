@@ -1,60 +1,21 @@
 #include <gmock/gmock.h>
 
+#include <regex>
+
 #include <nlohmann/json.hpp>
 
 #include "core/files.h"
 #include "formats/gltf/write/model_writer.h"
 #include "formats/recipe/reader.h"
+#include "tests/support/box_rig.h"
 #include "tests/support/schema.h"
 #include "tests/support/workspace.h"
 
 namespace haft {
 namespace {
 
-/// A figure of boxes in a T pose, facing +z, whose bones all have the world's axes.
-struct BoxRig {
-    Model model;
-    std::vector<Vec3> places;
-
-    int bone(const std::string& name, int parent, const Vec3& at, const Vec3& centre,
-             const Vec3& half) {
-        const int node = static_cast<int>(model.nodes.size());
-        model.nodes.push_back({name, parent, {.translation = at - places[parent]}});
-        places.push_back(at);
-        Skin& skin = model.skins[0];
-        Primitive& primitive = model.primitives[0];
-        append(primitive.mesh, box_mesh(centre - half, centre + half));
-        primitive.influences.resize(primitive.mesh.positions.size(),
-                                    {static_cast<std::uint32_t>(skin.joints.size()), 1});
-        skin.joints.push_back(node);
-        skin.joint_from_mesh.push_back(translation_matrix(-at));
-        return node;
-    }
-
-    void hang(const std::string& name, const std::string& on, const Mesh& mesh) {
-        model.primitives.push_back({static_cast<int>(model.nodes.size()), kNone, mesh});
-        model.nodes.push_back({name, index_named(model.nodes, on)});
-    }
-};
-
-/// Each fist is a 0.1 m cube, 0.05 m beyond its wrist.
-BoxRig box_rig(const std::string& right, const std::string& left) {
-    BoxRig rig{.places = {Vec3(0), Vec3(0)}};
-    rig.model.nodes = {{"rig"}, {"skin"}};
-    rig.model.skins.resize(1);
-    rig.model.primitives.push_back({.node = 1, .skin = 0, .influences_per_vertex = 1});
-    const int trunk = rig.bone("trunk", 0, {0, 1, 0}, {0, 1.3, 0}, {0.15, 0.5, 0.1});
-    for (const double side : {-1.0, 1.0}) {
-        const std::string mark = side < 0 ? "1" : "2";
-        rig.bone("a" + mark, trunk, {side * 0.1, 0.8, 0}, {side * 0.1, 0.39, 0},
-                 {0.05, 0.39, 0.05});
-        const int arm = rig.bone("b" + mark, trunk, {side * 0.2, 1.4, 0}, {side * 0.42, 1.4, 0},
-                                 {0.26, 0.03, 0.03});
-        rig.bone(side < 0 ? right : left, arm, {side * 0.7, 1.4, 0}, {side * 0.75, 1.4, 0},
-                 Vec3(0.05));
-    }
-    return rig;
-}
+using test::box_rig;
+using test::BoxRig;
 
 /// Its handle runs from 0.3 to 0.44 on z, and its blade down -z.
 Mesh backward_sword() {
@@ -85,6 +46,9 @@ protected:
         const test::Outcome outcome = haft(models);
         EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
         return formats::read_recipe(folder_ / "game/haft.json");
+    }
+    [[nodiscard]] std::filesystem::path path(const std::string& name) const {
+        return folder_ / name;
     }
     [[nodiscard]] std::string recipe_text() const { return read_file(folder_ / "game/haft.json"); }
 
@@ -144,7 +108,7 @@ TEST_F(OwnModels, HoldsASwordByItsHandleAndSizesOneInCentimetres) {
 
     save_sword(100);
     EXPECT_EQ(init({"body.glb", "blade.glb"}).items.at(0).size, 0.01);
-    EXPECT_THAT(recipe_text(), testing::ContainsRegex("guess: at 94 m it is out of scale"));
+    EXPECT_THAT(recipe_text(), testing::ContainsRegex("guess: it is 94 m long in its file"));
 }
 
 TEST_F(OwnModels, ChecksEachPropWhereItHangsAndKeepsAHelmetAsBody) {
@@ -167,6 +131,57 @@ TEST_F(OwnModels, ChecksEachPropWhereItHangsAndKeepsAHelmetAsBody) {
     const std::string json = haft({"inspect", "body.glb", "--json"}).out;
     EXPECT_EQ(test::schema_faults("inspect", json), "");
     EXPECT_NEAR(nlohmann::json::parse(json)["hands"][0]["fist_span"].get<double>(), 0.1, 1e-5);
+}
+
+TEST_F(OwnModels, WritesLimitsAndPartsAndMountsThatPassAsTheyAre) {
+    save("body.glb", box_rig("hand_r", "hand_l").model);
+    save_sword();
+    Model cap;
+    cap.nodes.push_back({"mesh"});
+    cap.primitives.push_back({0, kNone, box_mesh({-1, 0, -1}, {1, 0.5, 1})});
+    save("helmet.glb", cap);
+    const Recipe recipe = init({"body.glb", "blade.glb", "helmet.glb"});
+    EXPECT_EQ(recipe.bodies.at(0).check.slack_mm.value_or(0), 30);  // 30% of the fist.
+    EXPECT_NEAR(recipe.bodies[0].check.gap_mm.value_or(0), 54, 1);  // 3% and 10% of the height.
+    EXPECT_NEAR(recipe.bodies[0].check.ground_mm.value_or(0), 180, 1);
+    EXPECT_THAT(names_in(recipe.items.at(0).paint.parts),
+                testing::ElementsAre("grip", "guard", "blade"));
+    EXPECT_THAT(names_in(recipe.gear), testing::ElementsAre("helmet"));
+    EXPECT_EQ(recipe.used.size(), 2);
+
+    const std::string carried =
+        std::regex_replace(recipe_text(), std::regex(R"(// (\{ "body"|"hip"|"back"))"), "$1");
+    write_file(path("game/haft.json"), carried);
+    EXPECT_EQ(formats::read_recipe(path("game/haft.json")).used.size(), 3);
+    const test::Outcome outcome = haft({"check", "game", "--strict", "--only", "blade"});
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
+    EXPECT_THAT(outcome.out + outcome.err, testing::HasSubstr("2 pairings passed"));
+}
+
+TEST_F(OwnModels, GivesAUnitToATallPersonAndToThePropsInHisFile) {
+    BoxRig rig = box_rig("hand_r", "hand_l");
+    rig.hang("good", "hand_r",
+             transformed(backward_sword(), translation_matrix({-0.05, 0, -0.37})));
+    rig.model.nodes[0].rest.scale = Vec3(100);
+    save("body.glb", rig.model);
+    const Recipe recipe = init({"body.glb"});
+    EXPECT_NEAR(recipe.bodies.at(0).source.metres_per_unit.value_or(0), 0.01, 1e-9);
+    EXPECT_NEAR(recipe.items.at(0).source.metres_per_unit.value_or(0), 0.01, 1e-9);
+    EXPECT_EQ(recipe.bodies[0].sockets.at(0).frame.origin, Vec3(-0.05, 0, 0));
+    EXPECT_EQ(haft({"check", "game", "--strict"}).exit_code, 0);
+}
+
+TEST_F(OwnModels, FindsThePalmsOfRealRigsThatHaveNoHandBone) {
+    SKIP_WITHOUT_TEST_DATA();
+    const std::filesystem::path data = test::test_data().value_or("") / "data";
+    const Recipe recipe =
+        init({data / "squire/KnightCharacter.fbx", data / "rigs/RobotExpressive.glb",
+              data / "rigs/kenney-soldier.glb"});
+    EXPECT_EQ(recipe.bodies.at(0).sockets.at(0).bone.value, "Palm.R");
+    // It is 5.6 m tall at the file's 0.01 m a unit.
+    EXPECT_NEAR(recipe.bodies[0].source.metres_per_unit.value_or(0) * 560, 1.75, 0.1);
+    EXPECT_THAT(recipe.bodies.at(1).sockets.at(0).bone.value, testing::MatchesRegex("Palm.R"));
+    EXPECT_EQ(recipe.bodies.at(2).sockets.at(1).bone.value, "arm-left");
 }
 
 TEST_F(OwnModels, AgreesWithTheHandMadeRecipesForRealModels) {

@@ -98,6 +98,15 @@ TEST_F(GltfExtensions, HideAMeshUnderAnInvisibleNodeUntilAClipShowsIt) {
     EXPECT_THAT(far_corner(model, 1), is_near_point(Vec3(1, 1, 0)));
 }
 
+TEST_F(GltfExtensions, ReadTheHumanoidMapOfEitherVersionOfVrm) {
+    gltf["extensions"]["VRM"]["humanoid"]["humanBones"] = {{{"bone", "leftHand"}, {"node", 0}},
+                                                           {{"bone", "head"}, {"node", 99}}};
+    EXPECT_EQ(read().model.nodes.at(0).humanoid, "leftHand");
+    gltf.erase("extensions");
+    gltf["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"]["rightHand"]["node"] = 0;
+    EXPECT_EQ(read().model.nodes.at(0).humanoid, "rightHand");
+}
+
 TEST_F(GltfExtensions, FollowEachKindOfVrmConstraint) {
     const double root_two = std::sqrt(2.0);
     // Half of a quarter turn about z takes (1, 1) to (0, √2).

@@ -1,0 +1,147 @@
+#include "bake/guess/mounts.h"
+
+#include <cmath>
+
+#include "bake/guess/grasp.h"
+#include "bake/guess/hand_frame.h"
+
+namespace haft::bake {
+namespace {
+
+constexpr double kBackLeanDegrees = 30;
+constexpr double kLeanUnderLargeHead = 70;  // So that a hilt passes beside the head.
+constexpr double kHipLeanDegrees = 40;
+
+/// `frame` is in the coordinates of `axes`, which are in the world.
+Mount mount_on(const Flesh& flesh, int bone, const Mat3& axes, const Frame& frame,
+               const Vec3& size = Vec3(0)) {
+    const Mat4 matrix = glm::inverse(world_from_unscaled_bone(flesh.rest, bone)) * Mat4(axes) *
+                        outer_from_frame(frame);
+    return {bone,
+            {glm::normalize(Vec3(matrix[0])), glm::normalize(Vec3(matrix[1])), Vec3(matrix[3])},
+            size};
+}
+
+/// The triangles of the flesh whose first corner's bone is wanted, in the coordinates of `axes`.
+Mesh flesh_where(const Flesh& flesh, const Mat3& axes, const std::vector<bool>& wanted) {
+    Mesh mesh;
+    for (const Triangle& triangle : flesh.mesh.triangles) {
+        if (std::ranges::all_of(
+                triangle, [&](std::uint32_t at) { return wanted[flesh.bone_of_vertex[at]]; })) {
+            const auto first = static_cast<std::uint32_t>(mesh.positions.size());
+            mesh.triangles.push_back({first, first + 1, first + 2});
+            for (const std::uint32_t corner : triangle) {
+                mesh.positions.push_back(flesh.mesh.positions[corner] * axes);
+            }
+        }
+    }
+    return mesh;
+}
+
+/// The bone's own axes in the order of the figure's, for a head that is cocked at rest.
+Mat3 axes_of_bone_like(const Flesh& flesh, int bone, const Mat3& figure) {
+    const Mat3 own(world_from_unscaled_bone(flesh.rest, bone));
+    const auto nearest = [&](const Vec3& wanted) {
+        const Vec3 axis = std::ranges::max({own[0], own[1], own[2]}, {}, [&](const Vec3& one) {
+            return std::abs(glm::dot(one, wanted));
+        });
+        return glm::dot(axis, wanted) < 0 ? -axis : axis;
+    };
+    const Vec3 left = nearest(figure[0]);
+    const Vec3 up = nearest(figure[1]);
+    const bool cocked = glm::dot(left, figure[0]) < std::cos(radians(5));
+    return cocked && std::abs(glm::dot(left, up)) < 0.5 ? Mat3(outer_from_frame({left, up}))
+                                                        : figure;
+}
+
+Mount head_mount(const Model& body, const Flesh& flesh, const Anatomy& anatomy) {
+    const Mat3 axes = axes_of_bone_like(flesh, anatomy.head, anatomy.axes);
+    std::vector<bool> wanted(body.nodes.size());
+    wanted[anatomy.head] = true;
+    const Mesh head = flesh_where(flesh, Mat3(axes[1], axes[2], axes[0]), wanted);
+    if (head.triangles.empty()) {
+        return {};
+    }
+    const Box skull = skull_of(slices_along_x(head));
+    return mount_on(flesh, anatomy.head, axes,
+                    {.origin = {skull.centre().z, skull.max.x, skull.centre().y}},
+                    {skull.size().z, skull.size().x, skull.size().y});
+}
+
+/// The box of what lies between two heights, of a mesh whose x is up.
+Box between_levels(const Mesh& mesh, double low, double high) {
+    const Box whole = bounds(mesh.positions);
+    const auto fraction = [&](double level) {
+        return std::clamp((level - whole.min.x) / whole.size().x, 0.0, 1.0);
+    };
+    return whole.size().x > 0 ? box_between(slices_along_x(mesh), fraction(low), fraction(high))
+                              : Box{};
+}
+
+}  // namespace
+
+Mounts guess_mounts(const Model& body, const Flesh& flesh, const Anatomy& anatomy) {
+    Mounts mounts;
+    if (anatomy.head == kNone) {
+        return mounts;
+    }
+    mounts.head = head_mount(body, flesh, anatomy);
+
+    const Mat3& axes = anatomy.axes;
+    const Mat3 upright(axes[1], axes[2], axes[0]);
+    const double height = flesh.height();
+    const Vec3 right = flesh.joint(anatomy.hands[0].shoulder) * axes;
+    const Vec3 left = flesh.joint(anatomy.hands[1].shoulder) * axes;
+    const Vec3 between = (left + right) / 2.0;
+    std::vector<bool> is_trunk(body.nodes.size());
+    for (int node = 0; node < std::ssize(body.nodes); ++node) {
+        is_trunk[node] = !is_under(body, node, anatomy.hands[0].shoulder) &&
+                         !is_under(body, node, anatomy.hands[1].shoulder) &&
+                         !is_under(body, node, anatomy.head);
+    }
+    Mesh trunk = flesh_where(flesh, upright, is_trunk);
+    const Box waist =
+        between_levels(trunk, anatomy.hip_level - 0.08 * height, anatomy.hip_level + 0.05 * height);
+    // What is slung on the back lies over a cape, which is seldom flesh.
+    for (const Primitive& primitive : body.primitives) {
+        if (primitive.skin == kNone && is_trunk[primitive.node]) {
+            append(trunk, transformed({posed_positions(body, primitive, flesh.rest),
+                                       primitive.mesh.triangles},
+                                      Mat4(glm::transpose(upright))));
+        }
+    }
+    const Box torso = between_levels(trunk, anatomy.hip_level, between.y);
+    if (waist.empty() || torso.empty()) {
+        return mounts;
+    }
+
+    const bool overhangs = mounts.head.size.x > 1.2 * (left.x - right.x);
+    mounts.back_lean = overhangs ? kLeanUnderLargeHead : kBackLeanDegrees;
+    const double lean = radians(mounts.back_lean);
+    const Vec3 slung(std::sin(lean), -std::cos(lean), 0);
+    mounts.back = mount_on(flesh, anatomy.chest, axes,
+                           {slung,
+                            glm::cross(Vec3(0, 0, -1), slung),
+                            {between.x, glm::mix(anatomy.hip_level, between.y, 0.6), torso.min.y}});
+
+    const Vec3 hung(0, -std::cos(radians(kHipLeanDegrees)), -std::sin(radians(kHipLeanDegrees)));
+    mounts.hip = mount_on(flesh, anatomy.hips, axes,
+                          {hung,
+                           glm::cross(Vec3(1, 0, 0), hung),
+                           {waist.max.z, anatomy.hip_level + 0.03 * height, waist.centre().y}});
+    mounts.hip_room = (anatomy.hip_level - flesh.whole.min.y) / -hung.y;
+
+    double rise = 0.02 * height;  // From the shoulder's joint to the top of its skin.
+    for (std::size_t at = 0; at < flesh.bone_of_vertex.size(); ++at) {
+        if (const Vec3 offset = flesh.mesh.positions[at] * axes - left;
+            std::abs(offset.x) < 0.04 * height &&
+            is_under(body, flesh.bone_of_vertex[at], anatomy.hands[1].arm)) {
+            rise = std::max(rise, offset.y);
+        }
+    }
+    mounts.shoulders = mount_on(flesh, anatomy.chest, axes, {.origin = between + Vec3(0, rise, 0)},
+                                {left.x - right.x + 2 * rise, 0, 0});
+    return mounts;
+}
+
+}  // namespace haft::bake

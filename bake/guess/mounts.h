@@ -1,0 +1,26 @@
+#pragma once
+
+#include "bake/guess/anatomy.h"
+
+namespace haft::bake {
+
+struct Mount {
+    int bone = kNone;  ///< kNone where the figure has no such place.
+    Frame frame;       ///< As a recipe writes it.
+    Vec3 size{0};      ///< Of what is worn there must go round, along the frame's axes.
+};
+
+/// The head and shoulders have x to the left, y up and z forward, from the middle of their top.
+/// The back and the hip have x down along what hangs there, and z out of the skin.
+struct Mounts {
+    Mount head;
+    Mount shoulders;
+    Mount back;
+    Mount hip;
+    double back_lean = 0;  ///< Of the back's x from straight down, in degrees.
+    double hip_room = 0;   ///< The longest thing that hangs at the hip clear of the ground.
+};
+
+[[nodiscard]] Mounts guess_mounts(const Model& body, const Flesh& flesh, const Anatomy& anatomy);
+
+}  // namespace haft::bake
