@@ -14,6 +14,13 @@ namespace {
 
 constexpr std::size_t kJointsInFinger = 3;  // A bone before these lies in the palm.
 
+constexpr int kCurlStepsPerClip = 8;
+constexpr int kCurlGrid = 48;
+constexpr double kNearestKnuckle = 0.3;    // From the wrist, over the length to the fingertip.
+constexpr double kLeastCurlDepth = 0.25;   // Off the line of the palm, over the finger's length.
+constexpr double kLeastCurlCosine = 0.35;  // One of its bones has turned by 70 degrees.
+constexpr double kClearlyCurled = 0.99;    // So that rounding never picks among equal poses.
+
 // As fractions of the length from the wrist to the knuckles.
 constexpr double kLeastCurl = 0.1;
 constexpr double kOpenHoleDepth = 0.25;
@@ -104,6 +111,20 @@ public:
                                may_be_limb ? middle_of_end(skin) : bounds(skin).centre());
     }
 
+    /// The joint of `root`, those from the knuckle to `tip`, and the middle of the fingertip.
+    [[nodiscard]] std::vector<Vec3> line_to(int tip, int root) const {
+        std::vector<Vec3> line{middle(tip, false)};
+        double length = 0;
+        for (int node = tip; node >= root; node = model_.nodes[node].parent) {
+            length += glm::distance(line.front(), joint(node));
+            line.insert(line.begin(), joint(node));
+        }
+        while (line.size() > 3 && glm::distance(line[0], line[1]) < kNearestKnuckle * length) {
+            line.erase(line.begin() + 1);  // A bone of the palm.
+        }
+        return line;
+    }
+
     /// A bone inside the hand that moves no skin is where the rig's author put the haft.
     [[nodiscard]] std::optional<Vec3> slot(int palm, int socket_bone) const {
         const Box box = bounds(skin_on_axes(palm));
@@ -182,10 +203,87 @@ private:
     std::vector<std::vector<int>> children_;  ///< By node: those that move skin.
 };
 
+/// The centre of the largest circle inside a finger's curl and clear of its bones and of the
+/// palm's. Nothing where it is too straight to hold anything.
+std::optional<Vec3> inside_curl(const HandShape& hand, const FingerBones& finger, int root) {
+    std::vector<Vec3> line = hand.line_to(finger.back(), root);
+    double length = 0;
+    for (std::size_t at = 2; at < line.size(); ++at) {
+        length += glm::distance(line[at], line[at - 1]);
+    }
+    const Vec3 knuckle = line[1];
+    const double palm = glm::distance(knuckle, line[0]);
+    const Vec3 along = (knuckle - line[0]) / palm;
+    double cosine = 1;
+    for (std::size_t at = 2; at < line.size(); ++at) {
+        cosine = std::min(cosine, glm::dot(glm::normalize(line[at] - line[at - 1]), along));
+    }
+
+    const auto aside = [&](const Vec3& point) {
+        return point - knuckle - along * glm::dot(point - knuckle, along);
+    };
+    const Vec3 deepest =
+        aside(std::ranges::max(line, {}, [&](const Vec3& at) { return glm::length(aside(at)); }));
+    if (!(glm::length(deepest) > kLeastCurlDepth * length && cosine < kLeastCurlCosine)) {
+        return std::nullopt;
+    }
+    const Vec3 inward = glm::normalize(deepest);
+    const Mat3 axes(along, inward, glm::cross(along, inward));
+    for (Vec3& point : line) {
+        point = (point - knuckle) * axes;
+    }
+    // What lies behind the fingertip is outside the curl.
+    const Box box = bounds(std::span(line).subspan(1));
+    std::optional<Vec3> best;
+    double widest = 0;
+    for (int cell = 0; cell < kCurlGrid * kCurlGrid; ++cell) {
+        const int row = cell / kCurlGrid;
+        const Vec2 at = Vec2(box.min) +
+                        Vec2(box.size()) * (Vec2(cell % kCurlGrid, row) + 0.5) / (1.0 * kCurlGrid);
+        double clear = kInfinity;
+        bool is_inside = false;
+        for (std::size_t side = 0; side < line.size(); ++side) {
+            const Vec2 from(line[side]);
+            const Vec2 run = Vec2(line[(side + 1) % line.size()]) - from;
+            if ((from.y > at.y) != (from.y + run.y > at.y) &&
+                at.x < from.x + run.x * (at.y - from.y) / run.y) {
+                is_inside = !is_inside;
+            }
+            // The side from the fingertip back to the palm is open.
+            if (side + 1 < line.size() && run != Vec2(0)) {
+                const double nearest =
+                    std::clamp(glm::dot(at - from, run) / glm::dot(run, run), 0.0, 1.0);
+                clear = std::min(clear, glm::distance(at, from + run * nearest));
+            }
+        }
+        if (is_inside && clear > widest) {
+            widest = clear;
+            best = knuckle + axes * Vec3(at, 0);
+        }
+    }
+    return best;
+}
+
+/// The mean over the fingers that curl, if at least half of them do.
+std::optional<Vec3> inside_fingers(const HandShape& hand, std::span<const FingerBones> fingers,
+                                   int root) {
+    Vec3 sum(0);
+    std::size_t count = 0;
+    for (const FingerBones& finger : fingers) {
+        if (const std::optional<Vec3> inside = inside_curl(hand, finger, root)) {
+            sum += *inside;
+            ++count;
+        }
+    }
+    return count > 0 && 2 * count >= fingers.size()
+               ? std::optional(sum / static_cast<double>(count))
+               : std::nullopt;
+}
+
 // `digits` has the thumb first. An open hand may not show which side its palm is, and then the
 // socket says.
-Vec3 hole_among_fingers(const HandShape& hand, std::span<const FingerBones> digits, int root,
-                        const Vec3& socket_origin) {
+Vec3 hole_before_open_hand(const HandShape& hand, std::span<const FingerBones> digits, int root,
+                           const Vec3& socket_origin) {
     const std::span<const FingerBones> fingers = digits.subspan(1);
     Vec3 ring(0);
     double count = 0;
@@ -229,6 +327,46 @@ Vec3 hole_among_fingers(const HandShape& hand, std::span<const FingerBones> digi
 
 }  // namespace
 
+Instant most_curled_instant(const Model& model, const HandSocket& socket) {
+    Instant best;
+    if (socket.hand == kNone) {
+        return best;
+    }
+    const Pose rest = rest_pose(model);
+    const HandShape hand(model, socket.hand, rest);
+    const int palm = hand.palm(socket.hand, socket.bone);
+    const int root = hand.digits(palm).size() > 1 ? palm : socket.hand;
+    std::vector<std::pair<int, Vec3>> tips;  // Each in the space of its bone.
+    for (const FingerBones& digit : hand.digits(root)) {
+        // Bones on the way to the socket are the wrist's, and bending them closes nothing.
+        if (const int tip = digit.back(); !is_under(model, socket.bone, tip)) {
+            tips.emplace_back(tip, transform_point(glm::inverse(rest.world_from_node[tip]),
+                                                   hand.middle(tip, false)));
+        }
+    }
+    const auto spread = [&](const Pose& pose) {
+        const Mat4 root_from_world = glm::inverse(pose.world_from_node[root]);
+        double sum = 0;
+        for (const auto& [bone, tip] : tips) {
+            sum += glm::length(transform_point(root_from_world * pose.world_from_node[bone], tip));
+        }
+        return sum;
+    };
+    double least = spread(rest);
+    for (int clip = 0; clip < std::ssize(model.clips) && !tips.empty(); ++clip) {
+        for (int step = 0; step <= kCurlStepsPerClip; ++step) {
+            const Clip& keys = model.clips[clip];
+            const Instant instant{
+                clip, glm::mix(keys.start, keys.duration, 1.0 * step / kCurlStepsPerClip)};
+            if (const double now = spread(pose_at(model, instant)); now < kClearlyCurled * least) {
+                least = now;
+                best = instant;
+            }
+        }
+    }
+    return best;
+}
+
 std::optional<FistHole> measure_hole(const Model& model, const HandSocket& socket,
                                      const Pose& pose) {
     if (socket.hand == kNone) {
@@ -252,10 +390,15 @@ std::optional<FistHole> measure_hole(const Model& model, const HandSocket& socke
                    : reach(digit.front()) + reach(digit.back());
     });
     const Vec3 origin((pose.world_from_node[socket.bone] * socket.bone_from_socket)[3]);
-    const Vec3 centre = transform_point(
-        glm::inverse(pose.world_from_node[palm]),
-        digits.size() > 1 ? hole_among_fingers(hand, digits, root, origin)
-                          : hand.slot(palm, socket.bone).value_or(hand.middle(palm, true)));
+    std::optional<Vec3> hole = digits.size() > 1 ? std::nullopt : hand.slot(palm, socket.bone);
+    if (!hole) {
+        hole = inside_fingers(hand, std::span(digits).subspan(digits.size() > 1 ? 1 : 0), root);
+    }
+    if (!hole) {
+        hole = digits.size() > 1 ? hole_before_open_hand(hand, digits, root, origin)
+                                 : hand.middle(palm, true);
+    }
+    const Vec3 centre = transform_point(glm::inverse(pose.world_from_node[palm]), *hole);
     if (!std::isfinite(glm::length(centre))) {
         return std::nullopt;
     }

@@ -7,7 +7,11 @@
 
 namespace haft {
 
-/// Where a haft passes through the hand, which is at its most closed in `pose`: the middle of the
+/// When the fingertips come nearest to the wrist, among the rest pose and a few times of each clip.
+/// Unlike `most_closed_instant`, it does not depend on where the socket is.
+[[nodiscard]] Instant most_curled_instant(const Model& model, const HandSocket& socket);
+
+/// Where a haft passes through the hand, which is at its most curled in `pose`: the middle of the
 /// ring that the fingers make, or before the palm where they stay open. A hand without fingers has
 /// it at its weapon bone, or else at its middle, and a limb of one bone at the middle of its end.
 /// It comes from the body's own shape, so a wrong socket does not move it. Nothing where the hand

@@ -243,8 +243,7 @@ double signs_of_a_gun(const LyingMesh& side) {
     const bool has_bare_haft =
         usual_core(side.slices, girth, 0.4, 0.97, 0.9) < 1.35 * usual && side.length() > 9 * usual;
     const Vec3 up = side.file_up();
-    const double by_outline =
-        (has_edge ? -2 : 1) + (has_grip ? 1.5 : 0) - (has_bare_haft ? 1.5 : 0);
+    const double by_outline = (has_edge ? -2 : 1) + (has_grip ? 2 : 0) - (has_bare_haft ? 1.5 : 0);
     return (trigger_hole(side).empty() ? by_outline : 3 + std::max(by_outline, 0.0)) +
            (is_hollow ? 1.5 : 0) + (up.y > 0.99 ? 1.5 : 0) - (std::abs(up.x) > 0.99 ? 0.5 : 0);
 }

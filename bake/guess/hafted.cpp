@@ -346,7 +346,8 @@ std::optional<Grasp> as_hafted(const LyingMesh& given, ItemKind hint) {
         grasp.parts = {{"haft"}};
     }
     // The beard of an axe hangs beside its haft.
-    if (grasp.box.max.y > 3 * haft.girth && kind != ItemKind::kPolearm) {
+    if (grasp.box.max.y > 3 * haft.girth && kind <= ItemKind::kGreataxe &&
+        grasp.box.size().z < 0.3 * grasp.box.size().y) {
         grasp.parts.insert(grasp.parts.begin(), {"edge", 1, 2 * haft.girth, kInfinity});
     }
     return grasp;

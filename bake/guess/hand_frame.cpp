@@ -9,8 +9,9 @@
 namespace haft::bake {
 namespace {
 
-constexpr double kSnapDegrees = 15;       // Nearer than this, the rig's own axis was meant.
-constexpr std::size_t kFingerJoints = 3;  // A bone before these lies in the palm.
+constexpr double kSnapDegrees = 15;  // Nearer than this, the rig's own axis was meant.
+// From the wrist, over the distance to the fingertip. A nearer joint lies in the palm.
+constexpr double kNearestKnuckle = 0.35;
 
 using Digit = std::vector<int>;  // From the knuckle to the tip.
 
@@ -72,6 +73,7 @@ Frame snapped_frame(const Vec3& thumbward, const Vec3& knuckleward, double withi
 
 /// The thumb first, where there are several.
 std::vector<Digit> digits_of(const HandView& view) {
+    const Vec3 wrist = view.joint(view.bones.hand);
     std::vector<Digit> digits;
     for (const int root : view.bones.digits) {
         for (int tip = root; tip < std::ssize(view.model.nodes); ++tip) {
@@ -82,13 +84,13 @@ std::vector<Digit> digits_of(const HandView& view) {
             Digit& digit = digits.emplace_back(1, tip);
             for (int node = view.model.nodes[tip].parent;
                  node >= root && view.flesh.children[node].size() == 1 &&
-                 digit.size() < kFingerJoints;
+                 glm::distance(wrist, view.joint(node)) >
+                     kNearestKnuckle * glm::distance(wrist, view.pad(tip));
                  node = view.model.nodes[node].parent) {
                 digit.insert(digit.begin(), node);
             }
         }
     }
-    const Vec3 wrist = view.joint(view.bones.hand);
     std::ranges::stable_sort(digits, {}, [&](const Digit& digit) {
         const Node& tip = view.model.nodes[digit.back()];
         return has_word(tip.name + " " + tip.humanoid, {"thumb"}) ||

@@ -115,6 +115,10 @@ bool suits_at(double size, const Grasp& grasp, const Wielder& wielder, const Gue
     double least = std::max(facts.least * height, 1.7 * hand.span);
     // A body that needed a unit says nothing about the style of things in metres.
     double most = facts.most * height * (size == wielder.rescale ? build : 1);
+    if (size != wielder.rescale && size != 1) {
+        // Most models suit in one unit or another by chance, so that must suit well.
+        least = std::max(least, 0.7 * facts.usual * height);
+    }
     if (is_hafted(grasp.kind)) {
         const double girth = size * grasp.handle_girth / hand.span;
         if (girth > 0.62 || girth < 0.08 || size * handle_length(grasp) < 0.65 * hand.span) {

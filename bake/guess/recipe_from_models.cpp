@@ -219,12 +219,15 @@ void add_prop_pairing(FirstRecipe& recipe, const GuessedBody& body, const Prop& 
 FirstLimits limits_for(const Figure& figure) {
     double slack = 0;
     for (const GuessedHand& hand : figure.hands) {
-        // A rig's own slot need not lie at the middle of its hand.
+        // A rig's own slot need not lie at the hole.
         slack = std::max({slack, kSlackOfFist * hand.span,
                           std::hypot(hand.hole.y, hand.hole.z) + kSlackOfFist * hand.span / 2});
     }
-    return {std::ceil(slack / kMillimetre), std::ceil(kGapOfHeight * figure.height / kMillimetre),
-            figure.stands ? std::ceil(kGroundOfHeight * figure.height / kMillimetre) : 0};
+    const auto millimetres = [](double metres) {
+        return std::max(std::round(metres / kMillimetre), 1.0);
+    };
+    return {millimetres(slack), millimetres(kGapOfHeight * figure.height),
+            figure.stands ? millimetres(kGroundOfHeight * figure.height) : 0};
 }
 
 void add_guessed_body(FirstRecipe& recipe, const GuessedBody& body, bool as_it_is) {

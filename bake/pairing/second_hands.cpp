@@ -19,8 +19,7 @@ constexpr int kPlacePosesPerClip = 16;
 // A hand without a socket has no known haft direction, so its fist is taken at its narrowest.
 std::optional<FistHole> hole_of_bare_hand(const Model& model, int hand) {
     const Vec3 scale = axis_scales(rest_pose(model).world_from_node[hand]);
-    const Pose closed =
-        pose_at(model, most_closed_instant(model, {hand, hand, scale_matrix(1.0 / scale)}));
+    const Pose closed = pose_at(model, most_curled_instant(model, {hand, hand}));
     std::optional<FistHole> hole = measure_hole(model, {hand, hand}, closed);
     std::vector<double> widths;
     for (const Frame& frame :

@@ -155,7 +155,9 @@ Socket prepare_socket(const SocketRecipe& recipe, const Body& body, bool needs_f
         if (const auto fist = socket.fist ? socket.fist : measure_fist(body.model, hand, closed)) {
             socket.hand_width = fist->width;
         }
-        socket.hole = measure_hole(body.model, hand, closed);
+        socket.hole = measure_hole(
+            body.model, hand,
+            recipe.fist_pose ? closed : pose_at(body.model, most_curled_instant(body.model, hand)));
         if (socket.hole) {
             socket.hole->width = socket.hand_width.value_or(0);
         }

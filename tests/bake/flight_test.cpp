@@ -7,6 +7,7 @@
 #include <string>
 
 #include "bake/generate/flight/plots.h"
+#include "bake/generate/flight/props.h"
 
 namespace haft {
 namespace {
@@ -297,6 +298,19 @@ TEST(GunFlights, DipSoThatTheBorePassesThroughTheTarget) {
     EXPECT_THAT(flight_fault(flight_to(FlightKind::kGun, {1, 1}), rifle),
                 HasSubstr("the muzzle is"));
     EXPECT_THAT(flight_fault(flight_to(FlightKind::kGun, {9, 1}), {}), HasSubstr("has no muzzle"));
+}
+
+TEST(GunFlights, LeaveAlongTheBarrelOfAGunThatPointsAlongY) {
+    const BakedItem pistol{.mesh = box_mesh({-0.1, 0, 0}, {0.06, 0.2, 0.02}),
+                           .points = {{"muzzle", {0.05, 0.2, 0}}}};
+    FlightRecipe flight = flight_to(FlightKind::kGun, {5, 1}, 50);
+    flight.from = {0, 1};
+    const bake::FlightProps props = bake::flight_props(flight, &pistol, nullptr, 0);
+    EXPECT_NEAR(props.length, 0.2, kFlightExact);
+    const BakedFlight baked = bake::bake_flight(flight, props);
+    // The bore is 0.05 above the grip, and the muzzle 0.2 along it.
+    EXPECT_NEAR(std::sin(baked.gun.value().dip), 0.05 / 5, kFlightExact);
+    EXPECT_NEAR(baked.arrival.seconds, (std::sqrt(25 - 0.0025) - 0.2) / 50, kFlightExact);
 }
 
 TEST(FlightPlots, ShowTheGroundThePathAndTheItemWithItsPointOnTheTarget) {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <set>
 
+#include "asset/item/pointing.h"
 #include "asset/sprite/projection.h"
 
 namespace haft::bake {
@@ -73,14 +74,15 @@ std::size_t step_that_lets_go(const FlightRecipe& flight, const FlightHand& hand
 // `roll` is about the item's x, as a sprite's hold turns it.
 void add_item_props(FlightProps& props, const BakedItem& item, double units_per_metre,
                     double roll) {
-    const Mat3 rolled = item_axes({.roll = roll});
+    const Mat3 pointing = pointing_from_item(points_along_y(item));
+    const Mat3 rolled = item_axes({.roll = roll}) * pointing;
     const auto placed = [&](const Vec3& point) {
         return rolled * point * units_per_metre + Vec3(props.origin, 0);
     };
     const Box box = bounds(item.mesh.positions);
     props.item = item.name;
-    props.middle = box.centre().x * units_per_metre;
-    props.length = box.max.x * units_per_metre;
+    props.middle = (pointing * box.centre()).x * units_per_metre;
+    props.length = (pointing * box.max).x * units_per_metre;
     std::vector<Vec3> positions(item.mesh.positions.size());
     std::ranges::transform(item.mesh.positions, positions.begin(), placed);
     props.outline = side_outline(item.mesh, positions);

@@ -256,7 +256,8 @@ TEST(FistHole, IsInsideClosedFingersOrBeforeAnOpenPalmWhereverTheSocketIs) {
     const Scene closed = hand_with_fingers({{{0.1, 0}, {0.12, 0.02}, {0.1, 0.04}, {0.08, 0.02}}});
     const Scene open = hand_with_fingers({{{0.1, 0}, {0.13, 0}, {0.16, 0}, {0.18, 0}}});
     for (const Vec3& origin : {Vec3(0), Vec3(0, 0.1, -0.035)}) {
-        EXPECT_LT(glm::distance(hole_in_world(closed, 2, origin), {0, 0.1, 0.02}), 1e-6);
+        // The centre of the square that the bones make, to a cell of the grid that finds it.
+        EXPECT_LT(glm::distance(hole_in_world(closed, 2, origin), {0, 0.1, 0.02}), 1e-3);
         // A quarter of the palm's length toward the thumb's side of it, and 15% back.
         EXPECT_LT(glm::distance(hole_in_world(open, 2, origin), {0, 0.085, 0.025}), 1e-6);
     }
