@@ -16,6 +16,7 @@ constexpr std::size_t kJointsInFinger = 3;  // A bone before these lies in the p
 
 constexpr int kCurlStepsPerClip = 8;
 constexpr int kCurlGrid = 48;
+constexpr double kPalmPadding = 0.12;      // Its flesh beyond a finger's, over the finger's length.
 constexpr double kNearestKnuckle = 0.3;    // From the wrist, over the length to the fingertip.
 constexpr double kLeastCurlDepth = 0.25;   // Off the line of the palm, over the finger's length.
 constexpr double kLeastCurlCosine = 0.35;  // One of its bones has turned by 70 degrees.
@@ -234,8 +235,8 @@ std::optional<Vec3> inside_curl(const HandShape& hand, const FingerBones& finger
     }
     // What lies behind the fingertip is outside the curl.
     const Box box = bounds(std::span(line).subspan(1));
-    std::optional<Vec3> best;
-    double widest = 0;
+    Vec2 sum(0);
+    double total = 0;
     for (int cell = 0; cell < kCurlGrid * kCurlGrid; ++cell) {
         const int row = cell / kCurlGrid;
         const Vec2 at = Vec2(box.min) +
@@ -253,15 +254,16 @@ std::optional<Vec3> inside_curl(const HandShape& hand, const FingerBones& finger
             if (side + 1 < line.size() && run != Vec2(0)) {
                 const double nearest =
                     std::clamp(glm::dot(at - from, run) / glm::dot(run, run), 0.0, 1.0);
-                clear = std::min(clear, glm::distance(at, from + run * nearest));
+                clear = std::min(clear, glm::distance(at, from + run * nearest) -
+                                            (side == 0 ? kPalmPadding * length : 0));
             }
         }
-        if (is_inside && clear > widest) {
-            widest = clear;
-            best = knuckle + axes * Vec3(at, 0);
-        }
+        // A steep weight finds the widest place, and the middle of it where it is a channel.
+        const double weight = is_inside && clear > 0 ? std::pow(clear / length, 12) : 0;
+        sum += at * weight;
+        total += weight;
     }
-    return best;
+    return total > 0 ? std::optional(knuckle + axes * Vec3(sum / total, 0)) : std::nullopt;
 }
 
 /// The mean over the fingers that curl, if at least half of them do.

@@ -305,7 +305,7 @@ TEST(GunFlights, LeaveAlongTheBarrelOfAGunThatPointsAlongY) {
                            .points = {{"muzzle", {0.05, 0.2, 0}}}};
     FlightRecipe flight = flight_to(FlightKind::kGun, {5, 1}, 50);
     flight.from = {0, 1};
-    const bake::FlightProps props = bake::flight_props(flight, &pistol, nullptr, 0);
+    const bake::FlightProps props = bake::flight_props(flight, &pistol, nullptr);
     EXPECT_NEAR(props.length, 0.2, kFlightExact);
     const BakedFlight baked = bake::bake_flight(flight, props);
     // The bore is 0.05 above the grip, and the muzzle 0.2 along it.

@@ -277,10 +277,11 @@ TEST(GuessHands, HoldsInsideTheCurlOfFingersThatAreOpenAtRest) {
         }
     }
     rig.model.clips.push_back(fist);
-    // Three right angles make a square of 0.04 m, under the palm and behind the knuckles.
+    // Three right angles make a square of 0.04 m, under the palm and behind the knuckles. The
+    // palm's flesh takes 12% of a finger's 0.1 m from its top.
     const Vec3 origin = guessed_sockets(rig.model).at(0).frame.origin;
     EXPECT_NEAR(origin.x, -0.08, 0.003);
-    EXPECT_NEAR(origin.y, -0.02, 0.003);
+    EXPECT_NEAR(origin.y, -0.026, 0.003);
 }
 
 TEST(GuessHands, FollowsVrmsMapWhereShapeAndNamesSayOtherwise) {
