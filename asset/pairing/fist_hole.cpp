@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "asset/pairing/fist_tunnel.h"
 #include "core/names.h"
 #include "geometry/math/transform.h"
 
@@ -395,6 +396,9 @@ std::optional<FistHole> measure_hole(const Model& model, const HandSocket& socke
     std::optional<Vec3> hole = digits.size() > 1 ? std::nullopt : hand.slot(palm, socket.bone);
     if (!hole) {
         hole = inside_fingers(hand, std::span(digits).subspan(digits.size() > 1 ? 1 : 0), root);
+    }
+    if (!hole && digits.size() < 2) {
+        hole = tunnel_through_fist(model, socket, pose);
     }
     if (!hole) {
         hole = digits.size() > 1 ? hole_before_open_hand(hand, digits, root, origin)

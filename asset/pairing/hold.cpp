@@ -118,7 +118,8 @@ SkinGap::Nearest SkinGap::at(const Pose& pose, double enough) {
             skin.push_back(transform_point(item_from_world, point));
         }
     }
-    const MeshGap::Nearest found = meshes_->nearest(skin);
+    // Well within, so that the same two points will do for the poses that follow.
+    const MeshGap::Nearest found = meshes_->nearest(skin, 0.7 * enough / axis_scales(placed).x);
     Nearest nearest{.corners = meshes_->moving_triangle(found.on_moving.triangle),
                     .weights = found.on_moving.weights};
     const auto [a, b, c] = nearest.corners;

@@ -56,7 +56,7 @@ public:
 
     SkinGap(const Model& body, const Attachment& attachment, int hand = kNone);
 
-    /// It asks whether one holds the other only where they are more than `enough` metres apart.
+    /// A gap of under `enough` metres may be overstated, but never beyond that.
     [[nodiscard]] Nearest at(const Pose& pose, double enough = 0);
 
 private:

@@ -102,7 +102,8 @@ std::string remedy_for(const Cause& cause, const CauseExtent& extent, const std:
                            worst.item);
     }
     if (!worst.subject.worn && !worst.subject.on_mount && !worst.subject.shape.is_swing()) {
-        return command(is_constant ? "fit" : "mend");
+        const bool by_hand = worst.subject.on_holding_arm || worst.kind == ContactKind::kHand;
+        return command(extent.at_rest || (is_constant && by_hand) ? "fit" : "mend");
     }
     if (worst.subject.on_mount && is_constant) {
         return command("fit");

@@ -111,7 +111,7 @@ void MeshGap::measure(std::uint32_t index, const TreeTriangle& corners, Nearest&
     if (known.at_least >= best.distance) {
         return;
     }
-    known.at_least = of_centre + kGapRounding;
+    known.at_least = std::min(of_centre + kGapRounding, best.distance);
     for (std::uint32_t other = 0; other < balls_.size(); ++other) {
         const Vec3 apart = balls_[other].centre - ball.centre;
         const double reach = known.at_least + ball.radius + balls_[other].radius;
@@ -119,6 +119,9 @@ void MeshGap::measure(std::uint32_t index, const TreeTriangle& corners, Nearest&
             continue;
         }
         const TreeTriangle& fixed = tree_.corners(other);
+        if (std::sqrt(squared_distance_to(fixed, ball.centre)) - ball.radius > known.at_least) {
+            continue;
+        }
         const auto offer = [&](const Vec3& on_moving, const Vec3& on_fixed) {
             const Vec3 point = point_at_weights(fixed, on_fixed);
             const double distance = glm::distance(point, point_at_weights(corners, on_moving));
@@ -133,7 +136,7 @@ void MeshGap::measure(std::uint32_t index, const TreeTriangle& corners, Nearest&
     }
 }
 
-MeshGap::Nearest MeshGap::nearest(std::span<const Vec3> moving_positions) {
+MeshGap::Nearest MeshGap::nearest(std::span<const Vec3> moving_positions, double near_enough) {
     const auto corners_of = [&](std::uint32_t index) {
         const auto [a, b, c] = moving_[index];
         return TreeTriangle{moving_positions[a], moving_positions[b], moving_positions[c]};
@@ -151,7 +154,8 @@ MeshGap::Nearest MeshGap::nearest(std::span<const Vec3> moving_positions) {
     Nearest best;
     measure(last_, corners_of(last_), best);
     measure(guess, corners_of(guess), best);
-    for (std::uint32_t index = 0; index < moving_.size() && best.distance > kGapRounding; ++index) {
+    for (std::uint32_t index = 0;
+         index < moving_.size() && best.distance > near_enough + kGapRounding; ++index) {
         const TreeTriangle corners = corners_of(index);
         double moved = 0;
         for (std::size_t at = 0; at < 3; ++at) {

@@ -20,7 +20,8 @@ public:
     /// Each must have a triangle.
     MeshGap(const Mesh& still, std::vector<Triangle> moving);
 
-    [[nodiscard]] Nearest nearest(std::span<const Vec3> moving_positions);
+    /// The search ends at the first two points that are within `near_enough`.
+    [[nodiscard]] Nearest nearest(std::span<const Vec3> moving_positions, double near_enough = 0);
 
     /// Whether either mesh holds the other, where their surfaces do not cross.
     [[nodiscard]] bool is_nested(std::span<const Vec3> moving_positions,

@@ -124,11 +124,13 @@ private:
             report_progress(0.5);
         }
         return gather_in_parallel(jobs.size(), [&](std::size_t index) {
-            JobResults results =
-                shared_.once(jobs[index], goal, [&] { return search(jobs[index], goal); });
-            if (goal == Goal::kFindings) {
-                results.add({.findings = find_adrift(jobs[index], surfaces_, settings_.fps)});
-            }
+            JobResults results = shared_.once(jobs[index], goal, [&] {
+                JobResults found = search(jobs[index], goal);
+                if (goal == Goal::kFindings) {
+                    found.add({.findings = find_adrift(jobs[index], surfaces_, settings_.fps)});
+                }
+                return found;
+            });
             report_progress(0.5 / static_cast<double>(jobs.size()));
             return results;
         });

@@ -112,7 +112,8 @@ TEST_F(Ranking, OneCauseInManyClipsIsOneLineWithItsCommand) {
     recipe["used"][0] = {{"body", "orc"}, {"hold", {{"right", "rod"}}}, {"name", "it's"}};
     write_file(dir / "game.json", recipe.dump());
     const std::string said = expect_exit(1, "check game.json");
-    EXPECT_THAT(said, testing::StartsWith("it's: shaft is 100 mm inside torso"));
+    // Half the torso's width, to within the check's 2%.
+    EXPECT_THAT(said, testing::ContainsRegex("^it's: shaft is (98|99|100) mm inside torso"));
     EXPECT_THAT(said, HasSubstr("(also in 3 other clips) ["));
     EXPECT_THAT(said, HasSubstr(R"(  try: haft mend game.json --only 'it'\''s' --write)"));
     EXPECT_THAT(said, Not(HasSubstr("more problem")));
@@ -135,7 +136,8 @@ TEST_F(Ranking, StillsDrawABodysTextureAndDrawItAgainWhenItChanges) {
     write_file(dir / "orc.mtl", "newmtl skin\nKd 1 1 1\nmap_Kd skin.png\n");
     write_file(dir / "orc.obj",
                "mtllib orc.mtl\no slot\nusemtl skin\nv -0.4 -0.4 -0.2\nv 0.4 -0.4 -0.2\n"
-               "v 0 0.4 -0.2\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n");
+               "v 0 0.4 -0.2\nv 0 0 -0.6\nvt 0 0\n"
+               "f 1/1 2/1 3/1\nf 2/1 1/1 4/1\nf 3/1 2/1 4/1\nf 1/1 3/1 4/1\n");
     recipe["bodies"]["orc"]["source"] = "orc.obj";
     recipe["bodies"]["orc"]["sockets"]["right"]["mount"] = true;
     recipe["used"][0].erase("clips");

@@ -159,7 +159,7 @@ TEST_F(Gear, APlateOnALoinclothPassesAndShipsValidFiles) {
     EXPECT_EQ(schema_faults("held-items", text("held-items.json")), "");
     EXPECT_TRUE(output("held-items.json")["gear"]["kit"]["pieces"]["top"].contains("dropped"));
     EXPECT_THAT(text("CREDITS.md"), HasSubstr("the armourer"));
-    EXPECT_FALSE(std::filesystem::exists(dir / "out/grips"));
+    EXPECT_FALSE(std::filesystem::is_empty(dir / "out/grips"));
     EXPECT_EQ(model("set-items.glb").primitives.size(), 1);
     EXPECT_EQ(model("kit.gear.glb").primitives.size(), 3);
     EXPECT_EQ(model("kit.gear.glb").materials.size(), 1);

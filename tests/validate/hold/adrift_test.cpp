@@ -229,6 +229,20 @@ TEST(FistHole, IsAtAWeaponBoneOnlyWhereThatIsInsideTheMitten) {
     }
 }
 
+TEST(FistHole, IsTheTunnelOfAFistThatWasModelledClosed) {
+    Scene scene;
+    const int hand = scene.add_node("hand");
+    // A palm, and three walls about the square from y = 0.08 to 0.12 and z = -0.02 to 0.02.
+    for (const Box& block :
+         {Box{{-0.05, 0, -0.04}, {0.05, 0.08, 0.04}}, Box{{-0.05, 0.08, 0.02}, {0.05, 0.12, 0.04}},
+          Box{{-0.05, 0.08, -0.04}, {0.05, 0.12, -0.02}},
+          Box{{-0.05, 0.12, -0.04}, {0.05, 0.14, 0.04}}}) {
+        scene.add_piece("skin", box_mesh(block.min, block.max), hand);
+    }
+    // It looks at cells of 3 mm.
+    EXPECT_LT(glm::distance(hole_in_world(scene, hand, {0, 0.03, 0}), {0, 0.1, 0}), 0.003);
+}
+
 // Three fingers on x, whose three joints and pad are at the given (y, z), and a thumb.
 Scene hand_with_fingers(const std::array<Vec2, 4>& places) {
     Scene scene;
