@@ -54,12 +54,16 @@ ExitCode run_mend_command(const MendOptions& mend, const CommonOptions& options,
     }
 
     std::size_t mended = 0;
+    std::size_t passed_before = 0;
     std::size_t left = 0;
     std::size_t faults = 0;
     for (const PairingMends& pairing : run.selected) {
         mended += pairing.count(MendResult::kMended);
         left += pairing.count(MendResult::kUnmended);
         faults += pairing.faults.size();
+        for (const ClipMend& clip : pairing.clips) {
+            passed_before += clip.result == MendResult::kMended && clip.before_mm == 0 ? 1 : 0;
+        }
     }
     if (!options.quiet || left + faults > 0) {
         std::ranges::for_each(mend_summary(run, recipe, options.verbose), print_result);
@@ -83,7 +87,9 @@ ExitCode run_mend_command(const MendOptions& mend, const CommonOptions& options,
     }
     if (!options.quiet) {
         print_result(fmt::format(
-            "{} mended and proved, {} left{}; see {}", counted(mended, "clip"), left,
+            "mended and proved {} of {}{}{}; see {}", mended - passed_before,
+            counted(mended - passed_before + left, "failing clip"),
+            passed_before > 0 ? fmt::format(", and the fingers of {} more", passed_before) : "",
             run.reused > 0
                 ? fmt::format(" ({} unchanged since the last run)", counted(run.reused, "clip"))
                 : "",

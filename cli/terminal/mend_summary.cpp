@@ -89,6 +89,16 @@ void add_pairing_lines(const PairingMends& pairing, bool full, std::vector<Line>
 /// What to paste into one entry of `used`, for all of its pairings.
 class EntryAdvice {
 public:
+    void add(const PairingMends& pairing) {
+        pairings_.push_back(pairing.name);
+        clips_ = std::max(clips_, pairing.clips.size());
+        for (const ClipMend& clip : pairing.clips) {
+            if (clip.result == MendResult::kUnmended) {
+                add(clip.advice);
+            }
+        }
+    }
+
     void add(const MendAdvice& advice) {
         for (const TouchAdvice& touch : advice.touches) {
             auto& [max_mm, parts, clips] =
@@ -98,8 +108,7 @@ public:
             parts.insert(json_quoted(touch.part));
             clips.insert(json_quoted(advice.glob));
         }
-        if (advice.cause == MendCause::kMeantContact || advice.cause == MendCause::kSeat ||
-            advice.cause == MendCause::kSwing) {
+        if (!advice.touches.empty() || advice.cause == MendCause::kSwing) {
             return;
         }
         // Pairings that share the entry can keep only what is clear for each of them.
@@ -117,14 +126,18 @@ public:
         kept->second = std::move(shared);
     }
 
-    void print(const UsedRecipe& used, const std::string& pairings,
-               std::vector<Line>& lines) const {
+    void print(const UsedRecipe& used, std::vector<Line>& lines) const {
+        // A part that some of the entry's pairings lack would be a warning in each of those.
+        const bool has_choices =
+            used.wear.size() > 1 ||
+            std::ranges::any_of(used.hold, [](const auto& hold) { return hold.second.size() > 1; });
         std::vector<std::string> touches;
         for (const auto& [target, line] : touches_) {
             const auto& [max_mm, parts, clips] = line;
-            touches.push_back(
-                fmt::format(R"({{ {}, "part": [{}], "max_mm": {:g}, "clips": [{}] }})", target,
-                            fmt::join(parts, ", "), max_mm, fmt::join(clips, ", ")));
+            touches.push_back(fmt::format(
+                R"({{ {}, {}"max_mm": {:g}, "clips": [{}] }})", target,
+                has_choices ? "" : fmt::format(R"("part": [{}], )", fmt::join(parts, ", ")), max_mm,
+                fmt::join(clips, ", ")));
         }
         std::vector<std::string> ranges;
         std::vector<std::string> skipped;
@@ -145,13 +158,13 @@ public:
             ranges.insert(ranges.begin(), R"("*")");
         }
         lines.emplace_back(fmt::format("\n{}:{}: in {}, for {}", used.where.file, used.where.line,
-                                       used.where.key, pairings));
+                                       used.where.key, fmt::join(pairings_, ", ")));
         const auto add_key = [&](const char* key, bool exists,
-                                 const std::vector<std::string>& values) {
+                                 const std::vector<std::string>& values, const char* remark = "") {
             if (values.empty()) {
                 return;
             }
-            lines.emplace_back(exists ? "  add to its " + json_quoted(key) + ":"
+            lines.emplace_back(exists ? "  add to its " + json_quoted(key) + remark + ":"
                                       : "  " + json_quoted(key) + ": [");
             std::string row;
             for (const std::string& value : values) {
@@ -167,11 +180,17 @@ public:
             }
         };
         add_key("touches", !used.touches.empty(), touches);
-        add_key("clips", used.clips.has_value(), ranges);
-        add_key("skip", !used.skip.empty(), skipped);
+        add_key("clips", used.clips.has_value(), ranges, ", in place of any of these names");
+        if (skipped.size() < clips_) {
+            add_key("skip", !used.skip.empty(), skipped);
+        } else {
+            lines.emplace_back("  no clip would be left; change the item, or take this entry out");
+        }
     }
 
 private:
+    std::vector<std::string> pairings_;
+    std::size_t clips_ = 0;
     std::map<std::string, std::tuple<double, std::set<std::string>, std::set<std::string>>>
         touches_;
     std::map<std::string, std::vector<TimeRange>> kept_;
@@ -182,24 +201,21 @@ private:
 std::vector<Line> mend_summary(const pipeline::MendRun& run, const Recipe& recipe, bool full) {
     std::vector<Line> lines;
     std::map<int, EntryAdvice> entries;
-    std::map<int, std::string> names;
     std::set<MendCause> causes;
     for (std::size_t at = 0; at < run.selected.size(); ++at) {
         const PairingMends& pairing = run.selected[at];
         add_pairing_lines(pairing, full, lines);
         for (const ClipMend& clip : pairing.clips) {
             if (clip.result == MendResult::kUnmended) {
-                entries[run.used[at]].add(clip.advice);
                 causes.insert(clip.advice.cause);
             }
         }
         if (pairing.count(MendResult::kUnmended) > 0) {
-            std::string& list = names[run.used[at]];
-            list += (list.empty() ? "" : ", ") + pairing.name;
+            entries[run.used[at]].add(pairing);
         }
     }
     for (const auto& [used, advice] : entries) {
-        advice.print(recipe.used[used], names[used], lines);
+        advice.print(recipe.used[used], lines);
     }
     if (!causes.empty()) {
         lines.emplace_back("");

@@ -110,7 +110,7 @@ MendedClip mend_clip(const MendScene& scene, int clip, const PairingResult& befo
     });
     validate::FingerMend fingers;
     if (scene.limits.fingers) {
-        fingers = scene.fingers.mend(clip, scene.limits.max_speed);
+        fingers = scene.fingers.mend(clip, before.findings, scene.limits.max_speed);
     }
     validate::ArmMend arms;
     const auto attempt = [&] {

@@ -23,7 +23,7 @@ struct RowGroup {
     void (*run)(const Workload&, Table&);
 };
 
-constexpr std::array<RowGroup, 13> kRowGroups = {{{"sampled", sampled_beside_blender},
+constexpr std::array<RowGroup, 14> kRowGroups = {{{"sampled", sampled_beside_blender},
                                                   {"continuous", continuous_beside_blender},
                                                   {"fcl", sampled_beside_fcl},
                                                   {"jobs", two_jobs_beside_one},
@@ -35,6 +35,7 @@ constexpr std::array<RowGroup, 13> kRowGroups = {{{"sampled", sampled_beside_ble
                                                   {"bake", bake_beside_gltfpack},
                                                   {"scan", large_scan_beside_small},
                                                   {"cache", warm_beside_cold},
+                                                  {"mend", mend_real_cases},
                                                   {"misses", count_what_sampling_misses}}};
 
 struct BenchRequest {

@@ -19,6 +19,7 @@ void baseline_beside_plain(const Workload& work, Table& table);
 void bake_beside_gltfpack(const Workload& work, Table& table);
 void large_scan_beside_small(const Workload& work, Table& table);
 void warm_beside_cold(const Workload& work, Table& table);
+void mend_real_cases(const Workload& work, Table& table);
 void count_what_sampling_misses(const Workload& work, Table& table);
 
 }  // namespace haft::bench

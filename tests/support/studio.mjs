@@ -7,6 +7,7 @@
 //   turn=20, rise=10 how many degrees it then moves round, and up (by default half of `turn`)
 //   roll=0           how many degrees the item is turned anticlockwise in the picture
 //   zoom=1, at=X/Y/Z how close it looks, and at what, in shares of the item's bounds
+//   clip=NAME, time=0 a pose of the whole file, framed as it is at rest
 //   state=NAME       a state of wear
 //   box=X/Y/W/H      its place in the picture in pixels, in place of a cell of the grid
 //   label=TEXT       a caption at the bottom of its place

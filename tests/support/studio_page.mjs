@@ -86,7 +86,7 @@ function meanColour(pixels) {
 
 async function itemFor(gltf, shot) {
   const named = gltf.scene.getObjectByName(THREE.PropertyBinding.sanitizeNodeName(shot.item));
-  const item = (shot.item === "*" ? gltf.scene : named)?.clone();
+  const item = shot.clip ? gltf.scene : (shot.item === "*" ? gltf.scene : named)?.clone();
   if (!item) {
     throw new Error(`the file has no item "${shot.item}"`);
   }
@@ -127,11 +127,18 @@ export async function drawSheet({ shots, least, oversample, step }) {
     const [x, y, width, room] = shot.box;
     const height = room - (shot.label ? kLabelHeight : 0);
     const item = await itemFor(gltf, shot);
+    item.updateMatrixWorld(true);
     const stage = stageFor(item, shot, width / height);
+    const mixer = new THREE.AnimationMixer(item);
+    if (shot.clip) {
+      mixer.clipAction(THREE.AnimationClip.findByName(gltf.animations, shot.clip)).play();
+      mixer.update(Number(shot.time ?? 0));
+    }
     scene.clear().add(item);
     scene.environmentRotation.setFromRotationMatrix(stage.room);
     renderer.setSize(width, height);
     renderer.render(scene, stage.camera);
+    mixer.stopAllAction();
     pen.save();
     pen.beginPath();
     pen.roundRect(x, y, width, height, shot.panel ? kPanelRadius : 0);

@@ -188,14 +188,14 @@ Diagnosis diagnose(const Pairing& pairing, const PairingResult& before, const Ar
     if (blame(MendCause::kSeat, before.findings, is_badly_seated) ||
         blame(MendCause::kMeantContact, before.findings, is_meant)) {
         made.advice.touches = touches_that_allow(pairing, before, is_meant, prepared);
-        return made;
-    }
-    const bool falls = goes_to_the_ground(model, model.clips[pairing.clips.front()]);
-    if (falls || !blame(MendCause::kHelmet, left, is_against_helmet)) {
+    } else if (const bool falls = goes_to_the_ground(model, model.clips[pairing.clips.front()]);
+               falls || !blame(MendCause::kHelmet, left, is_against_helmet)) {
         blame(falls ? MendCause::kStow : MendCause::kLimits, left,
               [](const Finding&) { return true; });
     }
-    made.advice.keep = clear_ends(pairing, before, surfaces);
+    if (made.advice.touches.empty()) {
+        made.advice.keep = clear_ends(pairing, before, surfaces);
+    }
     return made;
 }
 

@@ -62,6 +62,55 @@ LargestMove largest_move(const Pairing& pairing, int clip, const Clip& before, c
     return most;
 }
 
+// The side from which neither the item nor its move is end on, and the body does not hide it.
+Vec3 side_for_strip(const LargestMove& move, const Mat4& world_from_item, const Vec3& middle) {
+    const auto across = [](const Vec3& vector, const Vec3& from) {
+        return glm::length(glm::cross(vector, from)) / std::max(glm::length(vector), 1e-3);
+    };
+    Vec3 best(0, 0, 1);
+    double best_score = -kInfinity;
+    for (int azimuth = 0; azimuth < 360; azimuth += 20) {
+        const Vec3 from(std::sin(radians(azimuth)), 0, std::cos(radians(azimuth)));
+        const double score = across(Vec3(world_from_item[0]), from) + across(move.shift, from) +
+                             0.4 * from.z +
+                             (glm::dot(Vec3(world_from_item[3]) - middle, from) > 0 ? 0.5 : 0);
+        if (score > best_score) {
+            best_score = score;
+            best = from;
+        }
+    }
+    return best + Vec3(0, 0.2, 0);
+}
+
+// With the rest of the body cut away. `from` is in the item frame, with +z away from the hand.
+Image hand_tile(const Model& model, RasterScene scene, const Attachment& held, const Pose& pose,
+                Vec3 from) {
+    const Mat4 item = pose.world_from_node[held.bone] * held.bone_from_item;
+    const int hand = held.hand == kNone ? held.bone : held.hand;
+    Box box;  // At rest, so that before and after are at one scale.
+    for (std::size_t at = 0; at < model.primitives.size(); ++at) {
+        const Primitive& primitive = model.primitives[at];
+        const std::vector<double> weights = weight_under(model, primitive, hand);
+        Mesh& mesh = scene.meshes[at].mesh;
+        std::erase_if(mesh.triangles, [&](const Triangle& corners) {
+            return weights[corners[0]] + weights[corners[1]] + weights[corners[2]] < 0.3;
+        });
+        const std::vector<Vec3> rest = posed_positions(model, primitive, rest_pose(model));
+        for (std::size_t vertex = 0; vertex < rest.size(); ++vertex) {
+            if (weights[vertex] >= 0.5) {
+                box.add(rest[vertex]);
+            }
+        }
+    }
+    from.z *= (glm::inverse(item) * pose.world_from_node[hand][3]).z > 0 ? -1 : 1;
+    return render(scene, {.target = Vec3(item[3]),
+                          .from = Mat3(item) * from,
+                          .up = Vec3(item[0]),
+                          .span = box.empty() ? 1 : 1.25 * box.longest_side(),
+                          .width = kStripTileWidth,
+                          .height = kStripTileHeight});
+}
+
 }  // namespace
 
 Image draw_mend_strip(const Pairing& pairing, int clip, const SurfaceCache& prepared,
@@ -77,10 +126,13 @@ Image draw_mend_strip(const Pairing& pairing, int clip, const SurfaceCache& prep
         return std::abs(one - move.time) < std::abs(other - move.time);
     }) = move.time;
 
-    // From the front, on the side of the item, and at one scale.
-    const double side = rest_pose(model).world_from_node[move.held->bone][3].x < 0 ? -1 : 1;
+    const Pose pose = pose_at(model, *keys[0], move.time);
+    const Vec3 middle = bounds(scene_points(model_scene(model, pose))).centre();
     const Camera usual{
-        .from = {0.7 * side, 0.25, 1}, .width = kStripTileWidth, .height = kStripTileHeight};
+        .from = side_for_strip(
+            move, pose.world_from_node[move.held->bone] * move.held->bone_from_item, middle),
+        .width = kStripTileWidth,
+        .height = kStripTileHeight};
     std::array<std::vector<RasterScene>, 2> scenes;
     std::vector<Camera> cameras;
     double span = 0;
@@ -91,16 +143,11 @@ Image draw_mend_strip(const Pairing& pairing, int clip, const SurfaceCache& prep
                                                 pose_at(model, *keys[row], time)));
             std::ranges::copy(scene_points(scenes[row].back()), std::back_inserter(points));
         }
-        span = std::max(span, cameras.emplace_back(framing(usual, points, 0.04)).span);
+        span = std::max(span, cameras.emplace_back(framing(usual, points, 0.07)).span);
     }
-    // Across the move, so that it shows.
     Camera near = usual;
     near.target = move.point;
-    near.span = 0.5 * span;
-    if (const Vec3 across = glm::cross(move.shift, Vec3(0, 1, 0)); glm::length(across) > 1e-3) {
-        near.from = glm::normalize(across) * (glm::dot(across, usual.from) < 0 ? -1.0 : 1.0) +
-                    Vec3(0, 0.2, 0);
-    }
+    near.span = 0.45 * span;
 
     std::vector<SheetTile> tiles;
     const auto worst = std::ranges::find(times, move.time) - times.begin();
@@ -111,25 +158,13 @@ Image draw_mend_strip(const Pairing& pairing, int clip, const SurfaceCache& prep
                 {render(scenes[row][frame], cameras[frame]),
                  fmt::format("{}, {:.2f} s", row == 0 ? "before" : "after", times[frame])});
         }
+        const RasterScene& scene = scenes[row][worst];
+        const Pose own = pose_at(model, *keys[row], move.time);
+        const bool moves = move.metres > kMillimetre;
         tiles.push_back(
-            {render(scenes[row][worst], near), fmt::format("{:.2f} s, near", move.time)});
-        // The hand and the item alone, from the side that the fingertips are on.
-        const Mat4 item = pose_at(model, *keys[row], move.time).world_from_node[move.held->bone] *
-                          move.held->bone_from_item;
-        Camera hand = usual;
-        hand.target = Vec3(item[3]);
-        hand.from = Mat3(item) * Vec3(0.45, 0.35, -side);
-        hand.up = Vec3(item[0]);
-        hand.span = move.held->hole ? 2.6 * move.held->hole->width : 0.14 * span;
-        RasterScene close = scenes[row][worst];
-        for (SceneMesh& shown : close.meshes) {
-            std::erase_if(shown.mesh.triangles, [&](const Triangle& corners) {
-                return &shown - close.meshes.data() < std::ssize(model.primitives) &&
-                       glm::dot(shown.mesh.positions[corners[0]] - hand.target,
-                                glm::normalize(hand.from)) > 0.5 * hand.span;
-            });
-        }
-        tiles.push_back({render(close, hand), "hand"});
+            {moves ? render(scene, near) : hand_tile(model, scene, *move.held, own, {-1, 0.5, 0.5}),
+             fmt::format("{:.2f} s, close", move.time)});
+        tiles.push_back({hand_tile(model, scene, *move.held, own, {0.45, 0.1, 1}), "hand"});
     }
     return contact_sheet(tiles, kStripFrames + 2,
                          fmt::format("{} in \"{}\"", pairing.name, keys[0]->name), detail);

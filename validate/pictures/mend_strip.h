@@ -9,8 +9,7 @@
 namespace haft::validate {
 
 /// Frames of one of a pairing's mended clips, under the same frames of the body's own keys. The
-/// last two columns are close views of the time at which the item was moved most: of the item, and
-/// of the hand.
+/// last two columns are close views, at the time when the item is moved most.
 [[nodiscard]] Image draw_mend_strip(const Pairing& pairing, int clip, const SurfaceCache& prepared,
                                     const std::string& detail);
 

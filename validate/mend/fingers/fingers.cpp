@@ -15,10 +15,11 @@ namespace {
 
 constexpr double kFingerLooksPerSecond = 15;
 constexpr double kFingerKeysPerSecond = 30;
-// These three are distances from an item's surface to the middle of a bone, in the finger's radii.
+// These two are distances from an item's surface to the middle of a bone, in the finger's radii.
 constexpr double kBuriedBone = -0.5;  // Three quarters of its thickness is out of sight.
-constexpr double kOpenBone = 3.5;
 constexpr double kGraspingBone = 2.2;
+// A fingertip that is off the item is open, if it is this many radii from where it would grasp.
+constexpr double kOpenTip = 3;
 
 const Channel* rotation_keys_of(const Clip& clip, int node) {
     const auto found = std::ranges::find_if(clip.channels, [&](const Channel& channel) {
@@ -124,28 +125,35 @@ struct FingerMender::Grasp {
         return all;
     }
 
-    /// What most of the fingers need at some time, so that one on a trigger changes nothing.
+    /// What half of the fingers or more need at some time, so that one on a trigger changes
+    /// nothing.
     [[nodiscard]] FingerChange need(const Model& model, const std::vector<Playback>& held) const {
         std::size_t open = 0;
         std::size_t buried = 0;
         for (std::size_t at = 0; at < fingers.size(); ++at) {
-            const std::vector<double> wrapped = gaps(model, hand.fingers[at], fingers[at]);
+            const Finger& finger = hand.fingers[at];
+            const auto tip = [&](const FingerPose& pose) {
+                return transform_point(pose_finger(model, rest, finger, pose).back(),
+                                       finger.bones.back().end);
+            };
+            const std::vector<double> wrapped = gaps(model, finger, fingers[at]);
             if (std::ranges::min(wrapped) < 0 || std::ranges::min(wrapped) > kGraspingBone) {
                 continue;  // It finds nothing that it can close round.
             }
             bool is_open = false;
             bool is_buried = false;
             for (const double time : even_times_in(held, kFingerLooksPerSecond)) {
-                const std::vector<double> own =
-                    gaps(model, hand.fingers[at],
-                         finger_pose_in(model, *held.front().keys, hand.fingers[at], time));
-                is_open = is_open || own.back() > std::max(kOpenBone, wrapped.back() + 2);
+                const FingerPose pose = finger_pose_in(model, *held.front().keys, finger, time);
+                const std::vector<double> own = gaps(model, finger, pose);
+                is_open = is_open ||
+                          (own.back() > kGraspingBone &&
+                           glm::distance(tip(pose), tip(fingers[at])) > kOpenTip * finger.radius);
                 is_buried = is_buried || std::ranges::min(own) < kBuriedBone;
             }
             open += is_open ? 1 : 0;
             buried += is_buried && !is_open ? 1 : 0;
         }
-        if (2 * (open + buried) <= fingers.size()) {
+        if (open + buried == 0 || 2 * (open + buried) < fingers.size()) {
             return FingerChange::kLeft;
         }
         return open >= buried ? FingerChange::kClosed : FingerChange::kOpened;
@@ -172,10 +180,12 @@ const FingerMender::Grasp& FingerMender::grasp(const Attachment& held, int palm,
     }
     const Model& model = pairing_.body->model;
     const Cylinder placed{transform_point(world_from_item, grip.from),
-                          transform_point(world_from_item, grip.to)};
-    const auto made = std::make_shared<Grasp>(Grasp{rest_pose(model),
-                                                    find_fingers(model, palm, placed),
-                                                    {surfaces_.item(held), world_from_item}});
+                          transform_point(world_from_item, grip.to),
+                          grip.radius * axis_scales(world_from_item).x};
+    const auto made =
+        std::make_shared<Grasp>(Grasp{rest_pose(model),
+                                      find_fingers(model, palm, placed),
+                                      {surfaces_.item(held), world_from_item, placed}});
     for (const Finger& finger : made->hand.fingers) {
         made->fingers.push_back(wrap_finger(model, made->rest, finger, made->solid));
     }
@@ -192,7 +202,8 @@ const FingerMender::Grasp& FingerMender::grasp(const Attachment& held, int palm,
     return *(known = made);
 }
 
-FingerMend FingerMender::mend(int clip, double max_speed) const {
+FingerMend FingerMender::mend(int clip, const std::vector<Finding>& findings,
+                              double max_speed) const {
     const Model& model = pairing_.body->model;
     const Clip& source = model.clips[clip];
     const Pose rest = rest_pose(model);
@@ -207,12 +218,23 @@ FingerMend FingerMender::mend(int clip, double max_speed) const {
         }
         const Grasp& wanted = grasp(held, palm, grip, world_from_item);
         const FingerChange need = wanted.need(model, stretches);
-        if (need == FingerChange::kLeft) {
-            return;
-        }
-        palms.insert(palm);
-        mended.change = mended.change == FingerChange::kLeft ? need : mended.change;
         const auto hold = [&](const Finger& finger, const FingerPose& pose) {
+            // In a hand that is well enough, only a finger that the check finds in the item moves.
+            const auto is_caught = [&](const Phalanx& bone) {
+                return std::ranges::any_of(findings, [&](const Finding& finding) {
+                    return finding.socket == held.socket &&
+                           finding.bone == model.nodes[bone.node].name &&
+                           is_under(model, held.bone, palm);
+                });
+            };
+            if ((need == FingerChange::kLeft && std::ranges::none_of(finger.bones, is_caught)) ||
+                std::ranges::min(wanted.gaps(model, finger, pose)) < 0) {
+                return;
+            }
+            palms.insert(palm);
+            if (mended.change != FingerChange::kClosed) {
+                mended.change = need == FingerChange::kClosed ? need : FingerChange::kOpened;
+            }
             for (std::size_t at = 0; at < pose.size(); ++at) {
                 hold_knuckle(model, source, finger.bones[at].node, pose[at], stretches, max_speed,
                              keys, mended.turns);

@@ -24,9 +24,10 @@ public:
     FingerMender(const Pairing& pairing, const Surfaces& surfaces)
         : pairing_(pairing), surfaces_(surfaces) {}
 
-    /// Of one of the body's own clips. Where an item comes or goes, fingers turn by no more than
-    /// `max_speed` degrees a second. The check has yet to see the result.
-    [[nodiscard]] FingerMend mend(int clip, double max_speed) const;
+    /// Of one of the body's own clips, in which the check found `findings`. Where an item comes or
+    /// goes, fingers turn by no more than `max_speed` degrees a second. The result is not proved.
+    [[nodiscard]] FingerMend mend(int clip, const std::vector<Finding>& findings,
+                                  double max_speed) const;
 
 private:
     struct Grasp;

@@ -44,17 +44,35 @@ GraspAngles descend_to_grasp(GraspAngles angles, std::size_t count,
     return angles;
 }
 
-// How far the nearest skin is from lying on the solid, in radii of the finger. The skin at a
-// knuckle's root is the palm's, and no curl takes it out of the solid.
-double pad_gap(const Finger& finger, std::size_t at, const Mat4& world, const GraspedSolid& solid) {
+// The cost of a bone that does not lie on the solid. `pull` weighs a gap, which counts for less and
+// less as it grows, so that a finger would rather stay away than go in.
+double pad_cost(const Finger& finger, std::size_t at, const Mat4& world, const GraspedSolid& solid,
+                double pull) {
     const Phalanx& bone = finger.bones[at];
     double nearest = kInfinity;
+    double inside = 0;
     for (const Vec3& point : bone.skin) {
+        // The skin at a knuckle's root is the palm's, and no curl takes it out of the solid.
         if (at > 0 || glm::dot(point, bone.end) > 0.5 * glm::dot(bone.end, bone.end)) {
-            nearest = std::min(nearest, solid.distance(transform_point(world, point)));
+            const double distance = solid.distance(transform_point(world, point));
+            nearest = std::min(nearest, distance);
+            inside += distance < 0 ? 1.0 / static_cast<double>(bone.skin.size()) : 0;
         }
     }
-    return nearest == kInfinity ? 0 : nearest / finger.radius + kPadGive;
+    // Something thin, such as a trigger, could slip between those points and into the flesh.
+    double pierced = 0;
+    for (const double along : {0.15, 0.4, 0.65, 0.9}) {
+        const double room =
+            solid.distance(transform_point(world, along * bone.end)) / finger.radius;
+        pierced += (at == 0 ? 1 : 60) * squared_of(std::clamp(1 - 2 * kPadGive - room, 0.0, 1.0));
+    }
+    const double gap = nearest == kInfinity ? 0 : nearest / finger.radius + kPadGive;
+    if (gap > 0) {
+        return pierced + 2 * pull * std::log1p(gap * gap / 2);
+    }
+    // An item of many shells has faces inside it, so depth alone would let a finger through.
+    return pierced +
+           (at == 0 ? 0.1 : 1) * (20 * gap * gap + 80 * squared_of(std::max(0.0, inside - 0.15)));
 }
 
 double beyond_range(double angle, double least_degrees, double most_degrees) {
@@ -72,8 +90,11 @@ Mesh placed_shells(const ItemSurface& item, const Mat4& world_from_item) {
 
 }  // namespace
 
-GraspedSolid::GraspedSolid(const ItemSurface& item, const Mat4& world_from_item)
-    : mesh_(placed_shells(item, world_from_item)), tree_(mesh_.positions, mesh_.triangles) {}
+GraspedSolid::GraspedSolid(const ItemSurface& item, const Mat4& world_from_item,
+                           const Cylinder& grip)
+    : mesh_(placed_shells(item, world_from_item)),
+      tree_(mesh_.positions, mesh_.triangles),
+      grip_(grip) {}
 
 double GraspedSolid::distance(const Vec3& point) const {
     // The winding number along both halves of a line, so that a sheet casts no shadow.
@@ -84,7 +105,9 @@ double GraspedSolid::distance(const Vec3& point) const {
         winding[hit.along > 0 ? 1 : 0] += glm::dot(normal, kSkewLine) > 0 ? 1 : -1;
     }
     const double gap = std::sqrt(tree_.nearest(point).squared_distance);
-    return winding[0] != 0 && winding[1] != 0 ? -gap : gap;
+    constexpr double kBerth = 4 * kMillimetre;
+    return (winding[0] != 0 && winding[1] != 0 ? -gap : gap) -
+           std::min(kBerth, glm::distance(point, nearest_in(grip_, point)));
 }
 
 std::vector<Mat4> pose_finger(const Model& model, const Pose& rest, const Finger& finger,
@@ -115,20 +138,16 @@ FingerPose wrap_finger(const Model& model, const Pose& rest, const Finger& finge
         const std::vector<Mat4> worlds = pose_finger(model, rest, finger, pose_of(curls));
         double sum = count == 3 ? 2 * squared_of(curls[2] - kTipCoupling * curls[1]) : 0;
         for (std::size_t at = 0; at < count; ++at) {
-            const double gap = pad_gap(finger, at, worlds[at], solid);
-            sum += (gap > 0   ? 1
-                    : at == 0 ? 2
-                              : 8) *
-                       gap * gap +
+            sum += pad_cost(finger, at, worlds[at], solid, 1) +
                    0.3 * squared_of(curls[at] - radians(kFistDegrees[at])) +
-                   beyond_range(curls[at], 0, kFistDegrees[at]);
+                   beyond_range(curls[at], at == 0 ? -15 : 0, kFistDegrees[at]);
         }
         return sum;
     };
     GraspAngles start{};
     double least = kInfinity;
-    for (int knuckle = 0; knuckle <= 90; knuckle += 15) {
-        for (int middle = 15; middle <= 105; middle += 15) {
+    for (int knuckle = -15; knuckle <= 90; knuckle += 15) {
+        for (int middle = 0; middle <= 105; middle += 15) {
             const GraspAngles curls{radians(knuckle), radians(middle),
                                     kTipCoupling * radians(middle)};
             if (const double value = cost(curls); value < least) {
@@ -155,8 +174,14 @@ FingerPose oppose_thumb(const Model& model, const Pose& rest, const HandRig& han
                               finger.radius});
         }
     }
-    const Cylinder& first_tip = others[wrapped.front().size() - 1];
-    const Vec3 goal = (first_tip.from + first_tip.to) / 2.0;
+    // The first finger's tip, unless that lies along a gun's frame and the second's is on the grip.
+    const auto off_axis = [&](const Cylinder& bone) {
+        return glm::distance(bone.to, nearest_in({solid.grip().from, solid.grip().to, 0}, bone.to));
+    };
+    const Cylinder& first = others[wrapped.front().size() - 1];
+    const Cylinder& tip =
+        off_axis(first) > off_axis(others.back()) + 2 * thumb.radius ? others.back() : first;
+    const Vec3 goal = (tip.from + tip.to) / 2.0;
 
     // The root is a saddle joint, which swings two ways and rolls a little. The rest are hinges.
     const Phalanx& root = thumb.bones.front();
@@ -178,11 +203,7 @@ FingerPose oppose_thumb(const Model& model, const Pose& rest, const HandRig& han
         double sum =
             2 * (squared_of(angles[0]) + squared_of(angles[1])) + 4 * squared_of(angles[2]);
         for (std::size_t at = 1; at < count; ++at) {
-            const double gap = pad_gap(thumb, at, worlds[at], solid);
-            sum += (gap > 0          ? 0.3
-                    : at + 1 < count ? 2
-                                     : 8) *
-                       gap * gap +
+            sum += pad_cost(thumb, at, worlds[at], solid, 0.3) +
                    2 * squared_of(angles[2 + at] - radians(35)) +
                    beyond_range(angles[2 + at], 0, 70);
             for (const double part : {0.3, 0.7}) {

@@ -11,14 +11,18 @@ namespace haft::validate {
 /// An item's surface, placed in the world beside a hand at rest.
 class GraspedSolid {
 public:
-    GraspedSolid(const ItemSurface& item, const Mat4& world_from_item);
+    GraspedSolid(const ItemSurface& item, const Mat4& world_from_item, const Cylinder& grip);
 
-    /// In metres, and negative inside.
+    /// In metres, and negative inside. The check excuses nothing outside the grip, so the item
+    /// counts as a little thicker there.
     [[nodiscard]] double distance(const Vec3& point) const;
+
+    [[nodiscard]] const Cylinder& grip() const { return grip_; }
 
 private:
     Mesh mesh_;
     TriangleTree tree_;
+    Cylinder grip_;  ///< In the world.
 };
 
 /// The rotation of each bone of a finger, in place of its rest rotation.
