@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "asset/pairing/playing.h"
-#include "asset/pairing/shapes.h"
 #include "asset/report/baseline.h"
 #include "bake/pairing/lookup.h"
 #include "formats/gltf/mend_file.h"
@@ -104,10 +103,6 @@ MendedClip mend_clip(const MendScene& scene, int clip, const PairingResult& befo
     MendedClip made{{.name = recorded_name(body.clips[clip].name),
                      .before_mm = to_tenths(deepest_mm(before.findings))}};
     ClipMend& entry = made.entry;
-    // A bag's swing was simulated for the arm as it is.
-    const bool has_swing = std::ranges::any_of(pairing.attachments, [&](const Attachment& held) {
-        return held.shape.is_swing() && clip_of_swing(held) == clip;
-    });
     validate::FingerMend fingers;
     if (scene.limits.fingers) {
         fingers = scene.fingers.mend(clip, before.findings, scene.limits.max_speed);
@@ -116,7 +111,7 @@ MendedClip mend_clip(const MendScene& scene, int clip, const PairingResult& befo
     const auto attempt = [&] {
         Playback played = whole_clip(body, clip);
         played.keys = fingers.keys ? fingers.keys : played.keys;
-        if (!before.passed() && !has_swing) {
+        if (!before.passed()) {
             arms = validate::mend_arms(pairing, played, scene.limits, scene.surfaces);
         }
         if (const auto keys = arms.keys ? arms.keys : fingers.keys;
@@ -144,9 +139,6 @@ MendedClip mend_clip(const MendScene& scene, int clip, const PairingResult& befo
         entry.result = MendResult::kUnmended;
         entry.after_mm = entry.before_mm;
         entry.advice = worded_advice(scene, pairing, before, arms);
-        if (has_swing) {
-            entry.advice.obstacle = "a bag's swing follows the arms as they are";
-        }
     }
     return made;
 }

@@ -179,7 +179,8 @@ Diagnosis diagnose(const Pairing& pairing, const PairingResult& before, const Ar
     };
     const auto is_badly_seated = [&](const Finding& finding) {
         return (finding.kind == ContactKind::kHand && is_meant(finding)) ||
-               finding.anchor == Anchor::kFist || finding.anchor == Anchor::kBody;
+               ((finding.anchor == Anchor::kFist || finding.anchor == Anchor::kBody) &&
+                lasts_all_through(finding, pairing));
     };
     if (blame(MendCause::kSwing, before.findings,
               [](const Finding& finding) { return finding.subject.shape.is_swing(); })) {
