@@ -134,10 +134,12 @@ public:
         std::vector<std::string> touches;
         for (const auto& [target, line] : touches_) {
             const auto& [max_mm, parts, clips] = line;
+            // Contact in most clips is part of the hold.
+            const bool is_usual = 3 * clips.size() > 2 * clips_;
             touches.push_back(fmt::format(
-                R"({{ {}, {}"max_mm": {:g}, "clips": [{}] }})", target,
+                R"({{ {}, {}"max_mm": {:g}{} }})", target,
                 has_choices ? "" : fmt::format(R"("part": [{}], )", fmt::join(parts, ", ")), max_mm,
-                fmt::join(clips, ", ")));
+                is_usual ? "" : fmt::format(R"(, "clips": [{}])", fmt::join(clips, ", "))));
         }
         std::vector<std::string> ranges;
         std::vector<std::string> skipped;

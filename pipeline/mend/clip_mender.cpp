@@ -58,14 +58,9 @@ double to_tenths(double value) {
     return std::round(10 * value) / 10;
 }
 
-double deepest_mm(const std::vector<Finding>& findings, bool in_hand_only = false) {
-    double deepest = 0;
-    for (const Finding& finding : findings) {
-        if (!in_hand_only || finding.kind == ContactKind::kHand) {
-            deepest = std::max(deepest, finding.depth_mm);
-        }
-    }
-    return deepest;
+double deepest_mm(const std::vector<Finding>& findings) {
+    return findings.empty() ? 0
+                            : std::ranges::max_element(findings, {}, &Finding::depth_mm)->depth_mm;
 }
 
 // The keys as a file stores them, if they pass as it plays them.
@@ -120,9 +115,8 @@ MendedClip mend_clip(const MendScene& scene, int clip, const PairingResult& befo
         }
     };
     attempt();
-    // New fingers may run into a guard that the old ones missed.
-    if (!made.keys && fingers.keys &&
-        deepest_mm(arms.before, true) > deepest_mm(before.findings, true)) {
+    // New fingers may run into a guard, or into a thigh that the old ones missed.
+    if (!made.keys && fingers.keys) {
         fingers = {};
         attempt();
     }

@@ -6,10 +6,10 @@
 
 #include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
-#include "asset/recipe/recipe.h"
 #include "core/names.h"
 #include "core/unicode.h"
 #include "geometry/animation/pose.h"
+#include "validate/mend/intent.h"
 #include "validate/mend/one_clip.h"
 
 namespace haft::validate {
@@ -34,6 +34,16 @@ bool lasts_all_through(const Finding& finding, const Pairing& pairing) {
         seconds += range.to - range.from;
     }
     return seconds >= kLastingFraction * seconds_in_use(pairing);
+}
+
+// And not in the wrist or the forearm, where a strap or a stock belongs.
+bool is_in_own_hand(const Finding& finding, const Pairing& pairing) {
+    const Model& model = pairing.body->model;
+    return finding.kind == ContactKind::kHand &&
+           std::ranges::any_of(pairing.attachments, [&](const Attachment& held) {
+               return held.socket == finding.socket &&
+                      is_under(model, node_of_finding(model, finding), held.hand);
+           });
 }
 
 // A piece of gear on the head, or a mesh of the body that is named as headgear.
@@ -80,7 +90,7 @@ void allow_contact(const Finding& finding, Pairing& trial, std::vector<TouchAdvi
     });
     touches.push_back(line);
     for (Attachment& held : trial.attachments) {
-        Touch touch{.bone = on_item ? kNone : index_named(model.nodes, finding.bone),
+        Touch touch{.bone = on_item ? kNone : node_of_finding(model, finding),
                     .clips = std::vector<bool>(model.clips.size(), true),
                     .max_mm = line.max_mm,
                     .item = line.item};
@@ -157,11 +167,12 @@ Diagnosis diagnose(const Pairing& pairing, const PairingResult& before, const Ar
     const Model& model = pairing.body->model;
     const bool is_pinned =
         attempt.obstacle == Obstacle::kNoArm || attempt.obstacle == Obstacle::kAim;
+    const bool falls = goes_to_the_ground(model, model.clips[pairing.clips.front()]);
     const auto is_meant = [&](const Finding& finding) {
         if (finding.kind == ContactKind::kAdrift || is_against_helmet(finding)) {
             return false;
         }
-        if (finding.kind == ContactKind::kHand && attempt.obstacle == Obstacle::kInHand) {
+        if (finding.kind == ContactKind::kHand && attempt.obstacle == Obstacle::kInHand && !falls) {
             return true;
         }
         return (finding.kind == ContactKind::kHand || finding.subject.on_holding_arm ||
@@ -177,25 +188,29 @@ Diagnosis diagnose(const Pairing& pairing, const PairingResult& before, const Ar
         }
         return found != among.end();
     };
-    const auto is_badly_seated = [&](const Finding& finding) {
-        return (finding.kind == ContactKind::kHand && is_meant(finding)) ||
-               ((finding.anchor == Anchor::kFist || finding.anchor == Anchor::kBody) &&
-                lasts_all_through(finding, pairing));
+    const auto is_not_held = [&](const Finding& finding) {
+        return (finding.anchor == Anchor::kFist || finding.anchor == Anchor::kBody) &&
+               lasts_all_through(finding, pairing) && !falls;
     };
     if (blame(MendCause::kSwing, before.findings,
               [](const Finding& finding) { return finding.subject.shape.is_swing(); })) {
         return made;
     }
-    if (blame(MendCause::kSeat, before.findings, is_badly_seated) ||
-        blame(MendCause::kMeantContact, before.findings, is_meant)) {
+    if (blame(MendCause::kMeantContact, before.findings, is_meant)) {
+        made.advice.cause =
+            is_in_own_hand(*made.culprit, pairing) ? MendCause::kSeat : made.advice.cause;
         made.advice.touches = touches_that_allow(pairing, before, is_meant, prepared);
-    } else if (const bool falls = goes_to_the_ground(model, model.clips[pairing.clips.front()]);
-               falls || !blame(MendCause::kHelmet, left, is_against_helmet)) {
+    } else if (!blame(MendCause::kSeat, before.findings, is_not_held) &&
+               (falls || !blame(MendCause::kHelmet, left, is_against_helmet))) {
         blame(falls ? MendCause::kStow : MendCause::kLimits, left,
               [](const Finding&) { return true; });
     }
     if (made.advice.touches.empty()) {
         made.advice.keep = clear_ends(pairing, before, surfaces);
+    }
+    // An item that is stowed from the start stays so.
+    if (falls && !made.advice.keep.empty() && std::isfinite(made.advice.keep.front().from)) {
+        made.advice.keep.clear();
     }
     return made;
 }
