@@ -26,3 +26,7 @@ find_file(HAFT_FONT_LICENSE
           NAMES doc/fonts-dejavu-core/copyright licenses/dejavu-sans-fonts/LICENSE
                 licenses/ttf-dejavu/LICENSE
           PATH_SUFFIXES share REQUIRED)
+
+# three.js r111, which is built into the program for report.html, where Debian keeps it.
+find_file(HAFT_THREE three.min.js REQUIRED PATH_SUFFIXES share/javascript/three)
+find_file(HAFT_THREE_LICENSE doc/libjs-three/copyright PATH_SUFFIXES share REQUIRED)

@@ -31,6 +31,7 @@ install(FILES "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/CHANGELOG
         DESTINATION "${docs_folder}")
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${docs_folder}" RENAME copyright)
 install(FILES "${HAFT_FONT_LICENSE}" DESTINATION "${docs_folder}" RENAME LICENSE.DejaVu)
+install(FILES "${HAFT_THREE_LICENSE}" DESTINATION "${docs_folder}" RENAME LICENSE.three)
 
 # meshoptimizer's licence must go with a copy of it, and its packages hold that only in the header.
 get_target_property(meshoptimizer_includes meshoptimizer::meshoptimizer INTERFACE_INCLUDE_DIRECTORIES)

@@ -6,6 +6,8 @@
 
 namespace haft {
 
+[[nodiscard]] std::string base64_encoded(std::string_view bytes);
+
 /// Nothing where the text is not base64.
 [[nodiscard]] std::optional<std::string> base64_decoded(std::string_view text);
 

@@ -156,8 +156,10 @@ Output draw_page(const formats::StoredReport& checked, const Recipe& recipe, con
         sheets = project.derive("the sprites' pictures", draw_sprites, report.holds);
     }
     const std::vector<Plot> plots = project.derive("the plots", project_plots, recipe);
-    Output page = page_output(report, checked.run.failure, pictures, sheets, plots,
-                              project.derive("the page's items", page_items), whole);
+    Output page = page_output(
+        report, checked.run.failure, pictures, sheets, plots,
+        project.derive("the page's items", page_items),
+        project.derive_dressed("the 3D view", page_viewer, report, recipe, whole), recipe, whole);
     std::ranges::move(sheets, std::back_inserter(pictures));
     return page;
 }

@@ -11,7 +11,6 @@
 #include "asset/report/mend_report.h"
 #include "core/figure_text.h"
 #include "formats/report/finding_json.h"
-#include "formats/report/page/html.h"
 
 namespace haft::formats {
 

@@ -8,7 +8,6 @@
 #include "pipeline/item_images.h"
 
 namespace haft::pipeline {
-namespace {
 
 // A bow's arrow is not in its item's atlas, so such a rig has an atlas of its own.
 BakedItem finished_rig_item(const Project& project, std::size_t at, Cache& cache) {
@@ -27,8 +26,6 @@ BakedItem finished_rig_item(const Project& project, std::size_t at, Cache& cache
     }
     return item;
 }
-
-}  // namespace
 
 std::vector<Output> rig_outputs(const Project& project, Cache& cache) {
     std::vector<Output> outputs(project.item_rigs.size());

@@ -38,7 +38,7 @@ expect_working_prefix() {
     env -u LD_LIBRARY_PATH "$haft" init sample
     env -u LD_LIBRARY_PATH "$haft" build sample
     [[ $(head -c 4 sample/out/set-items.glb) == glTF ]] || fail "no set-items.glb"
-    for file in doc/haft/{LICENSE,LICENSE.meshoptimizer,docs/install.md} \
+    for file in doc/haft/{LICENSE,LICENSE.meshoptimizer,LICENSE.three,docs/install.md} \
         haft/schemas/recipe.schema.json bash-completion/completions/haft \
         zsh/site-functions/_haft fish/vendor_completions.d/haft.fish; do
         [[ -s $prefix/share/$file ]] || fail "share/$file is missing"

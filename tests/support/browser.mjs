@@ -1,10 +1,11 @@
-// Opens one page in Chromium, and prints as JSON what a reader would find in it.
+// Opens one page in Chromium with scripts blocked, and prints as JSON what a reader would find in it.
 import { pathToFileURL } from "node:url";
 import { launchChromium } from "./chromium.mjs";
 
 async function readPage() {
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
   const targetOf = (link) => link && document.getElementById(link.hash.slice(1));
+  all("details").forEach((details) => (details.open = true));
   const shareOf = (bar) => {
     const own = bar.getBoundingClientRect();
     const whole = bar.parentElement.getBoundingClientRect();
@@ -31,7 +32,8 @@ async function readPage() {
     pictureWidths: await Promise.all(all("img").map(widthOf)),
     outsideLinks: all("a:not([href^='#'])").map((link) => link.getAttribute("href")),
     brokenLinks: all("a[href^='#']").filter((link) => !targetOf(link)).length,
-    scripts: all("script, [onerror]").length,
+    handlers: all("[onerror]").length,
+    problems: all(".problem").map((problem) => problem.innerText),
     overflows: document.documentElement.scrollWidth > window.innerWidth,
     text: document.body.textContent,
   };
@@ -40,7 +42,7 @@ async function readPage() {
 const browser = await launchChromium("--disable-gpu");
 try {
   const address = pathToFileURL(process.argv[2]).href;
-  const page = await browser.newPage({ offline: true });
+  const page = await browser.newPage({ offline: true, javaScriptEnabled: false });
   const requests = [];
   const errors = [];
   page.on("request", (request) => requests.push(request.url()));
@@ -55,6 +57,8 @@ try {
       () => getComputedStyle(document.body).backgroundColor,
     );
   }
+  await page.setViewportSize({ width: 360, height: 640 });
+  found.overflows ||= await page.evaluate(() => document.documentElement.scrollWidth > window.innerWidth);
   const outside = requests.filter((url) => url !== address && !url.startsWith("data:"));
   console.log(JSON.stringify({ ...found, backgrounds, requests: outside, errors }));
 } finally {

@@ -3,19 +3,14 @@
 #include <fmt/core.h>
 
 #include "core/figure_text.h"
-#include "formats/report/page/html.h"
+#include "formats/report/markup.h"
 #include "formats/report/page/sections.h"
+#include "formats/report/viewer/viewer.h"
 
 namespace haft::formats::page {
 namespace {
 
-// More pictures than this would push a pairing's clips off the screen.
-constexpr std::size_t kPicturesUnfolded = 6;
 constexpr std::size_t kFindingsUnfolded = 8;
-
-Status finding_status(const Finding& finding) {
-    return finding.accepted ? Status::kAccepted : Status::kFailed;
-}
 
 double percent_of_clip(double time, const ClipOutcome& clip) {
     return clip.duration() > 0
@@ -23,12 +18,12 @@ double percent_of_clip(double time, const ClipOutcome& clip) {
                : 0;
 }
 
-std::string timeline_bar(const TimeRange& range, Status status, const ClipOutcome& clip) {
+std::string timeline_bar(const TimeRange& range, const char* style, const ClipOutcome& clip) {
     const double left = percent_of_clip(range.from, clip);
     const double right = clip.duration() > 0 ? percent_of_clip(range.to, clip) : 100;
     return fmt::format(
         R"(<i class="{}" style="left:{:.2f}%;width:{:.2f}%" title="{:.3f} to {:.3f} s"></i>)",
-        look_of(status).style, left, right - left, range.from, range.to);
+        style, left, right - left, range.from, range.to);
 }
 
 /// A bar for each range, and a tick at the first finding's worst moment.
@@ -36,12 +31,12 @@ std::string timeline_html(const ClipOutcome& clip, std::span<const Finding* cons
                           std::span<const Undecided* const> undecided) {
     std::string html = R"(<span class="timeline">)";
     for (const Undecided* interval : undecided) {
-        html += timeline_bar(interval->range, Status::kUndecided, clip);
+        html += timeline_bar(interval->range, look_of(Status::kUndecided).style, clip);
     }
     // Backwards, so that failures lie on top.
     for (std::size_t at = findings.size(); at-- > 0;) {
         for (const TimeRange& range : findings[at]->ranges) {
-            html += timeline_bar(range, finding_status(*findings[at]), clip);
+            html += timeline_bar(range, rank_word(*findings[at]), clip);
         }
     }
     if (!findings.empty() && clip.duration() > 0) {
@@ -49,20 +44,6 @@ std::string timeline_html(const ClipOutcome& clip, std::span<const Finding* cons
                             percent_of_clip(findings.front()->time, clip));
     }
     return html + "</span>";
-}
-
-std::string picture_link(const PairingOutcome& pairing, const Finding& finding) {
-    for (const PlacedPicture& placed : pairing.pictures) {
-        if (const std::optional<std::size_t> index = placed.picture->finding) {
-            const Finding& shown = pairing.result->findings.at(*index);
-            if (shown.socket == finding.socket && shown.part == finding.part &&
-                shown.piece == finding.piece) {
-                return fmt::format(R"(<a href="#{}">{}</a>)", placed.anchor,
-                                   &shown == &finding ? "this moment" : "worst like it");
-            }
-        }
-    }
-    return "";
 }
 
 const char* objection_note(Objection objection) {
@@ -81,25 +62,29 @@ const char* objection_note(Objection objection) {
 
 std::string findings_table(const PairingOutcome& pairing, const ClipOutcome& clip) {
     std::string html =
-        R"(<div class="scroll"><table class="list"><thead><tr><th>Part<th>Item (socket))"
-        R"(<th>Inside (bone)<th class="number">Depth<th class="number">Limit)"
-        R"(<th class="number">Worst at<th>Over the limit<th>Picture</thead><tbody>)";
+        R"(<div class="scroll"><table class="list"><thead><tr><th>Finding<th>Item (socket)<th>Bone)"
+        R"(<th class="number">Limit<th class="number">Worst at<th>Over the limit<th>Picture)"
+        "</thead><tbody>";
     for (const Finding* finding : clip.findings) {
+        const Picture* picture = pairing.picture_of(*finding);
         html += fmt::format(
-            R"(<tr class="finding"><td>{} {}{}<td>{} ({})<td>{} ({})<td class="number">{:.1f} mm)"
-            R"(<td class="number">{:g} mm<td class="number">{:.3f} s<td>{}<td>{}</tr>)"
+            R"(<tr class="finding case" {0}><td><span class="tag {1}">{1}</span> {2}{3})"
+            R"(<td>{4} ({5})<td>{6}<td class="number">{7:g} mm)"
+            R"(<td class="number">frame {8}, {9:.3f} s<td>{10}<td>{11}</tr>)"
             "\n",
-            sign_html(finding_status(*finding)), escaped(finding->part),
+            case_attributes(pairing, clip, finding), rank_word(*finding), finding_label(*finding),
             objection_note(finding->objection), escaped(finding->item), escaped(finding->socket),
-            escaped(finding->piece), escaped(finding->bone), finding->depth_mm, finding->limit_mm,
-            finding->time, timeline_html(clip, {&finding, 1}, {}), picture_link(pairing, *finding));
+            escaped(finding->bone), finding->limit_mm, finding->frame, finding->time,
+            timeline_html(clip, {&finding, 1}, {}),
+            picture == nullptr ? "" : picture_link(*picture, "worst like it"));
     }
     for (const Undecided* interval : clip.undecided) {
-        html += fmt::format(
-            R"(<tr><td>{}<td>{} ({})<td colspan="4">could not be proved clear from {:.3f} to )"
-            "{:.3f} s<td>{}<td></tr>\n",
-            sign_html(Status::kUndecided), escaped(interval->item), escaped(interval->socket),
-            interval->range.from, interval->range.to, timeline_html(clip, {}, {&interval, 1}));
+        html +=
+            fmt::format(R"(<tr class="case" {}><td>{} could not be proved clear<td>{} ({})<td><td>)"
+                        "<td class=\"number\">{:.3f} to {:.3f} s<td>{}<td></tr>\n",
+                        case_attributes(pairing, clip, nullptr), sign_html(Status::kUndecided),
+                        escaped(interval->item), escaped(interval->socket), interval->range.from,
+                        interval->range.to, timeline_html(clip, {}, {&interval, 1}));
     }
     return html + "</tbody></table></div>";
 }
@@ -110,32 +95,12 @@ std::string clip_details(const PairingOutcome& pairing, const ClipOutcome& clip)
     if (clip.findings.size() > 1) {
         gist += fmt::format(R"( <span class="soft">and {} more</span>)", clip.findings.size() - 1);
     }
-    return fmt::format(R"(<details class="clip" id="{}"{}><summary><span>{} <bdi>{}</bdi></span>{})"
+    return fmt::format(R"(<details class="clip" id="{}"><summary><span>{} <bdi>{}</bdi></span>{})"
                        R"(<span class="soft">{:.2f} s</span><span>{}</span></summary>{}</details>)"
                        "\n",
-                       clip.anchor,
-                       pairing.result->findings.size() <= kFindingsUnfolded ? " open" : "",
-                       sign_html(clip.status), clip_label(clip.clip),
+                       clip.anchor, sign_html(clip.status), clip_label(clip.clip),
                        timeline_html(clip, clip.findings, clip.undecided), clip.duration(), gist,
                        findings_table(pairing, clip));
-}
-
-std::string findings_gallery(const PairingOutcome& pairing) {
-    std::string first;
-    std::string rest;
-    std::size_t count = 0;
-    for (const PlacedPicture& placed : pairing.pictures) {
-        if (placed.picture->finding) {
-            (count++ < kPicturesUnfolded ? first : rest) += figure_html(placed);
-        }
-    }
-    std::string html = fmt::format(R"(<div class="gallery">{}</div>)", first);
-    if (!rest.empty()) {
-        html +=
-            fmt::format(R"(<details><summary>{}</summary><div class="gallery">{}</div></details>)",
-                        counted(count - kPicturesUnfolded, "more picture"), rest);
-    }
-    return html;
 }
 
 std::string pairing_findings(const PairingOutcome& pairing) {
@@ -145,22 +110,28 @@ std::string pairing_findings(const PairingOutcome& pairing) {
             clips.push_back(&clip);
         }
     }
-    std::ranges::stable_sort(clips, std::greater(), [](const ClipOutcome* clip) {
-        return std::pair(clip->status, clip->findings.empty() ? 0 : clip->findings[0]->depth_mm);
+    std::ranges::stable_sort(clips, [](const ClipOutcome* one, const ClipOutcome* other) {
+        return one->status != other->status || one->findings.empty() || other->findings.empty()
+                   ? std::pair(one->status, !one->findings.empty()) >
+                         std::pair(other->status, !other->findings.empty())
+                   : is_listed_before(one->findings.front(), other->findings.front());
     });
+    const std::size_t count = pairing.result->findings.size();
     std::string html = fmt::format(
-        R"(<article class="card" id="{}"><h3>{} {}</h3><p class="soft">{} in {} of {}</p>)",
-        pairing.anchor, sign_html(pairing.status), escaped(pairing.result->name),
-        counted(pairing.result->findings.size(), "finding"), clips.size(),
+        R"(<details class="card"{}><summary>{} <b>{}</b> <span class="soft">{} in {} of {}</span>)"
+        "</summary>",
+        count <= kFindingsUnfolded ? " open" : "", sign_html(pairing.status),
+        escaped(pairing.result->name), counted(count, "finding"), clips.size(),
         counted(pairing.clips.size(), "clip"));
     for (const std::string& text : pairing.poseless) {
-        html += fmt::format("<p>{} {}</p>", sign_html(Status::kFailed), escaped(text));
+        html += fmt::format(R"(<p class="case" {}>{} {}</p>)",
+                            case_attributes(pairing, pairing.clips.front(), nullptr),
+                            sign_html(Status::kFailed), escaped(text));
     }
-    html += findings_gallery(pairing);
     for (const ClipOutcome* clip : clips) {
         html += clip_details(pairing, *clip);
     }
-    return html + "</article>\n";
+    return html + "</details>\n";
 }
 
 }  // namespace
@@ -174,10 +145,7 @@ std::string findings_section(std::span<const PairingOutcome> pairings) {
             }
         }
     }
-    return html.empty() ? html
-                        : R"(<p class="soft">A bar shows when a depth is over its limit, and a )"
-                          "tick its worst moment. Click a picture to enlarge it.</p>\n" +
-                              html;
+    return html;
 }
 
 }  // namespace haft::formats::page

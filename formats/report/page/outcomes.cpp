@@ -1,62 +1,45 @@
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include <fmt/core.h>
 
-#include "formats/report/page/html.h"
+#include "core/base64.h"
+#include "formats/report/markup.h"
 #include "formats/report/page/sections.h"
+#include "formats/report/viewer/viewer.h"
 
 namespace haft::formats::page {
 namespace {
 
 PairingOutcome outcome_by_clip(const Outcome& whole, std::size_t number) {
     const PairingResult& result = *whole.pairing;
-    PairingOutcome outcome{&result, fmt::format("p{}", number), whole.status};
-    std::map<std::optional<std::string>, std::size_t> indices;
-    const auto record = [&](const std::optional<std::string>& name, Status status) -> ClipOutcome& {
-        const auto [entry, fresh] = indices.emplace(name, indices.size());
-        if (fresh) {
-            outcome.clips.push_back({name, fmt::format("p{}-c{}", number, entry->second)});
+    PairingOutcome outcome{&result, number, whole.status};
+    for (const std::optional<std::string>& name : clips_on_page(result)) {
+        const std::size_t at = outcome.clips.size();
+        ClipOutcome clip{name, fmt::format("p{}-c{}", number, at), at};
+        const auto listed =
+            static_cast<std::size_t>(std::ranges::find(result.clips, name) - result.clips.begin());
+        clip.span = listed < result.spans.size() ? result.spans[listed] : TimeRange{};
+        for (const Problem& problem : whole.problems) {
+            if (!problem.is_in(name)) {
+                continue;
+            }
+            clip.status = std::max(clip.status, problem.status);
+            if (problem.finding != nullptr) {
+                clip.findings.push_back(problem.finding);
+            } else {
+                clip.undecided.push_back(problem.undecided);
+            }
         }
-        ClipOutcome& clip = outcome.clips[entry->second];
-        clip.status = std::max(clip.status, status);
-        return clip;
-    };
-    if (result.rest) {
-        record(std::nullopt, Status::kPassed);
-    }
-    for (std::size_t at = 0; at < result.clips.size(); ++at) {
-        record(result.clips[at], Status::kPassed).span =
-            at < result.spans.size() ? result.spans[at] : TimeRange{};
+        std::ranges::stable_sort(clip.findings, is_listed_before);
+        outcome.clips.push_back(std::move(clip));
     }
     for (const Problem& problem : whole.problems) {
-        if (problem.finding != nullptr) {
-            record(problem.finding->clip, problem.status).findings.push_back(problem.finding);
-        } else if (problem.undecided != nullptr) {
-            record(problem.undecided->clip, problem.status).undecided.push_back(problem.undecided);
-        } else {
+        if (!problem.has_pose()) {
             outcome.poseless.push_back(problem.text);
         }
     }
-    for (ClipOutcome& clip : outcome.clips) {
-        std::ranges::stable_sort(clip.findings, {}, &Finding::accepted);
-    }
     return outcome;
-}
-
-void embed_in_turns(std::vector<PairingOutcome>& pairings, std::size_t budget) {
-    std::multimap<std::size_t, PlacedPicture*> by_turn;
-    for (PairingOutcome& pairing : pairings) {
-        for (std::size_t turn = 0; turn < pairing.pictures.size(); ++turn) {
-            by_turn.emplace(turn, &pairing.pictures[turn]);
-        }
-    }
-    std::size_t spent = 0;
-    for (const auto& [turn, placed] : by_turn) {
-        spent += placed->picture->png.size();
-        placed->embedded = spent <= budget;
-    }
 }
 
 }  // namespace
@@ -77,24 +60,43 @@ std::string sign_html(Status status) {
         sign);
 }
 
-std::vector<PairingOutcome> outcomes_of(const Page& page, const RunVerdict& verdict) {
-    std::vector<PairingOutcome> pairings;
-    std::map<std::string, std::size_t> indices;
+const Picture* PairingOutcome::picture_of(const Finding& finding) const {
+    for (const Picture* picture : pictures) {
+        const Finding* shown = picture->finding ? &result->findings.at(*picture->finding) : nullptr;
+        if (shown != nullptr && shown->socket == finding.socket && shown->item == finding.item &&
+            shown->part == finding.part && shown->piece == finding.piece) {
+            return picture;
+        }
+    }
+    return nullptr;
+}
+
+const PairingOutcome* PageOutcomes::pairing_of(const Cause& cause) const {
+    const auto found = std::ranges::find(pairings, cause.outcome->pairing, &PairingOutcome::result);
+    return found == pairings.end() ? nullptr : &*found;
+}
+
+PageOutcomes outcomes_of(const Page& page, const RunVerdict& verdict) {
+    PageOutcomes outcomes;
+    auto& [pairings, columns] = outcomes;
     for (const Outcome& outcome : verdict.outcomes) {
-        if (outcome.pairing != nullptr) {
-            indices[outcome.name] = pairings.size();
-            pairings.push_back(outcome_by_clip(outcome, pairings.size()));
+        if (outcome.pairing == nullptr) {
+            continue;
+        }
+        PairingOutcome& pairing = pairings.emplace_back(outcome_by_clip(outcome, pairings.size()));
+        for (ClipOutcome& clip : pairing.clips) {
+            clip.column = std::ranges::find(columns, clip.clip) - columns.begin();
+            if (clip.column == columns.size()) {
+                columns.push_back(clip.clip);
+            }
+        }
+        for (const Picture& picture : page.pictures) {
+            if (picture.pairing == outcome.name) {
+                pairing.pictures.push_back(&picture);
+            }
         }
     }
-    for (const Picture& picture : page.pictures) {
-        if (const auto entry = indices.find(picture.pairing); entry != indices.end()) {
-            PairingOutcome& pairing = pairings[entry->second];
-            pairing.pictures.push_back(
-                {&picture, fmt::format("{}-i{}", pairing.anchor, pairing.pictures.size())});
-        }
-    }
-    embed_in_turns(pairings, page.picture_budget);
-    return pairings;
+    return outcomes;
 }
 
 std::string clip_label(const std::optional<std::string>& clip) {
@@ -105,14 +107,31 @@ std::string finding_label(const Finding& finding) {
     return escaped(brief_contact(finding));
 }
 
-std::string figure_html(const PlacedPicture& placed) {
-    const Picture& picture = *placed.picture;
-    const std::string shown =
-        placed.embedded ? fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)",
-                                      escaped(picture.caption), base64(picture.png))
-                        : fmt::format(R"(<a href="./{0}">{0}</a>)", escaped(picture.path));
-    return fmt::format("<figure id=\"{}\" tabindex=\"0\">{}<figcaption>{}</figcaption></figure>\n",
-                       placed.anchor, shown, escaped(picture.caption));
+std::string figure_html(const Picture& picture) {
+    return fmt::format(R"(<figure tabindex="0"><img alt="{0}" src="data:image/png;base64,{1}">)"
+                       "<figcaption>{0}</figcaption></figure>\n",
+                       escaped(picture.caption), base64_encoded(picture.png));
+}
+
+std::string picture_link(const Picture& picture, const std::string& html) {
+    return fmt::format(R"(<a href="./{}">{}</a>)", escaped(picture.path), html);
+}
+
+std::string case_attributes(const PairingOutcome& pairing, const ClipOutcome& clip,
+                            const Finding* finding) {
+    std::string text = fmt::format(
+        R"(data-pairing="{}" data-clip="{}" data-at="{}" data-status="{}")", pairing.number,
+        clip.column, clip.number, finding != nullptr && finding->accepted ? "accepted" : "new");
+    if (finding != nullptr) {
+        text += fmt::format(R"( data-finding="{}" data-severity="{}")",
+                            finding - pairing.result->findings.data(),
+                            severity_name(finding->severity));
+    }
+    return text;
+}
+
+const char* rank_word(const Finding& finding) {
+    return finding.accepted ? "accepted" : severity_name(finding.severity);
 }
 
 }  // namespace haft::formats::page

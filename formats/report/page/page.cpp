@@ -4,24 +4,42 @@
 
 #include <fmt/core.h>
 
+#include "core/base64.h"
 #include "formats/report/loadout.h"
-#include "formats/report/page/html.h"
+#include "formats/report/markup.h"
 #include "formats/report/page/sections.h"
 #include "formats/report/plots/plot_files.h"
 #include "formats/report/problems.h"
 #include "formats/tables/credits.h"
 
+// Files that formats/CMakeLists.txt builds in.
+extern "C" const char haft_page_style[];
+extern "C" const char haft_viewer_style[];
+extern "C" const char haft_viewer_markup[];
+extern "C" const char haft_viewer_script[];
+extern "C" const char haft_viewer_script_hash[];
+
 namespace haft::formats {
 namespace page {
 namespace {
 
-// The policy makes the browser itself refuse any script or request.
+// The policy makes the browser itself refuse any request, and any script but the page's own.
 constexpr const char* kPageHead = R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src {}; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 )";
+
+// CMake gives the script's SHA-256 in hex, and a policy wants it in base64.
+std::string script_source() {
+    const std::string hex = haft_viewer_script_hash;
+    std::string digest;
+    for (std::size_t at = 0; at < hex.size(); at += 2) {
+        digest += static_cast<char>(std::stoi(hex.substr(at, 2), nullptr, 16));
+    }
+    return "'sha256-" + base64_encoded(digest) + "'";
+}
 
 struct PageSection {
     const char* anchor;
@@ -60,15 +78,16 @@ std::string failure_section(const std::optional<RunFailure>& failure) {
 }
 
 std::string grips_section(std::span<const PairingOutcome> pairings) {
-    std::string figures;
+    std::string rows;
     for (const PairingOutcome& pairing : pairings) {
-        for (const PlacedPicture& placed : pairing.pictures) {
-            if (!placed.picture->finding) {
-                figures += figure_html(placed);
+        for (const Picture* picture : pairing.pictures) {
+            if (!picture->finding) {
+                rows +=
+                    fmt::format("<p>{}</p>\n", picture_link(*picture, escaped(picture->caption)));
             }
         }
     }
-    return figures.empty() ? "" : fmt::format(R"(<div class="card gallery">{}</div>)", figures);
+    return rows.empty() ? "" : fmt::format(R"(<div class="card">{}</div>)", rows);
 }
 
 std::string motion_section(std::span<const Plot> plots) {
@@ -148,33 +167,51 @@ std::string items_section(std::span<const PageItem> items) {
     return html + "</tbody></table></div>\n";
 }
 
+std::string section_link(const PageSection& section) {
+    return section.content.empty()
+               ? ""
+               : fmt::format(R"(<a href="#{}">{}</a>)", section.anchor, section.heading);
+}
+
+std::string section_html(const PageSection& section) {
+    return section.content.empty() ? ""
+                                   : fmt::format("<section id=\"{}\"><h2>{}</h2>\n{}</section>\n",
+                                                 section.anchor, section.heading, section.content);
+}
+
 std::string whole_page(const Page& page) {
     const RunVerdict verdict = run_verdict(page.report, page.failure);
-    const std::vector<PairingOutcome> pairings = outcomes_of(page, verdict);
+    const std::vector<Cause> causes = causes_of(verdict, page.recipe);
+    const PageOutcomes outcomes = outcomes_of(page, verdict);
     const std::vector<PageSection> sections = {
-        {"failure", "Why the run failed", failure_section(page.failure)},
-        {"grid", "Pairings and clips", grid_section(pairings, page.unchecked)},
-        {"findings", "Findings", findings_section(pairings)},
+        {"findings", "All findings", findings_section(outcomes.pairings)},
         {"sprites", "Sprites", sprites_section(page, verdict)},
-        {"grips", "Grips", grips_section(pairings)},
+        {"grips", "Grips", grips_section(outcomes.pairings)},
         {"motion", "Bows, bags and flights", motion_section(page.plots)},
-        {"notes", "Notes", notes_section(pairings)},
+        {"notes", "Notes", notes_section(outcomes.pairings)},
         {"items", "Items", items_section(page.items)}};
-    std::string links;
-    std::string body;
-    for (const auto& [anchor, heading, content] : sections) {
-        if (!content.empty()) {
-            links += fmt::format(R"(<a href="#{}">{}</a>)", anchor, heading);
-            body += fmt::format("<section id=\"{}\"><h2>{}</h2>\n{}</section>\n", anchor, heading,
-                                content);
-        }
+    const bool plays = !page.viewer.empty();
+    const PageSection grid{"grid", "Pairings and clips", grid_section(outcomes, page.unchecked)};
+    std::string links = section_link(grid);
+    std::string body =
+        section_html({"failure", "Why the run failed", failure_section(page.failure)}) +
+        fmt::format("<div class=\"desk\">{}{}{}{}</div>\n", problems_section(outcomes, causes),
+                    plays ? haft_viewer_markup : "",
+                    section_html({"stills", "Pictures", stills_section(outcomes, causes)}),
+                    section_html(grid));
+    for (const PageSection& section : sections) {
+        links += section_link(section);
+        body += section_html(section);
     }
-    return fmt::format(
-        "{0}<title>haft: {1}</title><style>{2}{7}</style></head>\n"
-        "<body><header><p class=\"soft\">haft clip report</p><h1>{3} {1}</h1>"
-        "<p class=\"soft\">{4}</p><nav>{5}</nav></header>\n<main>{6}</main></body></html>\n",
-        kPageHead, page_headline(verdict), style_sheet(), sign_html(verdict.status),
-        page_method(page), links, body, page.plots.empty() ? "" : plot_style_sheet());
+    return fmt::format(kPageHead, plays ? script_source() : "'none'") +
+           fmt::format(
+               "<title>haft: {0}</title><style>{1}{2}{3}</style></head>\n<body><header>"
+               "<h1>{4} {0}</h1>{5}<p class=\"soft\">{6}</p><nav>{7}</nav></header>\n"
+               "<main>{8}</main>\n{9}{10}</body></html>\n",
+               page_headline(verdict), haft_page_style, plays ? haft_viewer_style : "",
+               page.plots.empty() ? "" : plot_style_sheet(), sign_html(verdict.status),
+               tally_html(causes), page_method(page), links, body, page.viewer,
+               plays ? fmt::format("<script>{}</script>", haft_viewer_script) : "");
 }
 
 }  // namespace

@@ -28,16 +28,15 @@ struct Page {
     std::vector<std::string> unchecked;  ///< The recipe's pairings that the report lacks.
     std::vector<PageItem> items;
     std::span<const Picture> pictures;
-    std::span<const Picture> sprite_pictures;  ///< They have a budget of their own.
+    std::span<const Picture> sprite_pictures;
     std::span<const Plot> plots;
     std::size_t unchecked_holds = 0;
-    /// Bytes of PNG to embed, beyond which a browser labours. Further pictures are links to their
-    /// files, and every pairing's first pictures are embedded before any pairing's later ones.
-    std::size_t picture_budget = std::size_t{48} << 20;
     std::optional<RunFailure> failure;
+    std::string recipe;  ///< Its file name, for commands. Empty for haft.json.
+    std::string viewer;  ///< From `viewer_data`.
 };
 
-/// One file with no script, which asks for no other.
+/// One file, which asks for no other. It has a script only where it has `viewer`.
 [[nodiscard]] std::string report_html(const Page& page);
 
 }  // namespace haft::formats

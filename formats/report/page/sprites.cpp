@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "formats/report/page/html.h"
+#include "formats/report/markup.h"
 #include "formats/report/page/sections.h"
 #include "formats/report/problems.h"
 
 namespace haft::formats::page {
 namespace {
+
+// Beyond this a browser labours, so further sheets are links to their files.
+constexpr std::size_t kSpritePictureBytes = std::size_t{48} << 20U;
 
 std::string broken_rules_table(const HoldResult& hold) {
     if (hold.passed()) {
@@ -29,8 +32,9 @@ std::string sprites_section(const Page& page, const RunVerdict& verdict) {
     std::size_t spent = 0;
     const auto figure = [&](const Picture& picture) {
         spent += picture.png.size();
-        return figure_html({&picture, fmt::format("s{}", &picture - page.sprite_pictures.data()),
-                            spent <= page.picture_budget});
+        return spent <= kSpritePictureBytes
+                   ? figure_html(picture)
+                   : "<p>" + picture_link(picture, escaped(picture.path)) + "</p>";
     };
     std::string html;
     for (const Status status : {Status::kFailed, Status::kPassed}) {

@@ -7,6 +7,7 @@
 #include "formats/gltf/write/model_writer.h"
 #include "formats/image/png.h"
 #include "formats/report/page/page.h"
+#include "tests/cli/page/chromium.h"
 #include "tests/support/block_figure.h"
 #include "tests/support/workspace.h"
 
@@ -42,21 +43,12 @@ protected:
 
     /// Reads a page into `seen`, and checks what must hold for every page.
     void open(const std::string& name) {
-        constexpr int kNoBrowser = 77;
-        const std::filesystem::path tests = source_dir() / "tests";
-        if (!exists(tests / "node_modules/playwright-core")) {
-            GTEST_SKIP() << "run `scripts/setup node` to install playwright-core";
+        run_in_chromium("browser.mjs", {(dir / name).string()}, seen);
+        if (seen.is_null()) {
+            return;
         }
-        const Outcome outcome =
-            run({"node", (tests / "support/browser.mjs").string(), (dir / name).string()});
-        if (outcome.exit_code == kNoBrowser) {
-            GTEST_SKIP() << "run `scripts/setup node` to install Chromium, or set HAFT_CHROMIUM";
-        }
-        ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
-        seen = nlohmann::json::parse(outcome.out);
         EXPECT_EQ(seen["requests"], nlohmann::json::array());
-        EXPECT_EQ(seen["errors"], nlohmann::json::array());
-        EXPECT_EQ(seen["scripts"], 0);
+        EXPECT_EQ(seen["handlers"], 0);
         EXPECT_EQ(seen["brokenLinks"], 0);
         EXPECT_EQ(seen["overflows"], false);
         EXPECT_NE(seen["backgrounds"]["light"], seen["backgrounds"]["dark"]);
@@ -67,7 +59,7 @@ protected:
     nlohmann::json seen;
 };
 
-TEST_F(ReportPage, AgreesWithTheClipReportAndKeepsNamesAsText) {
+TEST_F(ReportPage, WithoutScriptsAgreesWithTheClipReportAndKeepsNamesAsText) {
     ASSERT_EQ(run_haft({"build"}, dir.path()).exit_code, 1);
     open("out/report.html");
     if (seen.is_null()) {
@@ -88,11 +80,16 @@ TEST_F(ReportPage, AgreesWithTheClipReportAndKeepsNamesAsText) {
     }
     EXPECT_EQ(seen["grid"]["orc/rod"][kMarkupName]["linkedClip"], kMarkupName);
     EXPECT_EQ(seen["pictureWidths"].size(), 3);  // Two grips, and the shaft in the torso.
-    EXPECT_EQ(seen["outsideLinks"], nlohmann::json::array({"https://example.org/?a&b"}));
+    EXPECT_THAT(seen["problems"].get<std::vector<std::string>>(),
+                testing::ElementsAre(testing::HasSubstr(kMarkupName)));
+    EXPECT_THAT(
+        seen["outsideLinks"].get<std::vector<std::string>>(),
+        testing::ElementsAre(testing::StartsWith("./findings/"), testing::StartsWith("./grips/"),
+                             testing::StartsWith("./grips/"), "https://example.org/?a&b"));
     EXPECT_THAT(seen["text"].get<std::string>(), testing::HasSubstr("<b>haft</b> contributors"));
 }
 
-TEST_F(ReportPage, ShowsEveryStatusAmongAHundredPairingsAndLinksPicturesOverItsBudget) {
+TEST_F(ReportPage, ShowsEveryStatusAmongAHundredPairingsAndEmbedsOnlyTheWorstPictures) {
     formats::Page page{.unchecked = {"left out"}};
     PairingResult result;
     for (int clip = 0; clip < 76; ++clip) {
@@ -106,12 +103,15 @@ TEST_F(ReportPage, ShowsEveryStatusAmongAHundredPairingsAndLinksPicturesOverItsB
         result.name = "pairing " + std::to_string(pairing);
         page.report.pairings.push_back(result);
     }
-    const std::string png = formats::encode_png(blank_image(7, 5, {1, 2, 3}));
-    const std::vector<Picture> pictures = {{"a.png", png, "pairing 0", "grip"},
-                                           {"b.png", png, "pairing 0", "finding", 0},
-                                           {"c.png", png, "pairing 1", "grip"}};
+    // Each picture is as wide as its pairing's number, and the last pairing's finding is the worst.
+    page.report.pairings.back().findings[0].severity = Severity::kGlaring;
+    std::vector<Picture> pictures;
+    for (int pairing = 95; pairing < 100; ++pairing) {
+        pictures.push_back({std::to_string(pairing) + ".png",
+                            formats::encode_png(blank_image(pairing, 5, {1, 2, 3})),
+                            "pairing " + std::to_string(pairing), "finding", 0});
+    }
     page.pictures = pictures;
-    page.picture_budget = 2 * png.size();
     write_file(dir / "page.html", formats::report_html(page));
     open("page.html");
     if (seen.is_null()) {
@@ -132,8 +132,9 @@ TEST_F(ReportPage, ShowsEveryStatusAmongAHundredPairingsAndLinksPicturesOverItsB
     // 0.5 to 1.5 s of 2 s, to within a pixel of a bar over 100 wide.
     EXPECT_NEAR(row["clip 0"]["ranges"][0][0].get<double>(), 0.25, 0.01);
     EXPECT_NEAR(row["clip 0"]["ranges"][0][1].get<double>(), 0.75, 0.01);
-    EXPECT_EQ(seen["pictureWidths"], nlohmann::json::array({7, 7}));
-    EXPECT_EQ(seen["outsideLinks"], nlohmann::json::array({"./b.png"}));
+    EXPECT_EQ(seen["pictureWidths"], nlohmann::json::array({99, 95, 96, 97}));
+    EXPECT_THAT(seen["outsideLinks"].get<std::vector<std::string>>(),
+                testing::Contains("./98.png"));
 }
 
 TEST_F(ReportPage, CreditsGiveEachItemsTermsAndTheSameChangesAsTheGlb) {
