@@ -186,26 +186,6 @@ void warn_of_hold(const Body& body, const Attachment& held, const ItemRecipe& it
     }
 }
 
-std::vector<Slip> slips_of_holds(const Recipe& recipe, const PlannedPairing& plan,
-                                 const Holder& holder, const Pairing& pairing) {
-    std::vector<Slip> slips;
-    for (std::size_t at = 0; at < plan.holds.size(); ++at) {
-        const PlannedHold& hold = plan.holds[at];
-        const Attachment& held = pairing.attachments[at];
-        const auto& grips = recipe.items[hold.item].grips;
-        const bool may_float =
-            recipe.bodies[plan.body].sockets[hold.socket].mount || (grips && grips->empty());
-        std::optional<std::string> message = slip_of_item(*pairing.body, held);
-        if (!message && !may_float) {
-            message = floating_slip(pairing, held, holder.sockets[hold.socket]);
-        }
-        if (message) {
-            slips.push_back({held.item->name, held.socket, *message});
-        }
-    }
-    return slips;
-}
-
 // The pieces go after what is held, so that attachments and holds keep the same indices.
 void put_on(Outfit outfit, const Recipe& recipe, const PlannedPairing& plan,
             AssembledPairing& made) {
@@ -233,6 +213,22 @@ void put_on(Outfit outfit, const Recipe& recipe, const PlannedPairing& plan,
 }
 
 }  // namespace
+
+std::vector<Slip> slips_of_holds(const PlannedPairing& plan, const Holder& holder,
+                                 const Pairing& pairing) {
+    std::vector<Slip> slips;
+    for (std::size_t at = 0; at < plan.holds.size(); ++at) {
+        const Attachment& held = pairing.attachments[at];
+        std::optional<std::string> message = slip_of_item(*pairing.body, held);
+        if (!message && !plan.holds[at].may_float) {
+            message = floating_slip(pairing, held, holder.sockets[plan.holds[at].socket]);
+        }
+        if (message) {
+            slips.push_back({held.item->name, held.socket, *message});
+        }
+    }
+    return slips;
+}
 
 AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& plan,
                                   const Holder& holder,
@@ -314,7 +310,7 @@ AssembledPairing assemble_pairing(const Recipe& recipe, const PlannedPairing& pl
     pairing.clips = choose_clips(used, body, pairing.rest || plan.holds.empty());
     pairing.spans = used_spans(used, body, pairing.clips);
     add_moves(recipe, plan, pairing);
-    pairing.slips = slips_of_holds(recipe, plan, holder, pairing);
+    pairing.slips = slips_of_holds(plan, holder, pairing);
     return made;
 }
 

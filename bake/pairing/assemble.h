@@ -26,6 +26,10 @@ struct AssembledPairing {
     std::optional<Outfit> outfit;
 };
 
+/// The slips of a pairing's held items, wherever it now has them.
+[[nodiscard]] std::vector<Slip> slips_of_holds(const PlannedPairing& plan, const Holder& holder,
+                                               const Pairing& pairing);
+
 /// Places a pairing's items and resolves its clips, grips, touches and limits. `items` and `rigs`
 /// are indexed as the recipe's items. Throws InputError on an unknown bone, or where no pose is
 /// left to check.

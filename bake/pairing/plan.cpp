@@ -97,6 +97,7 @@ void resolve_fit(const Recipe& recipe, const PlannedPairing& plan, PlannedHold& 
     apply(recipe.fits.pairings, own_keys.back());
     for (const std::string& key : own_keys) {
         apply(recipe.used[plan.used].fits, key);
+        hold.own_fit = hold.own_fit || recipe.used[plan.used].fits.contains(key);
     }
     if (hold.fit.smallest > hold.fit.largest) {
         throw InputError(last_bound,
@@ -123,6 +124,8 @@ std::vector<PlannedPairing> combinations_on_body(const Recipe& recipe, int used,
         plan_moves(recipe, pairing);
         for (PlannedHold& hold : pairing.holds) {
             resolve_fit(recipe, pairing, hold);
+            const auto& grips = recipe.items[hold.item].grips;
+            hold.may_float = holder.sockets[hold.socket].mount || (grips && grips->empty());
         }
     }
     return pairings;

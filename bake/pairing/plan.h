@@ -15,8 +15,10 @@ struct PlannedHold {
     int item = kNone;    ///< Into the recipe's items.
     Fit fit;
     Leeway leeway;
-    std::string home;      ///< As in Attachment.
-    bool visited = false;  ///< It is not under "hold", and only a move brings the item here.
+    std::string home;        ///< As in Attachment.
+    bool visited = false;    ///< It is not under "hold", and only a move brings the item here.
+    bool own_fit = false;    ///< The `fit` of its `used` entry applies to it.
+    bool may_float = false;  ///< It is on a mount, or says that it has no grip.
 };
 
 struct PlannedMove {

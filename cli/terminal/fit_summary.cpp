@@ -8,114 +8,126 @@
 #include "asset/pairing/shapes.h"
 #include "core/figure_text.h"
 #include "formats/json/edit.h"
+#include "formats/report/loadout.h"
 #include "formats/report/problems.h"
 
 namespace haft::cli {
 namespace {
 
 constexpr std::size_t kFaultsShown = 3;
-constexpr std::size_t kFaultyClipsShown = 8;
 
-std::string describe_change(const validate::FitChange& change) {
-    std::string values;
-    for (const auto& [key, value] : changed_values(change)) {
-        values += (values.empty() ? "" : ", ") + formats::json_quoted(key) + ": " + value;
-    }
-    return fmt::format("  {}: {{ {} }}  // moves it by at most {:.1f} mm",
-                       formats::json_quoted(change.key), values, change.movement_mm);
+std::string describe_change(const Recipe& recipe, const validate::FitChange& change) {
+    return describe_edit(recipe, pipeline::edit_for(recipe, change),
+                         fmt::format("moves it by at most {:.1f} mm", change.movement_mm));
 }
 
-void add_faults(const PairingResult& result, std::vector<Line>& lines) {
-    if (result.findings.empty() || !result.slips.empty()) {
-        lines.emplace_back(result.name + ": " + formats::outcome_of(result).problems.front().text);
-        return;
+void add_clips_left(const PairingResult& result, std::vector<Line>& lines) {
+    std::string names;
+    const auto clips = validate::clips_left(result);
+    for (const std::optional<std::string>& clip : clips) {
+        names +=
+            (names.empty() ? "" : ", ") + (clip ? formats::json_quoted(*clip) : "the rest pose");
     }
+    lines.emplace_back(
+        fmt::format("{}: {} of {} left, the worst first: {}", result.name, clips.size(),
+                    counted(result.clips.size() + (result.rest ? 1 : 0), "clip"), names));
     std::set<std::string> contacts;
-    std::vector<std::string> clips;
     for (const Finding& finding : result.findings) {
-        if (contacts.size() < kFaultsShown &&
+        if (!finding.accepted && contacts.size() < kFaultsShown &&
             contacts.insert(finding.part + "/" + finding.piece).second) {
-            lines.emplace_back(result.name + ": at the nearest miss, " +
-                               formats::describe_contact(result, finding));
+            lines.emplace_back(result.name + ": " + formats::describe_contact(result, finding));
         }
-        if (finding.clip && std::ranges::count(clips, *finding.clip) == 0) {
-            clips.push_back(*finding.clip);
-        }
+    }
+}
+
+void add_fit_advice(const validate::PairingFit& pairing, std::vector<Line>& lines) {
+    const PairingResult& result = pairing.left;
+    for (const TouchOffer& offer : pairing.touches) {
+        lines.push_back(hint_line(formats::describe_offer(offer)));
     }
     if (std::ranges::any_of(result.findings, [](const Finding& finding) {
-            return finding.subject.shape.is_swing();
+            return !finding.accepted && finding.subject.shape.is_swing();
         })) {
         lines.push_back(hint_line(formats::hint_text(formats::Hint::kSwing)));
         return;
     }
-    if (!clips.empty() && clips.size() < result.clips.size()) {
-        std::string names;
-        for (std::size_t at = 0; at < std::min(clips.size(), kFaultyClipsShown); ++at) {
-            names += (at == 0 ? "" : ", ") + formats::json_quoted(clips[at]);
+    const Finding& worst = *std::ranges::find(result.findings, false, &Finding::accepted);
+    if (worst.kind == ContactKind::kAdrift || worst.subject.worn) {
+        const formats::Outcome outcome = formats::outcome_of(result);
+        for (const formats::Hint hint :
+             std::ranges::find(outcome.problems, &worst, &formats::Problem::finding)->hints) {
+            lines.push_back(hint_line(formats::hint_text(hint)));
         }
-        lines.push_back(hint_line(fmt::format(
-            R"(that leaves {} of {} failing, the worst first: {}{}; mend them, or "skip" )"
-            "those that it is never held in, and run haft fit again",
-            clips.size(), counted(result.clips.size(), "clip"), names,
-            clips.size() > kFaultyClipsShown ? ", ..." : "")));
-    }
-    const Finding& worst = result.findings.front();
-    if (is_of_drawn_bow(worst)) {
+    } else if (is_of_drawn_bow(worst)) {
         lines.push_back(hint_line(formats::hint_text(formats::Hint::kDrawnBow)));
-        return;
+    } else if (worst.kind == ContactKind::kHand) {
+        lines.push_back(hint_line(fmt::format(
+            R"(change the shape of {}'s {}: "make_room" opens out a hilt, and the "grip" must cover the haft)",
+            worst.item, worst.part)));
+    } else if (pairing.touches.empty()) {
+        lines.push_back(hint_line(
+            R"(run haft mend on the clips that are left, "skip" those that it is never held in, or let a fit go further with "max_shift", "max_turn" or "max_resize")"));
     }
-    if (worst.kind == ContactKind::kThrough) {
-        lines.push_back(hint_line(formats::hint_text(formats::Hint::kThrough)));
-    }
-    lines.push_back(hint_line(fmt::format(
-        "change the shape of {}'s {}{}", worst.item, worst.part,
-        worst.kind == ContactKind::kHand
-            ? R"(: "make_room" opens out a hilt, and the "grip" must cover the haft)"
-            : (!worst.subject.other ? R"(, or if that contact is meant, allow it with "touches")"
-                                    : ", or do not pair it with " + worst.piece))));
 }
 
 }  // namespace
 
-std::vector<std::pair<std::string, std::string>> changed_values(const validate::FitChange& change) {
-    const auto list = [](const Vec3& value) {
-        return fmt::format("[{}, {}, {}]", value.x, value.y, value.z);
-    };
-    std::vector<std::pair<std::string, std::string>> values;
-    if (change.after.nudge != change.before.nudge) {
-        values.emplace_back("nudge", list(change.after.nudge));
+std::string describe_edit(const Recipe& recipe, const pipeline::FitEdit& edit,
+                          const std::string& remark) {
+    std::string values;
+    for (const auto& [key, value] : edit.values) {
+        values += (values.empty() ? "" : ", ") + formats::json_quoted(key) + ": " + value;
     }
-    if (change.after.turn != change.before.turn) {
-        values.emplace_back("turn", list(change.after.turn));
-    }
-    if (change.after.multiplier != change.before.multiplier) {
-        values.emplace_back("multiplier", fmt::format("{}", change.after.multiplier));
-    }
-    return values;
+    const std::string place = edit.entry == kNone
+                                  ? ""
+                                  : fmt::format(R"(in {}the "used" entry on line {}; )",
+                                                edit.key.empty() ? "" : R"(the "fit" of )",
+                                                recipe.used[edit.entry].where.line);
+    return fmt::format("  {}: {{ {} }}  // {}{}",
+                       formats::json_quoted(edit.key.empty() ? "fit" : edit.key), values, place,
+                       remark);
 }
 
-std::vector<Line> fit_summary(const validate::PairingFit& pairing,
+std::vector<Line> fit_summary(const Recipe& recipe, const validate::PairingFit& pairing,
                               const validate::FitReport& report) {
+    std::vector<Line> lines;
     switch (pairing.verdict) {
         case validate::FitVerdict::kPassing:
             return {pairing.name + ": passes as it is"};
         case validate::FitVerdict::kClearedByAnother:
             return {pairing.name + ": cleared by the fit of an item that it shares"};
         case validate::FitVerdict::kCleared:
-        case validate::FitVerdict::kStuck:
+            lines.emplace_back(pairing.name + ": cleared (continuous) by");
             break;
+        case validate::FitVerdict::kStuck:
+            lines.emplace_back(pairing.name + ": found no fit that keeps the hold and clears it" +
+                               (pairing.moved.empty()
+                                    ? ""
+                                    : fmt::format("; it failed in {}, and the best fit is",
+                                                  counted(pairing.clips_failed_before, "clip"))));
     }
-    const bool stuck = pairing.verdict == validate::FitVerdict::kStuck;
-    std::vector<Line> lines{
-        pairing.name + (stuck ? ": found no fit that clears it" : ": cleared (continuous) by")};
     for (const validate::FitChange& change : report.changes) {
-        if (std::ranges::count(pairing.moved, change.key) != 0) {
-            lines.emplace_back(describe_change(change));
+        if (std::ranges::count(pairing.moved, change.seat) != 0) {
+            lines.emplace_back(describe_change(recipe, change));
         }
     }
-    for (const PairingResult& fault : pairing.faults) {
-        add_faults(fault, lines);
+    if (pairing.verdict == validate::FitVerdict::kCleared) {
+        return lines;
     }
+    if (validate::clips_left(pairing.left).empty() || !pairing.left.slips.empty()) {
+        lines.emplace_back(pairing.name + ": " +
+                           formats::outcome_of(pairing.left).failures().front());
+        return lines;
+    }
+    add_clips_left(pairing.left, lines);
+    for (const validate::FitChange& change : pairing.shallower) {
+        lines.emplace_back(
+            fmt::format("{}: the best fit of {} goes less deep but clears no more clips, so "
+                        "--write leaves it out:",
+                        pairing.name, change.seat.item));
+        lines.emplace_back(describe_change(recipe, change));
+    }
+    add_fit_advice(pairing, lines);
     return lines;
 }
 

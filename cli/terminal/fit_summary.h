@@ -1,20 +1,20 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "cli/terminal/terminal_text.h"
-#include "validate/fit/solver.h"
+#include "pipeline/check/fit_edits.h"
 
 namespace haft::cli {
 
-/// Each key of a fit that changed, with its value as JSON that reads back to the same numbers.
-[[nodiscard]] std::vector<std::pair<std::string, std::string>> changed_values(
-    const validate::FitChange& change);
+/// An edit as it would stand in the recipe, with a comment that says where and ends in `remark`.
+[[nodiscard]] std::string describe_edit(const Recipe& recipe, const pipeline::FitEdit& edit,
+                                        const std::string& remark);
 
-/// What was found for a pairing, or what is at fault and what to do.
-[[nodiscard]] std::vector<Line> fit_summary(const validate::PairingFit& pairing,
+/// What was found for a pairing, what is left, and what to do about that.
+[[nodiscard]] std::vector<Line> fit_summary(const Recipe& recipe,
+                                            const validate::PairingFit& pairing,
                                             const validate::FitReport& report);
 
 }  // namespace haft::cli

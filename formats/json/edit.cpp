@@ -104,9 +104,13 @@ std::string json_quoted(const std::string& text) {
 }
 
 std::string with_json_value(const std::string& bytes, const std::string& file,
-                            std::span<const std::string> path, const std::string& value) {
+                            std::span<const std::string> path, const std::string& value,
+                            const JsonEntry& within) {
     JsonDocument document = parse_json(bytes, file);
     const JsonValue* found = &document.root;
+    if (!within.key.empty()) {
+        found = &found->find(within.key)->as_one_or_more()[within.index];
+    }
     while (!path.empty() && found->is(JsonValue::Type::kObject) &&
            found->find(path.front()) != nullptr) {
         found = found->find(path.front());

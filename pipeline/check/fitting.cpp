@@ -2,9 +2,14 @@
 
 #include <algorithm>
 
+#include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
+#include "geometry/animation/pose.h"
 #include "pipeline/check/checking.h"
+#include "pipeline/check/gate.h"
 #include "pipeline/project/lazy_project.h"
+#include "validate/baseline/acceptance.h"
+#include "validate/fit/trial.h"
 
 namespace haft::pipeline {
 namespace {
@@ -18,7 +23,8 @@ bool share_a_seat(const bake::PlannedPairing& one, const bake::PlannedPairing& o
     return one.body == other.body &&
            std::ranges::any_of(one.holds, [&](const bake::PlannedHold& hold) {
                return std::ranges::any_of(other.holds, [&](const bake::PlannedHold& same) {
-                   return same.socket == hold.socket && same.item == hold.item;
+                   return same.socket == hold.socket && same.item == hold.item &&
+                          same.own_fit == hold.own_fit && (!hold.own_fit || one.used == other.used);
                });
            });
 }
@@ -34,39 +40,82 @@ Scope with_sharers(const Recipe& recipe, const Scope& whole, const Scope& select
     return select_scope(recipe, pairings, {});
 }
 
-validate::Seat seat_for(const Project& project, const Pairing& pairing, const Attachment& held,
-                        const Fit& fit) {
-    const auto holder = std::ranges::find_if(project.holders, [&](const bake::Holder& one) {
-        return one.body && one.body->name == pairing.body->name;
-    });
-    const Socket& socket = holder->sockets[index_named(holder->sockets, held.socket)];
-    validate::Seat seat{pairing.body->name, held.socket,  held.item, socket.bone_from_socket,
-                        socket.fist,        std::nullopt, fit};
+// A prop bone may move in its hand, so this is the most usual of the hole's places in the clips.
+FistHole hole_in_socket(const Pairing& pairing, const Attachment& held, const Socket& socket) {
+    FistHole hole = *socket.hole;
+    std::vector<Playback> instants;
+    for (const int clip : pairing.clips) {
+        for (const Playback& played : playbacks(pairing, held, clip)) {
+            instants.push_back(at_time(played, (played.from + played.to) / 2));
+        }
+    }
+    if (instants.empty()) {
+        instants.push_back(whole_clip(pairing, kNone));
+    }
+    std::vector<Vec3> places;
+    for (const Playback& instant : instants) {
+        const Pose pose = first_pose(pairing.body->model, instant);
+        const Mat4 world_from_socket = pose.world_from_node[socket.bone] * socket.bone_from_socket;
+        if (glm::determinant(world_from_socket) != 0) {
+            places.push_back(transform_point(
+                glm::inverse(world_from_socket) * pose.world_from_node[hole.hand], hole.centre));
+        }
+    }
+    const auto spread_about = [&](const Vec3& centre) {
+        double sum = 0;
+        for (const Vec3& place : places) {
+            sum += glm::distance(place, centre);
+        }
+        return sum;
+    };
+    hole.centre = places.empty() ? Vec3(0) : *std::ranges::min_element(places, {}, spread_about);
+    return hole;
+}
+
+validate::Seat seat_for(validate::SeatKey key, const Pairing& pairing, const Attachment& held,
+                        const bake::PlannedHold& hold, const Socket& socket) {
+    validate::Seat seat{.key = std::move(key),
+                        .item = held.item,
+                        .bone_from_socket = socket.bone_from_socket,
+                        .holder_fist = socket.fist,
+                        .original = hold.fit,
+                        .leeway = hold.leeway};
+    if (socket.hole) {
+        seat.hole = hole_in_socket(pairing, held, socket);
+    } else if (socket.hand_width) {
+        seat.hole = {socket.hand, {socket.fist.value_or(Fist{}).middle, 0, 0}, *socket.hand_width};
+    }
     const auto grip = std::ranges::find(held.grips, held.hand, &HeldGrip::hand);
     if (grip != held.grips.end()) {
         seat.grip = grip->cylinder;
     }
+    for (const Attachment& shape : pairing.attachments) {
+        if (shape.shape == drawn_bow_shape() && are_shapes_of_one_item(held, shape)) {
+            seat.drawn = at_draw(shape, 1).item->mesh.positions;
+        }
+    }
     return seat;
 }
 
-std::vector<validate::Seat> seats_of_project(const Project& project) {
+// `plans` goes by the project's pairings.
+std::vector<validate::Seat> seats_of_project(const Project& project,
+                                             const std::vector<bake::PlannedPairing>& plans) {
     std::vector<validate::Seat> seats;
-    for (const bake::AssembledPairing& made : project.pairings) {
-        for (const Attachment& held : made.pairing.attachments) {
-            const auto hold = std::ranges::find_if(made.holds, [&](const ManifestHold& one) {
-                return one.socket == held.socket && one.item == held.item->name;
-            });
-            if (!held.worn && held.shape.is_base() && hold != made.holds.end() &&
-                std::ranges::none_of(seats, [&](const validate::Seat& seat) {
-                    return seat.is(made.pairing, held);
-                })) {
-                seats.push_back(seat_for(project, made.pairing, held, hold->fit));
+    for (std::size_t at = 0; at < plans.size(); ++at) {
+        const bake::PlannedPairing& plan = plans[at];
+        const Pairing& pairing = project.pairings[at].pairing;
+        // A pairing that only checks swings has a planned hold, but none that ships.
+        for (std::size_t index = 0; index < project.pairings[at].holds.size(); ++index) {
+            const bake::PlannedHold& hold = plan.holds[index];
+            const Attachment& held = pairing.attachments[index];
+            const validate::SeatKey key{pairing.body->name, held.socket, held.item->name,
+                                        hold.own_fit ? plan.used : kNone};
+            auto seat = std::ranges::find(seats, key, &validate::Seat::key);
+            if (seat == seats.end()) {
+                const Socket& socket = project.holders[plan.body].sockets[hold.socket];
+                seat = seats.insert(seat, seat_for(key, pairing, held, hold, socket));
             }
-            for (validate::Seat& seat : seats) {
-                if (held.rig && seat.drawn.empty() && seat.is(made.pairing, held)) {
-                    seat.drawn = at_draw(held, 1).item->mesh.positions;
-                }
-            }
+            seat->pairings.push_back(pairing.name);
         }
     }
     return seats;
@@ -74,22 +123,30 @@ std::vector<validate::Seat> seats_of_project(const Project& project) {
 
 FitOutcome fit_project(const Project& project, Cache& cache,
                        const std::vector<bake::PlannedPairing>& plans,
-                       const std::vector<std::string>& wanted) {
+                       const std::vector<std::string>& wanted, const Baseline& baseline,
+                       const BodiesOfPairings& bodies) {
     std::vector<Pairing> pairings(project.pairings.size());
     std::ranges::transform(project.pairings, pairings.begin(), &bake::AssembledPairing::pairing);
-    CheckedPairings checked = check_project(project, cache, plans, {});
-    if (!std::ranges::all_of(checked.report.pairings, &PairingResult::passed)) {
+    CheckedPairings checked =
+        check_project(project, cache, plans, {.by_bone = validate::names_bones(baseline)});
+    validate::apply_baseline(baseline, bodies, checked.report);
+    if (!checked.report.passed()) {
         cache.context().info("searching for fits");
     }
+    const auto slips_of = [&](const Pairing& pairing) {
+        const bake::PlannedPairing& plan = plans[index_named(plans, pairing.name)];
+        return bake::slips_of_holds(plan, project.holders[plan.body], pairing);
+    };
     return {validate::solve_fits(std::move(pairings), std::move(checked.report.pairings),
-                                 seats_of_project(project), wanted),
+                                 seats_of_project(project, plans), wanted,
+                                 {baseline, bodies, slips_of}, *project.prepared),
             project.warnings};
 }
 
 }  // namespace
 
 validate::FitReport find_fits(const Recipe& recipe, std::span<const std::string> only,
-                              Cache& cache) {
+                              const Baseline& baseline, Cache& cache) {
     const Scope whole = whole_recipe(recipe);
     const Scope selected = select_scope(recipe, whole.pairings, only);
     if (selected.pairings.empty()) {
@@ -98,7 +155,8 @@ validate::FitReport find_fits(const Recipe& recipe, std::span<const std::string>
     const Scope scope = with_sharers(recipe, whole, selected);
     FitOutcome outcome =
         LazyProject(recipe, scope, cache)
-            .derive("the fits", fit_project, scope.pairings, names_in(selected.pairings));
+            .derive("the fits", fit_project, scope.pairings, names_in(selected.pairings), baseline,
+                    bodies_of_pairings(recipe));
     cache.context().warn(outcome.warnings);
     return std::move(outcome.report);
 }

@@ -20,22 +20,6 @@
 namespace haft::pipeline {
 namespace {
 
-Baseline load_baseline(const GateOptions& options) {
-    std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(options.baseline, error);
-    // Reading names the file that is there, where only its letter case differs.
-    const bool absent =
-        error == std::errc::no_such_file_or_directory && !path_in_other_case(options.baseline);
-    if (options.update_baseline && (absent || size == 0)) {
-        return {};
-    }
-    if (absent) {
-        throw InputError({options.baseline},
-                         "no such baseline; check the path, or add --update-baseline to write it");
-    }
-    return formats::read_baseline(options.baseline);
-}
-
 std::size_t baseline_size(const Baseline& baseline) {
     std::size_t size = 0;
     for (const auto& [name, pairing] : baseline) {
@@ -88,6 +72,22 @@ ShardPlan plan_shards(const Project& project, std::size_t count, const std::stri
 }
 
 }  // namespace
+
+Baseline load_baseline(const GateOptions& options) {
+    std::error_code error;
+    const std::uintmax_t size = std::filesystem::file_size(options.baseline, error);
+    // Reading names the file that is there, where only its letter case differs.
+    const bool absent =
+        error == std::errc::no_such_file_or_directory && !path_in_other_case(options.baseline);
+    if (options.update_baseline && (absent || size == 0)) {
+        return {};
+    }
+    if (absent) {
+        throw InputError({options.baseline},
+                         "no such baseline; check the path, or add --update-baseline to write it");
+    }
+    return formats::read_baseline(options.baseline);
+}
 
 BodiesOfPairings bodies_of_pairings(const Recipe& recipe) {
     BodiesOfPairings bodies;

@@ -21,6 +21,10 @@ struct GateOptions {
     std::string shard;
 };
 
+/// Reads the file that --baseline names. Throws InputError where it is bad, or is absent and not
+/// about to be written.
+[[nodiscard]] Baseline load_baseline(const GateOptions& options);
+
 [[nodiscard]] BodiesOfPairings bodies_of_pairings(const Recipe& recipe);
 
 /// Applies --shard and --baseline to a check. Call its steps in the order declared.

@@ -5,6 +5,7 @@
 #include "formats/gltf/write/model_writer.h"
 #include "formats/recipe/reader.h"
 #include "tests/support/block_figure.h"
+#include "tests/support/schema.h"
 #include "tests/support/workspace.h"
 
 namespace haft::test {
@@ -100,6 +101,174 @@ TEST_F(Fitting, MovesTheItemThatNoPassingPairingShares) {
     ASSERT_EQ(haft({"fit", "--write", "--only", "plank"}).exit_code, 0);
     EXPECT_THAT(written(), testing::ElementsAre(testing::Key("orc/side/plank")));
     EXPECT_EQ(haft({"check"}).exit_code, 0);
+}
+
+// What the manifest has of the sword's hold, measured without any of the solver's code. The hole of
+// the block's fist is at the slot's origin.
+struct ShippedHold {
+    double off_hole = 0;
+    double degrees = 0;
+    double scale = 0;
+};
+
+class KeepingTheHold : public Fitting {
+protected:
+    // The sword is a rod 20 mm thick. "swing" ends with its axis on the torso's near face, so it
+    // must be 6 mm back to pass. "lunge" goes on into the torso.
+    KeepingTheHold() {
+        Model orc = block_figure();
+        orc.clips[1].channels[0].values[1].z = 0.4;
+        orc.clips.push_back(block_figure().clips[1]);
+        orc.clips[2].name = "lunge";
+        write_file(dir / "orc.glb", formats::model_glb(orc));
+        Model sword{.nodes = {{"shaft"}}};
+        sword.primitives = {{.node = 0, .mesh = box_mesh({-0.1, -0.01, -0.01}, {0.6, 0.01, 0.01})}};
+        write_file(dir / "sword.glb", formats::model_glb(sword));
+        edit(R"(["idle"])", R"(["idle", "swing", "lunge"])");
+        edit("[0.04, 0, 0]", "[0.1, 0, 0]");
+        edit(R"({"when": {"node": "guard"}, "name": "guard", "tone": "dark"},)", "");
+    }
+
+    // A torso that leaves a small turn no way round.
+    void widen_torso(double near_z, double far_z) const {
+        Model orc = block_figure();
+        orc.primitives[1].mesh = box_mesh({0.2, 0.5, near_z}, {0.7, 1.5, far_z});
+        orc.clips.push_back(orc.clips[1]);
+        orc.clips[2].name = "lunge";
+        orc.clips[1].channels[0].values[1].z = near_z;
+        write_file(dir / "orc.glb", formats::model_glb(orc));
+    }
+
+    [[nodiscard]] ShippedHold shipped() const {
+        EXPECT_EQ(haft({"bake", "-o", "baked"}).exit_code, 0);
+        const auto hold =
+            nlohmann::json::parse(read_file(dir / "baked/orc.manifest.json"))["pairings"]
+                .front()["hold"]["right"];
+        const auto numbers = [&](const char* key) { return hold[key].get<std::vector<double>>(); };
+        const Quat turn(numbers("rotation")[3], numbers("rotation")[0], numbers("rotation")[1],
+                        numbers("rotation")[2]);
+        const Vec3 origin(numbers("translation")[0], numbers("translation")[1],
+                          numbers("translation")[2]);
+        return {glm::length(glm::cross(origin, turn * Vec3(1, 0, 0))),
+                degrees(2 * std::acos(std::min(1.0, std::abs(turn.w)))), numbers("scale")[0]};
+    }
+};
+
+TEST_F(KeepingTheHold, GivesTheBestFitAndTheClipsThatAreLeft) {
+    widen_torso(0.3, 0.7);
+    const Outcome fit = haft({"fit", "--write"});
+    EXPECT_EQ(fit.exit_code, 1);
+    EXPECT_THAT(fit.out, HasSubstr("it failed in 2 clips, and the best fit is"));
+    EXPECT_THAT(fit.out, HasSubstr("1 of 3 clips left, the worst first: \"lunge\"\n"));
+    const std::string text = read_file(dir / "haft.json");
+    EXPECT_EQ(schema_faults("recipe", text), "");
+    EXPECT_EQ(haft({"fit", "--write"}).exit_code, 1);
+    EXPECT_EQ(read_file(dir / "haft.json"), text);
+    edit(R"(, "lunge")", "");
+    EXPECT_EQ(haft({"check"}).exit_code, 0);
+}
+
+// Each run may take the sword further, since its clip goes further. At x = 0.2, 15 degrees and
+// 15 mm take it back 70 mm, and sliding it along its grip does not get it out of the torso's way.
+TEST_F(KeepingTheHold, NeverCreepsPastItsLimitsUnlessTheRecipeAllowsMore) {
+    edit(R"("swing", "lunge")", R"("swing")");
+    edit(R"("idle", "swing")", R"({"name": "swing", "to": 0.68})");
+    Model orc = block_figure();
+    orc.primitives[1].mesh = box_mesh({0.2, 0.5, 0.3}, {0.7, 1.5, 0.9});
+    write_file(dir / "orc.glb", formats::model_glb(orc));
+    EXPECT_EQ(haft({"fit", "--write"}).exit_code, 0);
+    EXPECT_GT(shipped().degrees, 5);
+    edit("0.68", "0.78");
+    EXPECT_EQ(haft({"fit", "--write"}).exit_code, 1);
+    const ShippedHold hold = shipped();
+    EXPECT_LE(hold.off_hole, 0.015);
+    EXPECT_LE(hold.degrees, 15);
+    EXPECT_NEAR(hold.scale, 1, 0.15);
+    edit(R"("pairings")", R"("defaults": {"max_turn": 40}, "pairings")");
+    EXPECT_EQ(haft({"fit", "--write"}).exit_code, 0);
+    EXPECT_THAT(shipped().degrees, testing::AllOf(testing::Gt(15), testing::Le(40)));
+}
+
+TEST_F(KeepingTheHold, AFitThatIsFurtherOutOnlyComesNearer) {
+    // Only more of the same would clear the swing.
+    Model orc = block_figure();
+    orc.primitives[1].mesh = box_mesh({0.2, 0.5, 0.38}, {0.7, 1.5, 0.9});
+    write_file(dir / "orc.glb", formats::model_glb(orc));
+    edit(R"(, "lunge")", "");
+    edit("\"used\"", R"("fits": {"items": {"sword": {"nudge": [-0.02, 0, 0], "turn": [0, 0, 20]}}},
+                       "used")");
+    const ShippedHold before = shipped();
+    EXPECT_EQ(haft({"fit", "--write"}).exit_code, 1);
+    EXPECT_LE(shipped().off_hole, before.off_hole + 1e-6);
+    EXPECT_LE(shipped().degrees, before.degrees + 1e-4);
+}
+
+TEST_F(KeepingTheHold, LeavesWhatABaselineAccepts) {
+    widen_torso(0.3, 0.7);
+    edit(R"("swing", )", "");
+    ASSERT_EQ(haft({"check", "--baseline", "known.json", "--update-baseline"}).exit_code, 0);
+    EXPECT_THAT(haft({"fit", "--baseline", "known.json"}).out, HasSubstr("nothing to fit"));
+    edit(R"("idle", )", R"("swing", )");
+    const Outcome fit = haft({"fit", "--write", "--baseline", "known.json"});
+    EXPECT_EQ(fit.exit_code, 0) << fit.out;
+    EXPECT_EQ(haft({"check", "--baseline", "known.json"}).exit_code, 0);
+    EXPECT_EQ(haft({"fit", "--baseline", "absent.json"}).exit_code, 2);
+}
+
+TEST_F(KeepingTheHold, OffersTheNarrowestTouchForASteadyContact) {
+    // A sleeve across the sword, too wide to get round.
+    Model orc = block_figure();
+    orc.nodes.push_back({"sleeve", 0});
+    orc.primitives.push_back({.node = 6, .mesh = box_mesh({0.06, 0.7, -0.3}, {0.14, 1.3, 0.3})});
+    write_file(dir / "orc.glb", formats::model_glb(orc));
+    edit(R"(, "swing", "lunge")", "");
+    const Outcome fit = haft({"fit", "--write"});
+    EXPECT_EQ(fit.exit_code, 1);
+    const std::size_t start = fit.out.find(R"({"bone")");
+    ASSERT_NE(start, std::string::npos) << fit.out;
+    const std::string line = fit.out.substr(start, fit.out.find('}', start) + 1 - start);
+    EXPECT_EQ(nlohmann::json::parse(line)["bone"], "sleeve");
+    EXPECT_EQ(nlohmann::json::parse(line)["part"], "shaft");
+    // The sword goes through, and would be out 240 mm on. A touch allows twice its depth of that.
+    EXPECT_NEAR(nlohmann::json::parse(line)["max_mm"].get<double>(), 121, 1);
+    edit("\"clips\"", "\"touches\": " + line + ", \"clips\"");
+    EXPECT_EQ(haft({"check"}).exit_code, 0);
+}
+
+TEST_F(KeepingTheHold, WritesToAnEntrysOwnFitAndLeavesItsSharersWhereTheyWere) {
+    edit(R"(, "lunge")", "");
+    edit("\"used\": [", R"("used": [
+      {"name": "own", "body": "orc", "hold": {"right": "sword"}, "clips": "swing",
+       "fit": {"turn": [0, 1, 0]}},
+      {"name": "still", "body": "orc", "hold": {"right": "sword"}, "clips": "idle",
+       "fit": {"largest": 2}},)");
+    ASSERT_EQ(haft({"fit", "--write"}).exit_code, 0);
+    EXPECT_EQ(haft({"check"}).exit_code, 0);
+    const Recipe recipe = formats::read_recipe(dir / "haft.json");
+    EXPECT_TRUE(recipe.used[0].fits.at("").was);
+    EXPECT_THAT(written(), testing::ElementsAre(testing::Key("orc/right/sword")));
+    ASSERT_EQ(haft({"bake"}).exit_code, 0);
+    const auto still = nlohmann::json::parse(
+        read_file(dir / "out/orc.manifest.json"))["pairings"]["still"]["hold"]["right"];
+    EXPECT_EQ(still["translation"], nlohmann::json({0, 0, 0}));
+    EXPECT_EQ(still["rotation"], nlohmann::json({0, 0, 0, 1}));
+}
+
+TEST_F(KeepingTheHold, NeverLetsAnItemFloatOrComeAdrift) {
+    // The sword floats once it is 85 mm out. To miss the torso with no turn it must go 106 mm.
+    widen_torso(0.4, 0.9);
+    edit(R"("swing", )", "");
+    edit(R"("radius": 0.02)", R"("radius": 0.2)");
+    edit("\"used\"", R"("fits": {"defaults": {"max_shift": 2, "max_turn": 0, "max_resize": 0}},
+                       "used")");
+    EXPECT_EQ(haft({"fit", "--write"}).exit_code, 1);
+    EXPECT_THAT(haft({"check"}).out, testing::Not(HasSubstr("stays about")));
+
+    // 6 mm would clear the swing.
+    edit(R"("lunge")", R"("swing")");
+    EXPECT_EQ(haft({"fit"}).exit_code, 0);
+    edit("\"clips\"", R"("check": {"slack_mm": 3}, "clips")");
+    EXPECT_EQ(haft({"fit"}).exit_code, 1);
 }
 
 TEST_F(Fitting, MakeRoomTakesTheHoldersFistAndCarriesThePoints) {

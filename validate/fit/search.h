@@ -1,8 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "validate/fit/trial.h"
+
+// The work of a search is bounded by a count and not a clock, so its answer is the same on any
+// number of threads.
 
 namespace haft::validate {
 
@@ -10,15 +14,14 @@ namespace haft::validate {
 struct FitAttempt {
     std::vector<Fit> fits;
     std::vector<PairingResult> results;
-
-    [[nodiscard]] bool cleared() const {
-        return std::ranges::all_of(results, &PairingResult::passed);
-    }
 };
 
-/// Looks for the fits that clear the trial's pairings with the least movement. Failing that, it
-/// gives the nearest miss. The work is bounded by a count and not a clock, so the answer is the
-/// same on any number of threads. The trial must have learnt at least one pose.
-[[nodiscard]] FitAttempt search_fits(Trial& trial);
+/// Looks for the fits that clear the trial's pairings with the least movement. The trial must have
+/// learnt at least one pose.
+[[nodiscard]] std::optional<FitAttempt> search_fits(Trial& trial);
+
+/// Looks for fits that leave fewer clips failing than `now` does, or else leave the same ones much
+/// less deep. Each pairing that passes now still does, and none has a new slip.
+[[nodiscard]] std::optional<FitAttempt> search_compromise(Trial& trial, const FitAttempt& now);
 
 }  // namespace haft::validate

@@ -1,18 +1,24 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "asset/report/clip_report.h"
+#include "asset/report/touch_offer.h"
 #include "validate/fit/seat.h"
 
 namespace haft::validate {
 
+struct FitRules;
+class SurfaceCache;
+
 struct FitChange {
-    std::string key;  ///< "body/socket/item"
+    SeatKey seat;
     Fit before;
     Fit after;
+    Fit origin;  ///< What its leeway was measured from.
     double movement_mm = 0;
 };
 
@@ -22,10 +28,14 @@ enum class FitVerdict { kPassing, kCleared, kClearedByAnother, kStuck };
 struct PairingFit {
     std::string name;
     FitVerdict verdict = FitVerdict::kPassing;
-    /// Where it is stuck, the failing checks at the nearest miss: its own, or those of pairings
-    /// that share an item with it.
-    std::vector<PairingResult> faults;
-    std::vector<std::string> moved;  ///< The keys of the changes that were made for it.
+    std::vector<SeatKey> moved;  ///< Those of the report's changes that were made for it.
+
+    // The rest is only where it is stuck.
+    std::size_t clips_failed_before = 0;
+    PairingResult left;  ///< Its check with the report's changes made.
+    /// Fits that clear no more clips than the recipe's, though they go less deep.
+    std::vector<FitChange> shallower;
+    std::vector<TouchOffer> touches;
 };
 
 struct FitReport {
@@ -33,11 +43,16 @@ struct FitReport {
     std::vector<FitChange> changes;
 };
 
-/// Finds fits for the `wanted` pairings that fail. `results` is the continuous check of `pairings`,
-/// which must include every one that shares a seat with a wanted one. With all the changes made,
-/// each that is not stuck is proved to pass, and so is each that passed before.
+/// The clips in which a result has a failing finding, the worst first. The rest pose has no name.
+[[nodiscard]] std::vector<std::optional<std::string>> clips_left(const PairingResult& result);
+
+/// Finds fits for the `wanted` pairings that fail: fits that clear them, or else clear the most
+/// clips. `results` is the continuous check of `pairings`, judged by the baseline, which must
+/// include every one that shares a seat with a wanted one. With all the changes made, each that is
+/// not stuck is proved to pass, and so is each that passed before.
 [[nodiscard]] FitReport solve_fits(std::vector<Pairing> pairings,
                                    std::vector<PairingResult> results, std::span<const Seat> seats,
-                                   std::span<const std::string> wanted);
+                                   std::span<const std::string> wanted, const FitRules& rules,
+                                   const SurfaceCache& prepared);
 
 }  // namespace haft::validate
