@@ -103,13 +103,13 @@ struct FirstPairing {
     std::string socket;
     std::string item;
     double multiplier = 1;
-    Vec3 nudge{0};  ///< As in Fit.
+    Vec3 nudge{0};  ///< As in Fit, as is `turn`.
+    Vec3 turn{0};
     std::string fit_guess;
     std::vector<std::string> touched_bones;  ///< Digits that hang outside the socket's hand.
     double touch_mm = 0;
     bool worn = false;
     bool offered = false;  ///< On a mount, and written as a comment.
-    double turn = 0;       ///< Of one that is offered: degrees about the palm's axis.
 };
 
 /// A recipe worked out from models alone, for a person to correct.

@@ -234,12 +234,14 @@ double signs_of_a_gun(const LyingMesh& side) {
     }
     const double usual = usual_core(side.slices, thickness, 0.5, 1);
     const bool has_edge = lowest.empty() || lowest.size().z < 0.55 * usual;
-    const Box barrel = box_between(side.slices, 0.6, 1);
+
     // A hatchet's head is far wider than its haft, and a pistol's grip is about as wide as its
     // barrel.
     const Lobe grip = pistol_grip(side.turned({0, 1, 0}, {1, 0, 0}), {});
-    const bool has_grip = !grip.empty() && grip[grip.size() / 2].size().y < 1.8 * barrel.size().y &&
-                          side.box.max.y - barrel.max.y < 0.5 * (barrel.min.y - side.box.min.y);
+    const bool has_grip =
+        !grip.empty() &&
+        grip[grip.size() / 2].size().y < 1.6 * usual_core(side.slices, girth, 0.5, 1) &&
+        side.box.max.y - end.max.y < 0.6 * (end.min.y - side.box.min.y);
     const bool has_bare_haft =
         usual_core(side.slices, girth, 0.4, 0.97, 0.9) < 1.35 * usual && side.length() > 9 * usual;
     const Vec3 up = side.file_up();

@@ -160,7 +160,12 @@ ItemKind kind_of_blade(const HandleRun& hilt, double length, ItemKind hint) {
 }
 
 /// `lying` has its point at +x.
-Grasp grasp_of_blade(LyingMesh lying, const HandleRun& hilt, ItemKind hint) {
+Grasp grasp_of_blade(LyingMesh lying, HandleRun hilt, ItemKind hint) {
+    // A small guard may stand out only from the hilt's flat sides.
+    const double usual = usual_core(lying.slices, thickness, hilt.from(), hilt.to());
+    for (int at = hilt.last; at > (hilt.first + hilt.last) / 2; --at) {
+        hilt.last = thickness(lying.slices[at].core) > kHiltSwell * usual ? at - 1 : hilt.last;
+    }
     const auto wide = [](const Box& box) { return box.empty() ? 0 : box.size().y - box.size().z; };
     if (usual_core(lying.slices, wide, 0.5, 0.9) <
         -0.2 * usual_core(lying.slices, girth, 0.5, 0.9)) {
@@ -273,6 +278,13 @@ ItemKind kind_of_hafted(const LyingMesh& lying, const HandleRun& haft, ItemKind 
     const double slenderness = lying.length() / haft.girth;
     const Box head = box_between(lying.slices, 0.6, 1);
     const bool flat = usual_core(lying.slices, roundness, 0.85, 0.99, 0.3) < kFlatBlade;
+    // A stout staff differs from a mace in little but where its author put the hand.
+    const double origin = -lying.box.min.x / lying.length();
+    if (origin > 0.36 && origin < 0.6 && std::abs(origin - 0.5) > 0.02 && slenderness > 14 &&
+        roundness(head) > 0.45 && girth(head) > 0.08 * lying.length() &&
+        girth(head) < 0.3 * lying.length()) {
+        return kStaff;
+    }
     if (girth(head) > 0.15 * lying.length() && roundness(head) < 0.7 &&
         (flat || roundness(head) < 0.45)) {
         if (slenderness > 32) {
@@ -287,10 +299,7 @@ ItemKind kind_of_hafted(const LyingMesh& lying, const HandleRun& haft, ItemKind 
     if (slenderness > 20 && (flat || (slenderness > 38 && is_pointed(lying)))) {
         return kSpear;
     }
-    const double origin = -lying.box.min.x / lying.length();
-    const bool held_high = origin > 0.36 && origin < 0.7 && std::abs(origin - 0.5) > 0.02;
-    return slenderness > (swell > 1.7 ? 36 : 24) || (slenderness > 14 && held_high) ? kStaff
-                                                                                    : kClub;
+    return slenderness > (swell > 1.7 ? 36 : 24) ? kStaff : kClub;
 }
 
 /// As a fraction of the length from the butt.
@@ -304,6 +313,25 @@ double place_on_haft(const LyingMesh& lying, ItemKind kind) {
         return 0.4;
     }
     return kind == kGreataxe ? 0.27 : 0.18;
+}
+
+/// The place on a haft near `wanted` where no thick ring or wrap would swallow the fingers.
+double off_the_rings(const LyingMesh& lying, const HandleRun& haft, double wanted) {
+    constexpr double kHalfFist = 0.04;
+    double best = std::clamp(wanted, haft.from(), haft.to());
+    const double thin = usual_core(lying.slices, girth, haft.from(), haft.to(), 0.2);
+    double least = kInfinity;
+    for (int step = -15; step <= 15; ++step) {
+        const double place = wanted + step * 0.01;
+        if (place - kHalfFist >= haft.from() && place + kHalfFist <= haft.to()) {
+            const double swell =
+                usual_core(lying.slices, girth, place - kHalfFist, place + kHalfFist, 0.8) / thin;
+            const double cost = std::max(swell, 1.1) + std::abs(place - wanted);
+            best = cost < least ? place : best;
+            least = std::min(least, cost);
+        }
+    }
+    return best;
 }
 
 }  // namespace
@@ -338,7 +366,7 @@ std::optional<Grasp> as_hafted(const LyingMesh& given, ItemKind hint) {
         lying = lying.turned({1, 0, 0}, {0, -1, 0});
     }
     const ItemKind kind = kind_of_hafted(lying, haft, hint);
-    const double place = std::clamp(place_on_haft(lying, kind), haft.from(), haft.to());
+    const double place = off_the_rings(lying, haft, place_on_haft(lying, kind));
     Grasp grasp = grasp_on_run(kind, lying, haft, place);
     if (haft.to() < 0.98) {
         grasp.parts = {part_below("haft", (haft.to() - place) * lying.length()), {"head"}};

@@ -249,7 +249,10 @@ LyingMesh lay_down(Mesh mesh) {
                        std::move(tree),
                        std::move(samples)});
     LyingMesh best = boxed(surface, principal_axes(*surface));
-    if (std::min(best.asymmetry(0), best.asymmetry(1)) > kMirrorMatch) {
+    // A musket is so slender that its two sides are never far apart.
+    const double slenderness = best.box.size().y / best.box.longest_side();
+    if (best.asymmetry(0) > kMirrorMatch &&
+        best.asymmetry(1) > kMirrorMatch * std::min(3 * slenderness, 1.0)) {
         best = boxed(surface, along_outline(surface->mesh, best.file_from_own));
     }
     if (const LyingMesh own = boxed(surface, Mat3(1));

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "asset/pairing/fit.h"
+
 namespace haft::bake {
 namespace {
 
@@ -48,7 +50,7 @@ constexpr std::array<KindFacts, 22> kKindFacts{{
     {"a pistol", "held by its grip, and pointing along +y", 0.135, 0.09, 0.2, 1},
     {"a long gun", "held by its grip, and pointing along +y", 0.55, 0.3, 0.85, 0.4},
     {"a gun", "", 0, 0, 0, 0},
-    {"a shield", "held from behind", 0.37, 0.16, 0.65, 0.1},
+    {"a shield", "held from behind", 0.37, 0.16, 0.56, 0.1},
     {"a book", "held by its edge", 0.18, 0.09, 0.28, 0.7},
     {"a helmet", "worn on the head", 0.15, 0.1, 0.2, 0},
     {"a hat", "worn on the head", 0.2, 0.1, 0.3, 0},
@@ -342,21 +344,20 @@ std::optional<FirstPairing> carried(const Placement& placement, double scale,
                           kind != ItemKind::kCrossbow &&
                           scale * box.longest_side() < 1.05 * mounts.hip_room;
     FirstPairing pairing{.socket = is_short ? "hip" : "back", .offered = true};
-    // Blades and barrels point down, heads are uppermost, and a shield stands upright.
+    // Blades and barrels point down, heads are uppermost, a prod lies flat, and a shield stands up.
+    const bool head_up = !placement.item.muzzle && !has_blade(kind);
     if (placement.item.muzzle) {
-        pairing.turn = -90;
-    } else if (kind == ItemKind::kShield) {
-        pairing.turn = 180 + mounts.back_lean;
-    } else if (!has_blade(kind)) {
-        pairing.turn = 180;
+        pairing.turn = {-90, kind == ItemKind::kCrossbow ? -90 : 0, 0};
+    } else if (head_up) {
+        pairing.turn.x = kind == ItemKind::kShield ? mounts.back_lean - 180 : 180;
     }
-    Vec3 anchor(Vec2(box.centre()), box.min.z);
+    const Mat4 turn = socket_from_item({.turn = pairing.turn}, std::nullopt, std::nullopt);
+    Vec3 anchor = transform_point(turn, box.centre());
     if (is_short) {
-        anchor.x = pairing.turn == 180 ? 0.7 * box.max.x : 0.08 * box.max.x;
-        anchor.y = 0;
+        anchor = transform_point(turn, {(head_up ? 0.7 : 0.08) * box.max.x, 0, 0});
     }
-    const Vec3 shift =
-        -scale * transform_point(rotation_matrix({0, 0, 1}, radians(pairing.turn)), anchor);
+    anchor.z = std::min(transform_point(turn, box.min).z, transform_point(turn, box.max).z);
+    const Vec3 shift = -scale * anchor;
     pairing.nudge = {shift.z, shift.x, shift.y};
     return pairing;
 }

@@ -36,7 +36,9 @@ std::vector<PlateProbe> probe_plate(const LyingMesh& plate) {
         int depth = 0;
         for (std::size_t hit = 0; hit + 1 < hits.size() && !probe.strap; ++hit) {
             depth += hits[hit].enters ? 1 : -1;
-            if (depth <= 0 && hits[hit + 1].along - hits[hit].along > kStrapGap * plate.length()) {
+            // A boss with no back has no air under it.
+            if (depth <= 0 && hits[hit + 1].enters &&
+                hits[hit + 1].along - hits[hit].along > kStrapGap * plate.length()) {
                 probe.strap = Box{{at, start + hits[hit].along}, {at, start + hits[hit + 1].along}};
             }
         }
@@ -90,12 +92,19 @@ double face_side(const LyingMesh& plate, const std::vector<PlateProbe>& probes) 
     if (std::abs(straps) >= 8) {
         return straps;
     }
-    double bulge = 0;
-    for (const auto face : {&PlateProbe::back, &PlateProbe::front}) {
-        bulge += around_plate(probes, face, 0.3, 0.5) - around_plate(probes, face, 0.75, 1);
-        bulge += (around_plate(probes, face, 0, 0.15) - around_plate(probes, face, 0.3, 0.5)) / 4;
+    // A shield may curve one way only, so its rim is taken at its two extremes.
+    std::vector<double> rim;
+    for (const PlateProbe& probe : probes) {
+        if (glm::length(probe.place) > 0.8) {
+            rim.push_back((probe.back + probe.front) / 2);
+        }
     }
-    return bulge / plate.length() + 0.004 * plate.from_file({0.1, 0.1, 1}).z;
+    double bulge = -(quantile(rim, 0.05) + quantile(rim, 0.95));
+    for (const auto face : {&PlateProbe::back, &PlateProbe::front}) {
+        const double field = around_plate(probes, face, 0.35, 0.6);
+        bulge += field + (around_plate(probes, face, 0, 0.15) - field) / 4;  // Its boss counts too.
+    }
+    return bulge / plate.length() + 0.01 * plate.from_file({0.1, 0.1, 1}).z;
 }
 
 /// The way that a shield stands: on its point, or else as it does in its file.

@@ -218,8 +218,8 @@ std::string first_fit_text(const FirstPairing& pairing) {
                                      pairing.multiplier < 1 ? "smallest" : "largest",
                                      pairing.multiplier));
     }
-    if (pairing.turn != 0) {
-        values.push_back(fmt::format(R"("turn": [{}, 0, 0])", std::remainder(pairing.turn, 360)));
+    if (pairing.turn != Vec3(0)) {
+        values.push_back("\"turn\": " + recipe_point(pairing.turn));
     }
     if (pairing.nudge != Vec3(0)) {
         values.push_back("\"nudge\": " + recipe_point(pairing.nudge));

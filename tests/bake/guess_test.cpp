@@ -142,6 +142,31 @@ TEST(GuessItems, TellsEachKindAndItsGripAtAnyTurnAndScaleWithNoName) {
     }
 }
 
+TEST(GuessItems, FacesAShieldWithNoStrapByItsCurveAndItsBoss) {
+    const Mesh half = transformed(box_mesh({-0.4, 0, -0.01}, {0.4, 0.28, 0.01}),
+                                  rotation_matrix({1, 0, 0}, radians(15)));
+    // Its boss is at -z, and is open at the back.
+    const Mesh boss = transformed(turned_about_x({{0.01, 0.1}, {0.07, 0.07}, {0.09, 0}}, 8),
+                                  rotation_matrix({0, 1, 0}, kPi / 2));
+    const Mesh shield = all_of_these({half, transformed(half, scale_matrix({1, -1, 1})), boss});
+    const FirstRecipe recipe = bake::recipe_from_models(std::array{
+        bake::OwnModel{"body.glb", box_rig("c1", "c2").model}, loose_model(shield, "shield.glb")});
+    const Frame& frame = recipe.items.at(0).frame;
+    EXPECT_NEAR(glm::cross(frame.x, frame.y).z, -1, 1e-6);
+}
+
+TEST(GuessItems, StopsAtASmallGuardAndKeepsOffAThickRing) {
+    const Model body = box_rig("c1", "c2").model;
+    const Mesh katana = all_of_these({flat_box({-0.2, -0.025}, {0, 0.025}, 0.032),
+                                      flat_box({0, -0.028}, {0.04, 0.028}, 0.06),
+                                      flat_box({0.04, -0.02}, {0.75, 0.02}, 0.006)});
+    EXPECT_LT(guessed_for(body, katana).items.at(0).frame.origin.x, -0.05);  // Half the fist.
+    const Mesh axe = all_of_these({guessed_rod(-0.12, 0.55, 0.018), guessed_rod(-0.03, 0.02, 0.028),
+                                   flat_box({0.38, 0}, {0.54, 0.2}, 0.012)});
+    EXPECT_THAT(guessed_for(body, axe).items.at(0).frame.origin.x,
+                testing::AnyOf(testing::Lt(-0.04), testing::Gt(0.03)));
+}
+
 TEST(GuessItems, PutsTheMuzzleAtTheEndOfTheBarrel) {
     const FirstItem item = guessed_for(box_rig("c1", "c2").model, boxy_pistol()).items.at(0);
     const Vec3 muzzle =
