@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "bake/guess/flesh.h"
 #include "bake/guess/words.h"
 #include "bake/pairing/rig_binding.h"
 #include "bake/pairing/rig_conversion.h"
@@ -85,6 +86,33 @@ bool repeats_a_body(std::span<const OwnModel> models, std::size_t at) {
         }
     }
     return false;
+}
+
+void refuse_garments(std::span<const OwnModel> models) {
+    for (const OwnModel& own : models) {
+        for (const OwnModel& body : models) {
+            if (&own == &body || own.model.skins.empty() || !own.model.clips.empty() ||
+                !std::ranges::all_of(own.model.skins[0].joints, [&](int joint) {
+                    return std::ranges::count(body.model.nodes, own.model.nodes[joint].name,
+                                              &Node::name) > 0;
+                })) {
+                continue;
+            }
+            // Against its own skeleton, so that a short figure on a shared rig is no garment.
+            const Flesh flesh = flesh_of(own.model);
+            Box skeleton;
+            for (const int joint : own.model.skins[0].joints) {
+                skeleton.add(flesh.joint(joint));
+            }
+            if (flesh.height() < 0.7 * skeleton.size().y &&
+                flesh_of(body.model).height() > skeleton.size().y) {
+                throw InputError(Where{own.path}, "this is a garment for " +
+                                                      name_of_model_file(body.path) +
+                                                      ", and neither a body nor an item; export it "
+                                                      "as part of that body, or leave it out");
+            }
+        }
+    }
 }
 
 std::vector<std::size_t> clip_files_of(std::span<const OwnModel> models, std::size_t body) {

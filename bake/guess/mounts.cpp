@@ -22,12 +22,14 @@ Mount mount_on(const Flesh& flesh, int bone, const Mat3& axes, const Frame& fram
             size};
 }
 
-/// The triangles of the flesh whose first corner's bone is wanted, in the coordinates of `axes`.
-Mesh flesh_where(const Flesh& flesh, const Mat3& axes, const std::vector<bool>& wanted) {
+/// The triangles with at least `corners` corners on wanted bones, in the coordinates of `axes`.
+Mesh flesh_where(const Flesh& flesh, const Mat3& axes, const std::vector<bool>& wanted,
+                 int corners) {
     Mesh mesh;
     for (const Triangle& triangle : flesh.mesh.triangles) {
-        if (std::ranges::all_of(
-                triangle, [&](std::uint32_t at) { return wanted[flesh.bone_of_vertex[at]]; })) {
+        if (corners <= std::ranges::count_if(triangle, [&](std::uint32_t at) {
+                return wanted[flesh.bone_of_vertex[at]];
+            })) {
             const auto first = static_cast<std::uint32_t>(mesh.positions.size());
             mesh.triangles.push_back({first, first + 1, first + 2});
             for (const std::uint32_t corner : triangle) {
@@ -58,7 +60,7 @@ Mount head_mount(const Model& body, const Flesh& flesh, const Anatomy& anatomy) 
     const Mat3 axes = axes_of_bone_like(flesh, anatomy.head, anatomy.axes);
     std::vector<bool> wanted(body.nodes.size());
     wanted[anatomy.head] = true;
-    const Mesh head = flesh_where(flesh, Mat3(axes[1], axes[2], axes[0]), wanted);
+    const Mesh head = flesh_where(flesh, Mat3(axes[1], axes[2], axes[0]), wanted, 1);
     if (head.triangles.empty()) {
         return {};
     }
@@ -99,7 +101,7 @@ Mounts guess_mounts(const Model& body, const Flesh& flesh, const Anatomy& anatom
                          !is_under(body, node, anatomy.hands[1].shoulder) &&
                          !is_under(body, node, anatomy.head);
     }
-    Mesh trunk = flesh_where(flesh, upright, is_trunk);
+    Mesh trunk = flesh_where(flesh, upright, is_trunk, 3);
     const Box waist =
         between_levels(trunk, anatomy.hip_level - 0.08 * height, anatomy.hip_level + 0.05 * height);
     // What is slung on the back lies over a cape, which is seldom flesh.

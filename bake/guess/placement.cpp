@@ -20,7 +20,7 @@ constexpr double kSecondHandPlay = 0.28;
 
 constexpr const char* kGripOnHandle = "its handle";
 
-constexpr double kHelmetRoom = 1.16;  // Its outside, over the head.
+constexpr double kHelmetRoom = 1.2;  // Its outside, over the head.
 
 /// Lengths are fractions of the holder's height.
 struct KindFacts {
@@ -311,7 +311,7 @@ Placement place_item(const Grasp& grasp, const Wielder& wielder,
     FirstItem& item = placed.item;
     item.kind = grasp.kind;
     const char* hold =
-        is_gear && !worn ? "held, as this body has no head" : facts_of(grasp.kind).hold;
+        is_gear && !worn ? "held, as there is no head to wear it" : facts_of(grasp.kind).hold;
     item.frame_guess = fmt::format("{}, {}", kind_phrase(grasp.kind),
                                    authored ? "held as the body's own file holds it" : hold);
     take_from_grasp(item, grasp, placed.fist / item.size, kNearTheAxis);

@@ -378,6 +378,7 @@ void add_loose_item(FirstRecipe& recipe, const OwnModel& own, std::span<const Gu
 }  // namespace
 
 FirstRecipe recipe_from_models(std::span<const OwnModel> models, bool as_it_is) {
+    refuse_garments(models);
     std::vector<GuessedBody> bodies;
     std::vector<const OwnModel*> others;
     for (std::size_t at = 0; at < models.size(); ++at) {

@@ -316,6 +316,17 @@ TEST(GuessHands, FollowsVrmsMapWhereShapeAndNamesSayOtherwise) {
     EXPECT_EQ(guessed_sockets(body).at(0).hand, "b2");
 }
 
+TEST(GuessBodies, RefusesAGarmentForABody) {
+    const Model body = box_rig("hand_r", "hand_l").model;
+    Model vest = body;
+    vest.primitives[0].mesh.positions.resize(8);  // The trunk's box.
+    vest.primitives[0].mesh.triangles.resize(12);
+    vest.primitives[0].influences.resize(8);
+    EXPECT_THROW((void)bake::recipe_from_models(std::array{bake::OwnModel{"body.glb", body},
+                                                           bake::OwnModel{"vest.glb", vest}}),
+                 InputError);
+}
+
 TEST(GuessBodies, TakesMixamosFilesAsOneBodysClipsThoughEachHasTheSkin) {
     const auto download = [](const std::string& stem) {
         Model model = box_rig("RightHand", "LeftHand").model;
