@@ -34,6 +34,10 @@ std::string flight_summary(const BakedFlight& flight) {
     if (flight.gun) {
         text += fmt::format("; the gun dips {:.2f} degrees", degrees(flight.gun->dip));
     }
+    if (flight.timing) {
+        text += fmt::format(R"(; in "{}" it flies from tick {:.4g} to {:.4g})",
+                            flight.timing->animation, flight.timing->leaves, flight.timing->lands);
+    }
     return text;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "asset/item/grip.h"
+#include "asset/recipe/first_sprite.h"
 #include "geometry/math/transform.h"
 
 namespace haft {
@@ -117,6 +118,7 @@ struct FirstRecipe {
     std::vector<FirstItem> items;
     std::vector<FirstBody> bodies;
     std::vector<FirstPairing> pairings;
+    std::vector<FirstSprite> sprites;
     std::vector<std::string> allowed_folders;
     bool mythril = false;  ///< Paints and finishes every item, in place of its own colours.
 };

@@ -7,10 +7,10 @@
 
 namespace haft::bake {
 
-/// Finds hands, and bakes holds and bodies. `item_boxes` has the bounds of each item that a hold
+/// Finds hands, and bakes holds and bodies. `shapes` has each item that a hold
 /// names. Throws InputError for an unknown animation, frame or tile.
 [[nodiscard]] BakedSprite bake_sprite(const SpriteRecipe& recipe, Sprite sprite,
-                                      const std::map<std::string, Box>& item_boxes,
+                                      const std::map<std::string, HeldShape>& shapes,
                                       Warnings& warnings);
 
 }  // namespace haft::bake

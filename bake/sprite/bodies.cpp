@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
+#include "asset/sprite/figure.h"
+#include "asset/sprite/lookup.h"
+#include "bake/sprite/pixel_field.h"
 #include "bake/sprite/water.h"
 #include "core/names.h"
 
@@ -12,70 +14,6 @@ namespace {
 
 // Far beyond any sprite, and small enough that a mistyped position cannot exhaust memory.
 constexpr double kMostBodyPixels = 8192.0 * 8192.0;
-
-/// A value for each pixel of a frame, row by row from the top left.
-struct PixelField {
-    Vec2 first{0};  ///< The centre of the top left pixel, in the frame.
-    int width = 0;
-    int height = 0;
-    std::vector<double> values;
-
-    [[nodiscard]] double& at(int x, int y) {
-        return values[static_cast<std::size_t>(y) * width + x];
-    }
-};
-
-// Replaces each line[p] by the least of line[q] + (p - q)^2, in linear time: Felzenszwalb and
-// Huttenlocher, "Distance Transforms of Sampled Functions" (2012).
-void lower_envelope(std::vector<double>& line) {
-    struct Parabola {
-        double at;
-        double height;
-        double lowest_from;
-    };
-    std::vector<Parabola> hull;
-    hull.reserve(line.size());
-    for (std::size_t index = 0; index < line.size(); ++index) {
-        Parabola next{static_cast<double>(index), line[index],
-                      -std::numeric_limits<double>::infinity()};
-        for (; !hull.empty(); hull.pop_back()) {
-            const Parabola& last = hull.back();
-            next.lowest_from =
-                ((next.height - last.height) / (next.at - last.at) + next.at + last.at) / 2;
-            if (next.lowest_from > last.lowest_from) {
-                break;
-            }
-        }
-        hull.push_back(next);
-    }
-    std::size_t lowest = 0;
-    for (std::size_t index = 0; index < line.size(); ++index) {
-        const auto at = static_cast<double>(index);
-        while (lowest + 1 < hull.size() && hull[lowest + 1].lowest_from < at) {
-            ++lowest;
-        }
-        line[index] = hull[lowest].height + (at - hull[lowest].at) * (at - hull[lowest].at);
-    }
-}
-
-void lower_envelope(PixelField& field) {
-    for (const bool rows : {true, false}) {
-        const int length = rows ? field.width : field.height;
-        std::vector<double> line(length);
-        for (int across = 0; across < (rows ? field.height : field.width); ++across) {
-            const auto value = [&](int along) -> double& {
-                return rows ? field.at(along, across) : field.at(across, along);
-            };
-            for (int along = 0; along < length; ++along) {
-                line[along] = value(along);
-            }
-            lower_envelope(line);
-            for (int along = 0; along < length; ++along) {
-                value(along) = line[along];
-            }
-        }
-    }
-}
 
 // Tiles that lie between pixels are moved onto the pixels of the first.
 std::vector<Vec2> opaque_centres(const Sprite& sprite, const SpriteFrame& frame) {
@@ -96,41 +34,23 @@ std::vector<Vec2> opaque_centres(const Sprite& sprite, const SpriteFrame& frame)
     return centres;
 }
 
-// 0 where the frame is empty, which includes a border, and above any squared distance elsewhere.
-PixelField body_silhouette(const BakedSprite& baked, std::size_t frame) {
-    const std::vector<Vec2> centres = opaque_centres(baked.sprite, baked.sprite.frames[frame]);
-    if (centres.empty()) {
-        return {};
-    }
-    Vec2 least = centres.front();
-    Vec2 most = least;
-    for (const Vec2& centre : centres) {
-        least = glm::min(least, centre);
-        most = glm::max(most, centre);
-    }
-    const Vec2 size = glm::round(most - least) + 3.0;
-    if (!(size.x * size.y <= kMostBodyPixels)) {
+PixelField silhouette_depths(const BakedSprite& baked, int frame) {
+    const Box box = frame_bounds(baked.sprite, frame);
+    if (!box.empty() && !((box.size().x + 2) * (box.size().y + 2) <= kMostBodyPixels)) {
         throw InputError(baked.recipe.where,
                          "the tiles of frame " + std::to_string(frame) +
                              " spread over more than 8192 by 8192 pixels; check their positions");
     }
-    PixelField field{least - 1.0, static_cast<int>(size.x), static_cast<int>(size.y), {}};
-    field.values.resize(static_cast<std::size_t>(field.width) * field.height);
-    for (const Vec2& centre : centres) {
-        const glm::ivec2 pixel(glm::round(centre - field.first));
-        field.at(pixel.x, pixel.y) = glm::dot(size, size);
-    }
-    return field;
+    return depth_field(opaque_centres(baked.sprite, baked.sprite.frames[frame]));
 }
 
 // A ball that is off the ridges lies inside one that is on them, so every pixel may have one and
 // no ridge need be traced. The highest ball over p has the most r^2 - |p - q|^2, which is the
 // same envelope as the distance field's, upside down.
-FrameBody inflated_body(PixelField distances, const SpriteView& view) {
-    lower_envelope(distances);
+FrameBody inflated_body(const PixelField& distances, const SpriteView& view) {
     PixelField depths = distances;
     for (double& value : depths.values) {
-        const double radius = std::max(std::sqrt(value) - 0.5, 0.0);
+        const double radius = std::max(value - 0.5, 0.0);
         value = -radius * radius;
     }
     lower_envelope(depths);
@@ -190,14 +110,38 @@ std::vector<AnimationBody> bodies_of_animations(const BakedSprite& baked) {
     return bodies;
 }
 
+int standing_frame_of(const BakedSprite& baked) {
+    if (const auto& written = baked.recipe.standing) {
+        const int frame = chosen_frames(baked.sprite, written->value, written->where).front();
+        if (baked.bodies[frame].pixels.empty()) {
+            throw InputError(written->where,
+                             "frame " + std::to_string(frame) +
+                                 " draws nothing; name one in which the sprite stands");
+        }
+        return frame;
+    }
+    for (const char* glob : {"*[Ii][Dd][Ll][Ee]*", "*[Ss][Tt][Aa][Nn][Dd]*", "*"}) {
+        for (const AnimationBody& body : baked.animation_bodies) {
+            if (glob_matches(glob, body.name) &&
+                !baked.bodies[body.steps[0].frame].pixels.empty()) {
+                return body.steps[0].frame;
+            }
+        }
+    }
+    const auto drawn = std::ranges::find_if(
+        baked.bodies, [](const FrameBody& body) { return !body.pixels.empty(); });
+    return drawn == baked.bodies.end() ? 0 : static_cast<int>(drawn - baked.bodies.begin());
+}
+
 }  // namespace
 
 void bake_bodies(BakedSprite& baked) {
     baked.bodies.resize(baked.sprite.frames.size());
-    for (std::size_t frame = 0; frame < baked.bodies.size(); ++frame) {
-        baked.bodies[frame] = inflated_body(body_silhouette(baked, frame), baked.recipe.view);
+    for (int frame = 0; frame < std::ssize(baked.bodies); ++frame) {
+        baked.bodies[frame] = inflated_body(silhouette_depths(baked, frame), baked.recipe.view);
     }
     baked.animation_bodies = bodies_of_animations(baked);
+    baked.standing_frame = standing_frame_of(baked);
 }
 
 }  // namespace haft::bake

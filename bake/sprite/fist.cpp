@@ -9,17 +9,9 @@ namespace {
 
 /// A patch has a limb if it reaches more than this many times its depth from its deepest pixel.
 constexpr double kCompactReach = 2.2;
-/// A fist that touches a face stands at least so many of the face's depths from its middle.
-constexpr double kClearOfFace = 1.6;
 
 double disc_radius(const PixelPatch& patch) {
     return std::sqrt(static_cast<double>(patch.size()) / kPi);
-}
-
-/// How far a point stands out from the body. Forward counts for more.
-double outreach(const Vec2& point, const FistSearch& search) {
-    const double forward = (point.x - search.body.x) * search.forward;
-    return glm::distance(point, search.body) + (search.whole_figure ? forward / 2 : 0);
 }
 
 /// The largest disc of the patch that comes up to `tip`.
@@ -45,9 +37,8 @@ PixelPatch fist_at_tip(const PixelPatch& patch, const std::vector<double>& depth
 /// All of a compact patch, the outer end of a bare arm, or nothing of a face.
 PixelPatch fist_of_patch(const Tile& tile, const PixelPatch& patch, const FistSearch& search) {
     const PixelPatch filled = with_holes_filled(tile, patch);
-    const std::vector<double> depths = patch_depths(tile, filled);
+    const std::vector<double> depths = patch_depths(filled);
     const auto deepest = std::max_element(depths.begin(), depths.end());
-    const Vec2 core = filled[deepest - depths.begin()];
     const Vec2 centre = patch_centre(patch);
     const bool face = filled.size() > patch.size() && *deepest > 2;
     const bool compact = std::all_of(patch.begin(), patch.end(), [&](const Vec2& pixel) {
@@ -57,31 +48,12 @@ PixelPatch fist_of_patch(const Tile& tile, const PixelPatch& patch, const FistSe
     if (compact && (!face || forearm_length(tile, patch) > *deepest + 1)) {
         return patch;
     }
-    const Vec2 tip = *std::max_element(
-        patch.begin(), patch.end(),
-        [&](const Vec2& a, const Vec2& b) { return outreach(a, search) < outreach(b, search); });
-    PixelPatch fist = fist_at_tip(patch, patch_depths(tile, patch), tip);
-    const bool stands_clear = glm::distance(patch_centre(fist), core) > kClearOfFace * *deepest;
-    return !face || (search.whole_figure && stands_clear) ? fist : PixelPatch{};
-}
-
-/// Drops feet, and a face that shows no eyes, as long as some other patch is left.
-void drop_feet_and_face(const Tile& tile, const FistSearch& search,
-                        std::vector<PixelPatch>& fists) {
-    const double floor = pixels_where(tile, is_opaque).back().y;
-    const auto is_foot = [&](const PixelPatch& fist) {
-        return std::any_of(fist.begin(), fist.end(),
-                           [&](const Vec2& pixel) { return pixel.y >= floor - 1; });
-    };
-    if (!std::all_of(fists.begin(), fists.end(), is_foot)) {
-        std::erase_if(fists, is_foot);
+    if (face) {
+        return {};
     }
-    if (fists.size() > 1 && fists[0].size() >= 2 * fists[1].size()) {
-        const Vec2 from_body = patch_centre(fists[0]) - search.body;
-        if (from_body.y < 0 && std::abs(from_body.x) < 1.5 * disc_radius(fists[0])) {
-            fists.erase(fists.begin());
-        }
-    }
+    const Vec2 tip = *std::ranges::max_element(
+        patch, {}, [&](const Vec2& pixel) { return glm::distance(pixel, search.body); });
+    return fist_at_tip(patch, patch_depths(patch), tip);
 }
 
 struct ForearmTrace {
@@ -134,11 +106,10 @@ std::vector<PixelPatch> find_fists(const Tile& tile, const FistSearch& search) {
     std::vector<PixelPatch> fists;
     for (const PixelPatch& patch : connected_patches(tile, search.is_skin)) {
         PixelPatch fist = fist_of_patch(tile, patch, search);
-        if (!fist.empty()) {
-            fists.push_back(std::move(fist));
-        } else if (!search.whole_figure) {
+        if (fist.empty()) {
             return {};  // A head.
         }
+        fists.push_back(std::move(fist));
     }
     if (!search.outermost) {
         // Skin on the bulk of an inner tile is a neck, a cheek or a knee.
@@ -152,14 +123,11 @@ std::vector<PixelPatch> find_fists(const Tile& tile, const FistSearch& search) {
     }
     std::stable_sort(fists.begin(), fists.end(),
                      [](const PixelPatch& a, const PixelPatch& b) { return a.size() > b.size(); });
-    if (search.whole_figure) {
-        drop_feet_and_face(tile, search, fists);
-    }
     const std::size_t largest = fists[0].size();
-    const std::size_t speck = search.whole_figure ? 4 : 2;
-    std::erase_if(fists, [&](const PixelPatch& fist) { return fist.size() * speck < largest; });
+    std::erase_if(fists, [&](const PixelPatch& fist) { return fist.size() * 2 < largest; });
     std::stable_sort(fists.begin(), fists.end(), [&](const PixelPatch& a, const PixelPatch& b) {
-        return outreach(patch_centre(a), search) > outreach(patch_centre(b), search);
+        return glm::distance(patch_centre(a), search.body) >
+               glm::distance(patch_centre(b), search.body);
     });
     return fists;
 }
@@ -183,10 +151,8 @@ std::optional<Vec2> forearm_direction(const Tile& tile, const PixelPatch& fist,
     // An arm drawn over the body has no silhouette, only its skin or its sleeve.
     consider(is_skin);
     std::set<Rgba8> colours;
-    for (const Vec2& pixel : pixels_where(tile, is_opaque)) {
-        if (glm::distance(pixel, centre) < radius + 2) {
-            colours.insert(tile.at(static_cast<int>(pixel.x), static_cast<int>(pixel.y)));
-        }
+    for (const Vec2& pixel : pixels_near(tile, centre, radius + 2, is_opaque)) {
+        colours.insert(tile.at(static_cast<int>(pixel.x), static_cast<int>(pixel.y)));
     }
     for (const Rgba8& colour : colours) {
         consider([&](const Rgba8& pixel) { return pixel == colour; });

@@ -4,11 +4,10 @@
 
 namespace haft::bake {
 
-/// What a tile shows around a hand, to tell its fist from other skin.
+/// What a tile that is part of a figure shows around a hand, to tell its fist from other skin.
 struct FistSearch {
     PixelTest is_skin;
     Vec2 body{0};               ///< The middle of the figure, in the tile's pixels.
-    double forward = -1;        ///< The direction that the art faces along x.
     bool whole_figure = false;  ///< The tile is a frame by itself.
     bool outermost = false;     ///< Some frame draws the tile first or last.
 };

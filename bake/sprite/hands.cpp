@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/sprite/figure.h"
+#include "asset/sprite/projection.h"
 #include "bake/sprite/fist.h"
+#include "bake/sprite/follow.h"
 #include "core/names.h"
 
 namespace haft::bake {
 namespace {
-
-bool has_colour(const Rgba8& pixel, const Rgb8& colour) {
-    return is_opaque(pixel) && std::equal(colour.begin(), colour.end(), pixel.begin());
-}
 
 std::string pixel_text(const Vec2& pixel) {
     return std::to_string(std::lround(pixel.x)) + ", " + std::to_string(std::lround(pixel.y));
@@ -39,14 +38,7 @@ int named_tile(const Sprite& sprite, const std::string& id, const Where& where,
 }
 
 /// By tile, from the first frame that draws it.
-std::map<int, FistSearch> plan_fist_searches(const BakedSprite& baked) {
-    const Sprite& sprite = baked.sprite;
-    const SpriteRecipe& recipe = baked.recipe;
-    const PixelTest is_skin = [&recipe](const Rgba8& pixel) {
-        return (recipe.marker_color && has_colour(pixel, *recipe.marker_color)) ||
-               std::any_of(recipe.hand_colors.begin(), recipe.hand_colors.end(),
-                           [&](const Rgb8& colour) { return has_colour(pixel, colour); });
-    };
+std::map<int, FistSearch> plan_fist_searches(const Sprite& sprite, const PixelTest& is_skin) {
     std::map<int, FistSearch> searches;
     for (const SpriteFrame& frame : sprite.frames) {
         PixelPatch figure;
@@ -62,9 +54,7 @@ std::map<int, FistSearch> plan_fist_searches(const BakedSprite& baked) {
             Vec2 body = patch_centre(figure) -
                         position_in_frame(sprite.tiles[placed.tile], placed, Vec2(0));
             body.x *= placed.mirrored ? -1 : 1;
-            searches.try_emplace(
-                placed.tile,
-                FistSearch{is_skin, body, recipe.faces_right ? 1. : -1., frame.size() == 1});
+            searches.try_emplace(placed.tile, FistSearch{is_skin, body, frame.size() == 1});
         }
         searches.at(frame.front().tile).outermost = true;
         searches.at(frame.back().tile).outermost = true;
@@ -87,7 +77,7 @@ PixelPatch fist_around_mark(const Tile& tile, const Vec2& mark, const PixelTest&
     const auto at = std::find(fist.begin(), fist.end(), nearest_in_patch(fist, mark));
     const double radius = tile.marked_box && std::min(tile.marked_box->z, tile.marked_box->w) > 2
                               ? std::min(tile.marked_box->z, tile.marked_box->w) / 2.0
-                              : patch_depths(tile, fist)[at - fist.begin()];
+                              : patch_depths(fist)[at - fist.begin()];
     std::erase_if(fist, [&](const Vec2& pixel) { return glm::distance(pixel, mark) > radius; });
     return fist;
 }
@@ -97,32 +87,75 @@ struct FoundHand {
     PixelPatch fist;
     std::optional<Vec2> rival;  ///< Another patch that could be the hand.
     bool marked = false;
+    bool doubtful = false;
+    int like = kNone;  ///< The tile whose angle it takes.
 };
+
+Vec2 middle_pixel(const PixelPatch& patch) {
+    return nearest_in_patch(patch, patch_centre(patch));
+}
 
 std::optional<FoundHand> find_hand(const Tile& tile, const SpriteRecipe& recipe,
                                    const FistSearch& search) {
-    const auto middle = [](const PixelPatch& patch) {
-        return nearest_in_patch(patch, patch_centre(patch));
-    };
     if (tile.marked_hand) {
         return FoundHand{*tile.marked_hand,
                          fist_around_mark(tile, *tile.marked_hand, search.is_skin), std::nullopt,
                          true};
     }
     std::vector<PixelPatch> patches = connected_patches(tile, [&](const Rgba8& pixel) {
-        return recipe.marker_color && has_colour(pixel, *recipe.marker_color);
+        return is_opaque(pixel) && recipe.marker_color == Rgb8{pixel[0], pixel[1], pixel[2]};
     });
     const bool marked = !patches.empty();
-    if (!marked) {
+    if (!marked && !search.whole_figure) {
         patches = find_fists(tile, search);
     }
     if (patches.empty()) {
         return std::nullopt;
     }
     return FoundHand{
-        middle(patches[0]),
+        middle_pixel(patches[0]),
         marked ? fist_around_mark(tile, patch_centre(patches[0]), search.is_skin) : patches[0],
-        patches.size() > 1 ? std::optional(middle(patches[1])) : std::nullopt, marked};
+        patches.size() > 1 ? std::optional(middle_pixel(patches[1])) : std::nullopt, marked};
+}
+
+/// Adds the hands of the tiles that are frames by themselves, and have none written or marked.
+void follow_whole_figures(std::map<int, FoundHand>& found, const BakedSprite& baked,
+                          const std::map<int, FistSearch>& searches, const FigureStyle& style) {
+    std::vector<int> tiles;
+    std::map<int, Vec2> known;
+    for (const auto& [tile, search] : searches) {
+        if (search.whole_figure) {
+            tiles.push_back(tile);
+        }
+        if (const auto hand = found.find(tile); hand != found.end()) {
+            known[tile] = hand->second.pixel;
+        }
+    }
+    for (const auto& [tile, hand] : follow_hand(baked.sprite, tiles, known, style)) {
+        const PixelPatch fist = pixels_near(baked.sprite.tiles[tile], hand.fist.pixel,
+                                            hand.fist.radius + 0.5, searches.at(tile).is_skin);
+        found.insert({tile, {hand.fist.pixel, fist, hand.rival, false, hand.doubtful, hand.like}});
+    }
+}
+
+FoundHand written_hand(const Tile& tile, const Vec2& pixel, const FistSearch& search,
+                       const FigureStyle& style) {
+    const PixelPatch skin =
+        pixels_near(tile, pixel, fist_radius(tile, pixel, style) + 0.5, search.is_skin);
+    return {pixel, skin.empty() ? fist_around_mark(tile, pixel, search.is_skin) : skin,
+            std::nullopt, true};
+}
+
+std::string doubt_about(const FoundHand& hand, bool has_forearm) {
+    if (hand.rival) {
+        return "the hand is ambiguous: took (" + pixel_text(hand.pixel) + "), but (" +
+               pixel_text(*hand.rival) + ") could be it too";
+    }
+    if (hand.doubtful) {
+        return "took (" + pixel_text(hand.pixel) +
+               ") for the hand, though it hardly looks like one";
+    }
+    return has_forearm ? "" : "no forearm leads from the hand, so its angle is taken as 0";
 }
 
 /// Among tiles that make up figures, skin far larger than the usual fist is a face or a chest.
@@ -160,36 +193,44 @@ HandWarnings find_hands(BakedSprite& baked) {
     for (const auto& [id, rest] : baked.recipe.rests) {
         baked.rests[named_tile(sprite, id, rest.where, rest.value)] = rest.value;
     }
-    const std::map<int, FistSearch> searches = plan_fist_searches(baked);
+    const FigureStyle style = figure_style(baked.recipe, baked.figure_size);
+    const PixelTest is_skin = [&](const Rgba8& pixel) { return is_one_of(pixel, style.skin); };
+    const std::map<int, FistSearch> searches = plan_fist_searches(sprite, is_skin);
     std::map<int, FoundHand> found;
     for (const auto& [tile, search] : searches) {
-        if (auto hand = find_hand(sprite.tiles[tile], baked.recipe, search)) {
-            found.emplace(tile, std::move(*hand));
+        if (const auto written = baked.hands.find(tile); written != baked.hands.end()) {
+            found[tile] = written_hand(sprite.tiles[tile], written->second.pixel, search, style);
+        } else if (auto hand = find_hand(sprite.tiles[tile], baked.recipe, search)) {
+            found[tile] = std::move(*hand);
         }
     }
     drop_oversized_fists(found, searches);
+    follow_whole_figures(found, baked, searches, style);
     HandWarnings hand_warnings;
     for (const auto& [tile, hand] : found) {
-        if (baked.hands.contains(tile)) {
+        const auto written = baked.hands.find(tile);
+        if (hand.like != kNone || (written != baked.hands.end() && !written->second.traced)) {
             continue;
         }
-        const FistSearch& search = searches.at(tile);
         const std::optional<Vec2> forearm =
             hand.fist.empty() ? std::nullopt
-                              : forearm_direction(sprite.tiles[tile], hand.fist, search.is_skin);
-        const double angle =
-            forearm ? degrees(std::atan2(-forearm->y, forearm->x * search.forward)) : 0;
-        baked.hands[tile] = {hand.pixel, std::round(angle)};
-        const std::string written =
-            "; to settle it, write \"" + sprite.tiles[tile].id + "\": [" + pixel_text(hand.pixel) +
-            ", " + std::to_string(std::lround(angle)) + "], or the right figures, under \"grips\"";
-        if (hand.rival) {
-            hand_warnings[tile] = "the hand is ambiguous: took (" + pixel_text(hand.pixel) +
-                                  "), but (" + pixel_text(*hand.rival) + ") could be it too" +
-                                  written;
-        } else if (!forearm) {
-            hand_warnings[tile] =
-                "no forearm leads from the hand, so its angle is taken as 0" + written;
+                              : forearm_direction(sprite.tiles[tile], hand.fist, is_skin);
+        const Vec2 line =
+            forearm.value_or(style.forward) * Vec2(baked.recipe.faces_right ? -1 : 1, 1);
+        const Vec2 drawn = along_facing(line, baked.recipe.view);
+        const double angle = std::round(degrees(std::atan2(drawn.y, drawn.x))) + 0.0;
+        baked.hands[tile] = {hand.pixel, angle, true};
+        if (const std::string doubt = doubt_about(hand, forearm.has_value()); !doubt.empty()) {
+            hand_warnings[tile] = doubt + "; to settle it, write \"" + sprite.tiles[tile].id +
+                                  "\": [" + pixel_text(hand.pixel) + ", " +
+                                  std::to_string(std::lround(angle)) +
+                                  "], or the right figures, under \"grips\"";
+        }
+    }
+    for (const auto& [tile, hand] : found) {
+        if (hand.like != kNone) {
+            baked.hands[tile] = baked.hands.at(hand.like);
+            baked.hands[tile].pixel = hand.pixel;
         }
     }
     return hand_warnings;

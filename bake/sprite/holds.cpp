@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "asset/sprite/figure.h"
+#include "asset/sprite/lookup.h"
 #include "asset/sprite/projection.h"
-#include "bake/sprite/patch.h"
+#include "bake/sprite/figure_fists.h"
 #include "bake/sprite/water.h"
 #include "core/names.h"
 
@@ -26,11 +28,11 @@ int held_animation(const Sprite& sprite, const Name& name) {
                                                     : suggest(name.value, names)));
 }
 
-const Box& held_item_box(const Name& item, const std::map<std::string, Box>& item_boxes) {
+const HeldShape& held_shape(const Name& item, const std::map<std::string, HeldShape>& shapes) {
     std::vector<std::string> names{"marble"};
-    for (const auto& [name, box] : item_boxes) {
+    for (const auto& [name, shape] : shapes) {
         if (name == item.value) {
-            return box;
+            return shape;
         }
         names.push_back(name);
     }
@@ -38,7 +40,8 @@ const Box& held_item_box(const Name& item, const std::map<std::string, Box>& ite
                      "there is no item \"" + item.value + "\"" + suggest(item.value, names));
 }
 
-void check_hold_frames(const SpriteHoldRecipe& recipe, const Sequence& front,
+/// Also turns the frames that are given by name into numbers.
+void check_hold_frames(SpriteHoldRecipe& recipe, const Sprite& sprite, const Sequence& front,
                        const Sequence& back) {
     std::set<int> known;
     std::string owner = "the front sequence of \"" + recipe.animation.value + "\"";
@@ -53,22 +56,33 @@ void check_hold_frames(const SpriteHoldRecipe& recipe, const Sequence& front,
         throw InputError(where,
                          owner + " has no frame " + std::to_string(frame) + "; use one of " + list);
     };
-    const auto check_keys = [&](const auto& by_frame) {
-        for (const auto& entry : by_frame) {
+    const auto check_keys = [&](auto& values) {
+        for (const auto& [glob, value] : values.named) {
+            std::vector<int> frames = chosen_frames(sprite, glob, glob.where);
+            const int first = frames[0];
+            std::erase_if(frames, [&](int frame) { return !known.contains(frame); });
+            for (const int frame : frames.empty() ? std::vector{first} : frames) {
+                values.frames.insert({frame, {value, glob.where}});
+            }
+        }
+        values.named.clear();
+        for (const auto& entry : values.frames) {
             check(entry.first, entry.second.where);
         }
     };
     for (const SequenceStep& step : front.steps) {
         known.insert(step.frame);
     }
-    check_keys(recipe.tilt.frames);
-    check_keys(recipe.slide.frames);
-    check_keys(recipe.offset.frames);
+    check_keys(recipe.tilt);
+    check_keys(recipe.slide);
+    check_keys(recipe.offset);
+    check_keys(recipe.wrist);
+    check_keys(recipe.draw);
     for (const SequenceStep& step : back.steps) {
         known.insert(step.frame);
     }
     owner = "\"" + recipe.animation.value + "\"";
-    check_keys(recipe.over.frames);
+    check_keys(recipe.over);
     for (const Located<int>& frame : recipe.both_hands) {
         check(frame.value, frame.where);
     }
@@ -82,12 +96,8 @@ void check_hold_frames(const SpriteHoldRecipe& recipe, const Sequence& front,
 
 /// The frame itself, or its water frame where it draws nothing.
 int frame_with_art(const Sprite& sprite, int frame) {
-    for (const PlacedTile& placed : sprite.frames[frame]) {
-        if (!pixels_where(sprite.tiles[placed.tile], is_opaque).empty()) {
-            return frame;
-        }
-    }
-    return frame_in_water(sprite, frame).value_or(frame);
+    const bool empty = frame_bounds(sprite, frame).empty();
+    return empty ? frame_in_water(sprite, frame).value_or(frame) : frame;
 }
 
 /// The index in a frame of its first or last tile that has a grip, or kNone.
@@ -153,24 +163,30 @@ int default_over(const BakedSprite& baked, const SpriteHoldRecipe& recipe, const
     return over;
 }
 
-int tiles_over_item(const BakedSprite& baked, const SpriteHoldRecipe& recipe, const HeldFrame& held,
-                    int number, bool back) {
-    int over = (back ? recipe.over_back : recipe.over_front)
-                   .value_or(default_over(baked, recipe, held, back ? recipe.back : recipe.front));
+void stack_item(const BakedSprite& baked, const SpriteHoldRecipe& recipe, HeldFrame& held,
+                int number, bool back) {
+    const SpriteFrame& tiles = baked.sprite.frames[held.frame];
+    std::optional<int> over = back ? recipe.over_back : recipe.over_front;
     if (in_both_hands(recipe, number)) {
         over = back ? kEveryTileOver : kBetweenHands;
     }
     if (const auto own = recipe.over.frames.find(number); own != recipe.over.frames.end()) {
         over = own->second.value;
     }
-    if (over != kEveryTileOver) {
-        return over;
+    held.over = over.value_or(default_over(baked, recipe, held, back ? recipe.back : recipe.front));
+    if (held.over == kEveryTileOver) {
+        held.over =
+            static_cast<int>(std::ranges::max(baked.sprite.frames, {}, &SpriteFrame::size).size());
     }
-    std::size_t most = 0;
-    for (const SpriteFrame& frame : baked.sprite.frames) {
-        most = std::max(most, frame.size());
+    // An arrow lies along the arm that would cover it.
+    held.arrow_over = back ? held.over : 0;
+    const bool under_fist = held.over == 1 || held.over == -1 || held.over == kBetweenHands;
+    if (tiles.size() == 1 && held.arm != kNone && under_fist && over != kEveryTileOver) {
+        const double radius =
+            fist_radius(baked.sprite.tiles[tiles[0].tile], baked.hands.at(tiles[0].tile).pixel,
+                        figure_style(baked.recipe, baked.figure_size));
+        held.fist = std::round(radius * 1.15) + 0.5;  // With its outline.
     }
-    return static_cast<int>(most);
 }
 
 std::vector<HeldFrame> hold_facing(const BakedSprite& baked, const SpriteHoldRecipe& recipe,
@@ -208,7 +224,7 @@ std::vector<HeldFrame> hold_facing(const BakedSprite& baked, const SpriteHoldRec
             }
             held.hand = (held.hand + *other) / 2.0;
         }
-        held.over = tiles_over_item(baked, recipe, held, step.frame, back);
+        stack_item(baked, recipe, held, step.frame, back);
         frames.push_back(held);
     }
     if (recipe.steady) {
@@ -226,39 +242,77 @@ double tilt_from_art(const BakedSprite& baked, const SpriteHoldRecipe& recipe,
     const PlacedTile& arm = baked.sprite.frames[held.frame][held.arm];
     const double angle = radians(baked.hands.at(arm.tile).forearm_degrees);
     const bool flipped = arm.mirrored != baked.recipe.faces_right;
+    const SpriteView& view = baked.recipe.view;
     Vec2 line(flipped ? -std::cos(angle) : std::cos(angle), std::sin(angle));
     const std::optional<Vec2> rest = recipe.two ? other_hand(baked, held, true) : std::nullopt;
     if (rest && *rest != held.hand) {
-        line = held.hand - *rest;
+        line = along_facing(held.hand - *rest, view);
     }
-    return (recipe.across ? across_tilt : drawn_tilt)(line.x, line.y, baked.recipe.view);
+    return (recipe.across ? across_tilt : drawn_tilt)(line.x, line.y, view);
 }
 
-ItemOrientation hold_orientation(const SpriteHoldRecipe& recipe, double tilt) {
-    return {tilt, radians(recipe.roll.value_or(0)), recipe.across};
+/// The row under the feet of a hold's frames, in v.
+double ground_under(const Sprite& sprite, const std::vector<HeldFrame>& frames) {
+    double ground = -kInfinity;
+    for (const HeldFrame& held : frames) {
+        ground = std::max(ground, frame_bounds(sprite, held.frame).max.y);
+    }
+    return ground;
+}
+
+/// A sword that follows a hanging arm would stand in the ground, so the wrist lifts it forward.
+/// A tilt that the recipe gives, by an angle, a second hand or its own tiles, is meant.
+double tilt_above_ground(const BakedSprite& baked, const BakedHold& hold, const HeldFrame& held,
+                         const HoldStep& step, double ground) {
+    const SpriteView& view = baked.recipe.view;
+    const SpriteFrame& tiles = baked.sprite.frames[held.frame];
+    const double length =
+        hold.shape.bounds.max.x * baked.recipe.item_scale + step.slide + step.offset.x;
+    const double height = (ground - held.hand.y) * view.pixel_up / std::cos(view.elevation);
+    if (tiles.size() > 1 || view.kind == ViewKind::kTop || hold.recipe.two ||
+        !baked.hands.at(tiles[0].tile).traced || length <= 0 || height <= 0 ||
+        -length * std::sin(step.tilt) <= height) {
+        return step.tilt;
+    }
+    return -std::asin(0.7 * height / length);
+}
+
+/// Of a generated bow, from how far the other hand is from the grip.
+double draw_from_art(const BakedSprite& baked, const BakedHold& hold, const HeldFrame& held) {
+    const HeldShape& bow = hold.shape;
+    const std::optional<Vec2> nock = bow.bow && hold.recipe.two && held.arm != kNone
+                                         ? other_hand(baked, held, true)
+                                         : std::nullopt;
+    if (!nock) {
+        return 0;
+    }
+    const double pulled = glm::length(in_facing_plane(held.hand - *nock, false, baked.recipe.view));
+    return std::clamp(
+        (pulled / baked.recipe.item_scale - bow.brace) / (bow.draw_length - bow.brace), 0.0, 1.0);
 }
 
 std::vector<HoldStep> hold_steps(const BakedSprite& baked, const BakedHold& hold,
                                  const Sequence& front) {
     const SpriteHoldRecipe& recipe = hold.recipe;
+    const double ground = ground_under(baked.sprite, hold.front);
     std::vector<HoldStep> steps(front.steps.size());
     for (std::size_t index = 0; index < steps.size(); ++index) {
         HoldStep& step = steps[index];
         const int frame = front.steps[index].frame;
         const HeldFrame& held = hold.front[recipe.steady ? recipe.steady->value : index];
         const std::optional<double> own = recipe.tilt.at(frame);
-        if (own) {
-            step.tilt = radians(*own);
-        } else {
-            step.tilt =
-                held.arm == kNone ? steps[index - 1].tilt : tilt_from_art(baked, recipe, held);
-        }
         step.aimed = recipe.aims && !own;
         step.slide = recipe.slide.at(frame).value_or(0) * baked.recipe.item_scale;
         step.offset = recipe.offset.at(frame).value_or(Vec3(0)) * baked.recipe.item_scale;
-        for (int camera = 0; camera < kCameraSteps; ++camera) {
-            step.end_on[camera] =
-                end_on(hold_orientation(recipe, step.tilt), camera, baked.recipe.view);
+        step.draw = recipe.draw.at(frame).value_or(draw_from_art(baked, hold, held));
+        if (own) {
+            step.tilt = radians(*own);
+        } else if (held.arm == kNone) {
+            step.tilt = steps[index - 1].tilt;
+        } else {
+            step.tilt =
+                tilt_from_art(baked, recipe, held) + radians(recipe.wrist.at(frame).value_or(0));
+            step.tilt = tilt_above_ground(baked, hold, held, step, ground);
         }
     }
     return steps;
@@ -272,14 +326,15 @@ Box hold_reach(const BakedHold& hold, double length, const SpriteView& view) {
         for (std::size_t index = 0; index < frames.size(); ++index) {
             const Vec3 hand = in_facing_plane(frames[index].hand, back, view);
             if (hold.steps.empty()) {
-                reach.add(hand - length);
-                reach.add(hand + length);
+                reach.add(in_world(hand, view) - length);
+                reach.add(in_world(hand, view) + length);
                 continue;
             }
             const HoldStep& step = hold.steps[std::min(index, hold.steps.size() - 1)];
             for (const bool mirrored : {false, true}) {
-                reach.add(hand + item_origin(hold_orientation(hold.recipe, step.tilt),
-                                             step.slide + length, step.offset, mirrored));
+                reach.add(in_world(hand + item_origin(hold_orientation(hold.recipe, step.tilt),
+                                                      step.slide + length, step.offset, mirrored),
+                                   view));
             }
         }
     }
@@ -289,30 +344,41 @@ Box hold_reach(const BakedHold& hold, double length, const SpriteView& view) {
 }  // namespace
 
 BakedHold bake_hold(const BakedSprite& baked, const SpriteHoldRecipe& recipe,
-                    const std::map<std::string, Box>& item_boxes) {
+                    const std::map<std::string, HeldShape>& shapes) {
     BakedHold hold;
     hold.recipe = recipe;
     hold.animation = held_animation(baked.sprite, recipe.animation);
     const SpriteAnimation& animation = baked.sprite.animations[hold.animation];
     const Sequence& front = baked.sprite.sequences[animation.front];
     const Sequence& back = baked.sprite.sequences[animation.back];
-    check_hold_frames(recipe, front, back);
-    hold.front = hold_facing(baked, recipe, front, false);
-    hold.back = hold_facing(baked, recipe, back, true);
+    check_hold_frames(hold.recipe, baked.sprite, front, back);
+    hold.front = hold_facing(baked, hold.recipe, front, false);
+    hold.back = hold_facing(baked, hold.recipe, back, true);
     if (recipe.marble) {
-        const double radius = recipe.radius.value_or(kDefaultMarbleRadius);
-        hold.recipe.radius = radius;
-        hold.reach = hold_reach(hold, radius, baked.recipe.view);
-        return hold;
+        hold.recipe.radius = recipe.radius.value_or(kDefaultMarbleRadius);
+    } else {
+        hold.shape = held_shape(recipe.item, shapes);
+        hold.steps = hold_steps(baked, hold, front);
     }
-    const Box& box = held_item_box(recipe.item, item_boxes);
-    hold.steps = hold_steps(baked, hold, front);
-    hold.reach = hold_reach(hold, box.max.x * baked.recipe.item_scale, baked.recipe.view);
-    if (recipe.thrown) {
+    measure_hold(hold, baked.recipe);
+    if (recipe.thrown && !recipe.marble) {
+        const Box& box = hold.shape.bounds;
         hold.thrown = Thrown{recipe.thrown->middle.value_or(box.centre().x),
                              recipe.thrown->length.value_or(box.max.x), recipe.thrown->turns};
     }
     return hold;
+}
+
+void measure_hold(BakedHold& hold, const SpriteRecipe& sprite) {
+    const double length =
+        hold.recipe.marble ? *hold.recipe.radius : hold.shape.bounds.max.x * sprite.item_scale;
+    hold.reach = hold_reach(hold, length, sprite.view);
+    for (HoldStep& step : hold.steps) {
+        for (int camera = 0; camera < kCameraSteps; ++camera) {
+            step.end_on[camera] =
+                end_on(hold_orientation(hold.recipe, step.tilt), camera, sprite.view);
+        }
+    }
 }
 
 }  // namespace haft::bake

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "asset/sprite/figure.h"
+#include "bake/sprite/pixel_field.h"
+
 namespace haft::bake {
 namespace {
 
@@ -75,6 +78,21 @@ PixelPatch pixels_where(const Tile& tile, const PixelTest& test) {
     return patch;
 }
 
+PixelPatch pixels_near(const Tile& tile, const Vec2& centre, double radius, const PixelTest& test) {
+    const glm::ivec2 least = glm::max(glm::ivec2(glm::ceil(centre - radius)), 0);
+    const glm::ivec2 most =
+        glm::min(glm::ivec2(glm::floor(centre + radius)), {tile.width - 1, tile.height - 1});
+    PixelPatch patch;
+    for (int y = least.y; y <= most.y; ++y) {
+        for (int x = least.x; x <= most.x; ++x) {
+            if (glm::distance(Vec2(x, y), centre) <= radius && test(tile.at(x, y))) {
+                patch.emplace_back(x, y);
+            }
+        }
+    }
+    return patch;
+}
+
 std::vector<PixelPatch> connected_patches(const Tile& tile, const PixelTest& test) {
     const PixelPatch all = pixels_where(tile, test);
     const PixelSet passing(tile, all);
@@ -93,10 +111,10 @@ std::vector<PixelPatch> connected_patches(const Tile& tile, const PixelTest& tes
 
 PixelPatch spread_outward(const Tile& tile, const PixelTest& test, const PixelPatch& start,
                           const Vec2& centre) {
-    const PixelSet passing(tile, pixels_where(tile, test));
     PixelSet seen(tile, start);
     return flood_pixels(start, seen, 8, [&](const Vec2& from, const Vec2& to) {
-        return passing.has(to) && glm::distance(to, centre) > glm::distance(from, centre) + 0.3;
+        return test(pixel_or_clear(tile, glm::ivec2(to))) &&
+               glm::distance(to, centre) > glm::distance(from, centre) + 0.3;
     });
 }
 
@@ -114,16 +132,13 @@ PixelPatch with_holes_filled(const Tile& tile, const PixelPatch& patch) {
     return filled;
 }
 
-std::vector<double> patch_depths(const Tile& tile, const PixelPatch& patch) {
-    const PixelSet inside(tile, patch);
-    PixelSet seen = inside;
-    PixelPatch bordered = flood_pixels(
-        patch, seen, 4, [&](const Vec2& from, const Vec2&) { return inside.has(from); });
-    bordered.erase(bordered.begin(), bordered.begin() + std::ssize(patch));
+std::vector<double> patch_depths(const PixelPatch& patch) {
+    const PixelField field = depth_field(patch);
     std::vector<double> depths;
     depths.reserve(patch.size());
     for (const Vec2& pixel : patch) {
-        depths.push_back(glm::distance(pixel, nearest_in_patch(bordered, pixel)));
+        const glm::ivec2 at(pixel - field.first);
+        depths.push_back(field.at(at.x, at.y));
     }
     return depths;
 }

@@ -13,6 +13,9 @@ using PixelTest = std::function<bool(const Rgba8&)>;
 
 [[nodiscard]] PixelPatch pixels_where(const Tile& tile, const PixelTest& test);
 
+[[nodiscard]] PixelPatch pixels_near(const Tile& tile, const Vec2& centre, double radius,
+                                     const PixelTest& test);
+
 /// The groups of passing pixels that touch by a side or a corner, largest first.
 [[nodiscard]] std::vector<PixelPatch> connected_patches(const Tile& tile, const PixelTest& test);
 
@@ -24,7 +27,7 @@ using PixelTest = std::function<bool(const Rgba8&)>;
 [[nodiscard]] PixelPatch with_holes_filled(const Tile& tile, const PixelPatch& patch);
 
 /// For each pixel of the patch, the distance to the nearest that is not in it.
-[[nodiscard]] std::vector<double> patch_depths(const Tile& tile, const PixelPatch& patch);
+[[nodiscard]] std::vector<double> patch_depths(const PixelPatch& patch);
 
 /// These two need a patch that is not empty.
 [[nodiscard]] Vec2 patch_centre(const PixelPatch& patch);

@@ -7,6 +7,7 @@
 
 #include "cli/terminal/log.h"
 #include "core/error.h"
+#include "core/figure_text.h"
 #include "core/files.h"
 #include "fixtures/sample.h"
 #include "formats/recipe/first_recipe_writer.h"
@@ -97,10 +98,19 @@ void print_first_recipe(const FirstRecipe& recipe) {
 void write_guessed_recipe(const std::filesystem::path& recipe, const FirstRecipe& first) {
     write_file(recipe, formats::first_recipe_text(first));
     print_first_recipe(first);
-    if (first.pairings.empty()) {
-        print_result(fmt::format("Wrote {}. It has nothing to check until you add {}",
-                                 recipe.string(),
-                                 first.bodies.empty() ? "a rigged body" : "an item to hold"));
+    bool sprite_holds = false;
+    for (const FirstSprite& sprite : first.sprites) {
+        sprite_holds = sprite_holds || !sprite.recipe.holds.empty();
+        print_result(fmt::format("sprite {}: {} view, facing {}; {}", sprite.recipe.name,
+                                 view_word(sprite.recipe.view), facing_word(sprite.recipe),
+                                 counted(sprite.recipe.holds.size(), "hold")));
+    }
+    if (first.pairings.empty() && !sprite_holds) {
+        print_result(
+            fmt::format("Wrote {}. It has nothing to check until you add {}", recipe.string(),
+                        first.items.empty()     ? "an item to hold"
+                        : first.sprites.empty() ? "a rigged body"
+                                                : "the sprite's \"hand_colors\" and \"holds\""));
     } else {
         print_result(
             fmt::format("Wrote {0}, with its guesses marked. Next: haft check {0} "
@@ -114,26 +124,28 @@ void write_guessed_recipe(const std::filesystem::path& recipe, const FirstRecipe
 Command init_command() {
     const auto folder = std::make_shared<std::string>();
     const auto models = std::make_shared<std::vector<std::string>>();
-    return {.name = "init",
-            .summary = "Write the sample project, or a recipe for your own models",
-            .example = "haft init game --from knight.glb sword.fbx",
-            .arguments = {{.names = "DIR",
-                           .help = "Where to write it. Files already there are kept",
-                           .target = folder.get(),
-                           .required = true},
-                          {.names = "--from",
-                           .value_name = "MODEL...",
-                           .help = "Your own characters and items, to write a recipe for",
-                           .target = models.get()}},
-            .run = [folder, models](const CommonOptions&, pipeline::Context& context) {
-                if (models->empty()) {
-                    write_sample_project(*folder);
-                } else {
-                    const std::filesystem::path recipe = free_recipe_path(*folder);
-                    write_guessed_recipe(recipe, pipeline::guess_recipe(context, recipe, *models));
-                }
-                return ExitCode::kFine;
-            }};
+    return {
+        .name = "init",
+        .summary = "Write the sample project, or a recipe for your own models",
+        .example = "haft init game --from knight.glb sword.fbx",
+        .arguments = {{.names = "DIR",
+                       .help = "Where to write it. Files already there are kept",
+                       .target = folder.get(),
+                       .required = true},
+                      {.names = "--from",
+                       .value_name = "MODEL...",
+                       .help =
+                           "Your own characters, sprite sheets and items, to write a recipe for",
+                       .target = models.get()}},
+        .run = [folder, models](const CommonOptions&, pipeline::Context& context) {
+            if (models->empty()) {
+                write_sample_project(*folder);
+            } else {
+                const std::filesystem::path recipe = free_recipe_path(*folder);
+                write_guessed_recipe(recipe, pipeline::guess_recipe(context, recipe, *models));
+            }
+            return ExitCode::kFine;
+        }};
 }
 
 }  // namespace haft::cli

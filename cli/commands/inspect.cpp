@@ -10,7 +10,10 @@
 #include "bake/guess/inspect.h"
 #include "cli/terminal/log.h"
 #include "formats/import/model_reader.h"
+#include "formats/recipe/first_sprite_writer.h"
 #include "formats/tables/inspection_writer.h"
+#include "formats/tables/sheet_inspection.h"
+#include "pipeline/project/lone_sheet.h"
 #include "pipeline/project/recipes.h"
 
 namespace haft::cli {
@@ -100,8 +103,26 @@ void print_inspection(const Inspection& inspection, bool all_shells) {
     }
 }
 
+void print_inspected_sheet(const pipeline::LoneSheet& sheet, bool json) {
+    if (json) {
+        print_document(formats::sheet_inspection_json(sheet.found));
+        return;
+    }
+    print_result("guessed, as a recipe would have it:");
+    for (const formats::FirstSpriteKey& key : formats::first_sprite_keys(sheet.first)) {
+        if (!key.guess.empty() && key.text.find('\n') == std::string::npos) {
+            print_result(fmt::format("  {}  ({})", key.text, key.guess));
+        }
+    }
+    print_document("\n" + formats::sheet_inspection_text(sheet.found) + "\n");
+}
+
 ExitCode run_inspect(const InspectOptions& options, const CommonOptions& common,
                      pipeline::Context& context) {
+    if (pipeline::names_a_sheet(options.model)) {
+        print_inspected_sheet(pipeline::read_lone_sheet(context, options.model), options.json);
+        return ExitCode::kFine;
+    }
     const formats::ImportedModel imported = pipeline::read_lone_model(context, options.model);
     context.warn(imported.warnings);
     const Inspection inspection = bake::inspect_model(imported.model);
@@ -118,9 +139,10 @@ ExitCode run_inspect(const InspectOptions& options, const CommonOptions& common,
 Command inspect_command() {
     const auto options = std::make_shared<InspectOptions>();
     return {"inspect",
-            "Show a model's size, shells, bones, fists and clips",
+            "Show a model's size, shells, bones, fists and clips, or a sheet's frames",
             "haft inspect models/sword.fbx",
-            {{"MODEL", "", "A model, such as a GLB, an FBX or an OBJ", &options->model, true},
+            {{"MODEL", "", "A model, such as a GLB or an FBX, or a sprite sheet or its JSON",
+              &options->model, true},
              {"--json", "", "Print JSON, for other programs", &options->json}},
             [options](const CommonOptions& common, pipeline::Context& context) {
                 return run_inspect(*options, common, context);

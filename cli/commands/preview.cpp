@@ -9,6 +9,7 @@
 #include "pipeline/outputs/writer.h"
 #include "pipeline/preview/of_model.h"
 #include "pipeline/preview/of_recipe.h"
+#include "pipeline/preview/of_sheet.h"
 #include "pipeline/project/recipes.h"
 
 namespace haft::cli {
@@ -49,8 +50,11 @@ pipeline::PreviewRequest resolved_request(pipeline::PreviewRequest request,
     return request;
 }
 
-ExitCode run_preview(const pipeline::PreviewRequest& request, const CommonOptions& options,
-                     pipeline::Context& context) {
+pipeline::Preview requested_preview(const pipeline::PreviewRequest& request,
+                                    const CommonOptions& options, pipeline::Context& context) {
+    if (std::optional<pipeline::Preview> frames = pipeline::preview_of_sheet(request, context)) {
+        return std::move(*frames);
+    }
     const bool of_recipe = lower_case_extension(request.input).starts_with(".json");
     if (!of_recipe && !request.name.empty()) {
         throw InputError({request.input},
@@ -64,8 +68,13 @@ ExitCode run_preview(const pipeline::PreviewRequest& request, const CommonOption
     }
     pipeline::Cache cache(context, of_recipe ? chosen_cache(options, "") : "",
                           std::filesystem::path(request.input).parent_path());
-    pipeline::Preview preview = of_recipe ? pipeline::preview_of_recipe(request, cache)
-                                          : pipeline::preview_of_model(request, context);
+    return of_recipe ? pipeline::preview_of_recipe(request, cache)
+                     : pipeline::preview_of_model(request, context);
+}
+
+ExitCode run_preview(const pipeline::PreviewRequest& request, const CommonOptions& options,
+                     pipeline::Context& context) {
+    pipeline::Preview preview = requested_preview(request, options, context);
     context.warn(preview.warnings);
     if (context.fails_strictly()) {
         return ExitCode::kCheckFailed;
@@ -92,10 +101,12 @@ ExitCode run_preview(const pipeline::PreviewRequest& request, const CommonOption
 Command preview_command() {
     const auto request = std::make_shared<pipeline::PreviewRequest>();
     return {"preview",
-            "Draw a model, an item or a pairing, or write a pairing as a GLB",
+            "Draw a model, a sheet, an item or a pairing, or write a pairing as a GLB",
             "haft preview --pairing orc/sword --clip attack --time 0.4 -o swing.png",
-            {{"INPUT", "FILE", "A model, or a recipe (default: haft.json)", &request->input},
-             {"NAME", "", "The recipe's item or pairing to show, as with --only", &request->name},
+            {{"INPUT", "FILE", "A model, a sprite sheet, or a recipe (default: haft.json)",
+              &request->input},
+             {"NAME", "", "The recipe's item, pairing or sprite to show, as with --only",
+              &request->name},
              {"--item", "NAME", "Show this item in its frame, or this set of gear", &request->item},
              {"--pairing", "NAME", "Show this pairing", &request->pairing},
              {"--clip", "NAME", "Pose it in this clip", &request->clip},

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "asset/pairing/fit.h"
+#include "formats/recipe/first_sprite_writer.h"
 
 namespace haft::formats {
 namespace {
@@ -254,6 +255,14 @@ std::string first_used_text(const FirstPairing& pairing) {
     return "{ " + text + " }";
 }
 
+std::string first_sprite_text(const FirstSprite& sprite) {
+    RecipeLines entries;
+    for (const FirstSpriteKey& key : first_sprite_keys(sprite)) {
+        entries.push_back(with_guess(key.guess, key.text));
+    }
+    return recipe_block(sprite.recipe.name, entries);
+}
+
 }  // namespace
 
 std::string first_recipe_text(const FirstRecipe& recipe) {
@@ -289,6 +298,12 @@ std::string first_recipe_text(const FirstRecipe& recipe) {
         "// Each is checked in every clip. To leave out those that it is never held in, add\n"
         "// \"skip\": [\"Death*\"], or name the others in \"clips\".\n" +
         recipe_block("used", used, "[]"));
+    if (!recipe.sprites.empty()) {
+        RecipeLines sprites(recipe.sprites.size());
+        std::ranges::transform(recipe.sprites, sprites.begin(), first_sprite_text);
+        sections.resize(recipe.bodies.empty() ? 1 : sections.size());
+        sections.push_back(recipe_block("sprites", sprites));
+    }
     if (!recipe.allowed_folders.empty()) {
         sections.push_back("\"allow_folders\": " + recipe_strings(recipe.allowed_folders));
     }

@@ -9,6 +9,7 @@
 #include "core/names.h"
 #include "formats/recipe/generate.h"
 #include "formats/recipe/sections.h"
+#include "formats/recipe/sprite_values.h"
 #include "formats/sprite/json_values.h"
 
 namespace haft::formats::recipe_json {
@@ -48,7 +49,7 @@ bool flight_takes_key(FlightKind kind, const std::string& key) {
     if (key == "speed") {
         return kind != FlightKind::kMarble;
     }
-    for (const char* common : {"kind", "unit", "from", "to", "floor", "ledge"}) {
+    for (const char* common : {"kind", "unit", "from", "to", "floor", "ledge", "leaves", "lands"}) {
         if (key == common) {
             return true;
         }
@@ -179,12 +180,37 @@ int read_flight_item(const JsonFields& fields, const FlightRecipe& flight, const
                                    : R"("item" is missing; name one of the recipe's items)");
 }
 
+void read_flight_timing(const JsonFields& fields, const FlightUnits& units, FlightRecipe& flight) {
+    if (!flight.hand) {
+        for (const char* key : {"leaves", "lands"}) {
+            if (fields.find(key) != nullptr) {
+                throw flight.fault(key, R"(this is a time in a sprite's animation; make "from" )"
+                                        R"({"sprite": NAME, "animation": NAME}, or remove it)");
+            }
+        }
+        return;
+    }
+    FlightHand& hand = *flight.hand;
+    hand.sets_unit = !units.metres_per_unit;
+    hand.sets_gravity = !units.gravity;
+    fields.read("leaves", hand.leaves, read_sequence_moment);
+    fields.read("lands", hand.lands, read_sequence_moment);
+    for (const char* key : {"speed", "arm_speed", "arc"}) {
+        if (hand.leaves && hand.lands && fields.find(key) != nullptr) {
+            throw flight.fault(key, R"("leaves" and "lands" settle this; remove one of the three)");
+        }
+    }
+    if (hand.leaves && hand.lands && flight.kind == FlightKind::kArrow) {
+        flight.speed = 1;  // Baking solves for it, so the arrow needs no bow.
+    }
+}
+
 FlightRecipe read_one_flight(const JsonValue& value, FlightUnits units, const Recipe& recipe) {
     const JsonFields fields(
-        value,
-        {"kind",      "unit",   "gravity", "from",     "to",       "speed",       "arc",
-         "floor",     "ledge",  "item",    "tilt",     "turns",    "mass",        "radius",
-         "arm_speed", "bounce", "skid",    "friction", "arm_mass", "target_mass", "target_bounce"});
+        value, {"kind",     "unit",        "gravity",       "from",   "to",   "speed",
+                "arc",      "floor",       "ledge",         "item",   "tilt", "turns",
+                "mass",     "radius",      "arm_speed",     "bounce", "skid", "friction",
+                "arm_mass", "target_mass", "target_bounce", "leaves", "lands"});
     FlightRecipe flight{.name = read_entry_name(value), .where = value.where};
     for (const JsonValue& member : value.as_members()) {
         flight.locations[member.key] = member.where;
@@ -211,6 +237,7 @@ FlightRecipe read_one_flight(const JsonValue& value, FlightUnits units, const Re
     });
     fields.read("turns", flight.turns, number_reader_between(-kMostThrownTurns, kMostThrownTurns));
     flight.marble = read_flight_marble(fields);
+    read_flight_timing(fields, units, flight);
     flight.item = read_flight_item(fields, flight, recipe);
     return flight;
 }

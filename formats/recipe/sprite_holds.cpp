@@ -5,6 +5,7 @@
 
 #include "core/names.h"
 #include "formats/recipe/sections.h"
+#include "formats/recipe/sprite_values.h"
 #include "formats/sprite/json_values.h"
 
 namespace haft::formats::recipe_json {
@@ -33,17 +34,14 @@ Arm read_gripping_arm(const JsonValue& value) {
     return value.text == "first" ? Arm::kFirst : Arm::kLast;
 }
 
-/// Adds a member whose key is a frame number. `others` names the keys that are allowed besides.
+/// Adds a member whose key is a frame's number, or else its name or a glob.
 template <typename Value>
-void add_frame_member(std::map<int, Located<Value>>& frames, const JsonValue& member,
-                      const Value& value, const char* others) {
+void add_frame_member(ByFrame<Value>& values, const JsonValue& member, const Value& value) {
     int frame = -1;
     const char* end = member.key.data() + member.key.size();
     if (std::from_chars(member.key.data(), end, frame).ptr != end || frame < 0) {
-        member.fail(fmt::format(R"(a key here is {} or a frame number such as "12", not "{}")",
-                                others, member.key));
-    }
-    if (!frames.emplace(frame, Located<Value>{value, member.where}).second) {
+        values.named.emplace_back(Name{member.key, member.where}, value);
+    } else if (!values.frames.emplace(frame, Located<Value>{value, member.where}).second) {
         member.fail(fmt::format("frame {} is given twice; keep one of the two", frame));
     }
 }
@@ -62,7 +60,7 @@ ByFrame<Value> read_by_frame(const JsonValue* value, Value (JsonValue::*reader)(
         if (member.key == "all") {
             values.all = (member.*reader)();
         } else {
-            add_frame_member(values.frames, member, (member.*reader)(), R"("all")");
+            add_frame_member(values, member, (member.*reader)());
         }
     }
     return values;
@@ -89,8 +87,7 @@ void read_hold_layers(const JsonValue& value, SpriteHoldRecipe& hold) {
         } else if (member.key == "back") {
             hold.over_back = read_tiles_over(member);
         } else {
-            add_frame_member(hold.over.frames, member, read_tiles_over(member),
-                             R"("front", "back")");
+            add_frame_member(hold.over, member, read_tiles_over(member));
         }
     }
 }
@@ -110,6 +107,40 @@ std::optional<ThrownRecipe> read_thrown(const JsonValue& value) {
     return thrown;
 }
 
+ByFrame<double> read_draws(const JsonValue* value) {
+    ByFrame<double> draws = read_by_frame(value, &JsonValue::as_not_negative);
+    if (value != nullptr) {
+        for (const JsonValue& draw :
+             value->children.empty() ? std::span(value, 1) : std::span(value->children)) {
+            if (draw.number > 1) {
+                draw.fail_expecting("from 0, braced, to 1, fully drawn");
+            }
+        }
+    }
+    return draws;
+}
+
+std::optional<StageRecipe> read_stage(const JsonValue& value) {
+    StageRecipe stage{.where = value.where};
+    if (value.is(JsonValue::Type::kBool)) {
+        return value.as_bool() ? std::optional(stage) : std::nullopt;
+    }
+    if (!value.is(JsonValue::Type::kObject)) {
+        value.fail_expecting(R"(true, or like {"on": "hit"})");
+    }
+    const JsonFields fields(value, {"on", "recoil_of", "radius", "height"});
+    fields.read("on", stage.on, read_sequence_moment);
+    fields.read("recoil_of", stage.recoil_of, &JsonValue::as_name);
+    fields.read("radius", stage.radius, &JsonValue::as_not_negative);
+    fields.read("height", stage.height, &JsonValue::as_number);
+    for (const char* key : {"radius", "height"}) {
+        if (stage.recoil_of && fields.find(key) != nullptr) {
+            fields.find(key)->fail("a recoil has the target of its blow; move this there");
+        }
+    }
+    return stage;
+}
+
 Located<int> read_located_frame(const JsonValue& value) {
     return {sprite_json::read_frame_number(value), value.where};
 }
@@ -119,6 +150,11 @@ void read_marble_keys(const JsonFields& fields, SpriteHoldRecipe& hold) {
         const JsonValue* value = fields.find(key);
         if (value != nullptr && !hold.marble) {
             value->fail(R"(this is only for "item": "marble"; remove it)");
+        }
+    }
+    for (const char* key : {"stage", "draw"}) {
+        if (fields.find(key) != nullptr && hold.marble) {
+            fields.find(key)->fail("a marble has no tip or string; remove this");
         }
     }
     fields.read("radius", hold.radius, &JsonValue::as_positive);
@@ -136,9 +172,10 @@ SpriteHoldRecipe read_sprite_hold(const JsonValue& value, const Recipe& recipe) 
         read_sprite_item(value, recipe, hold);
         return hold;
     }
-    const JsonFields fields(value, {"item", "front", "back", "two", "tilt", "slide", "offset",
-                                    "over", "across", "roll", "steady", "thrown", "aims",
-                                    "max_tilt_step", "hand_hidden", "radius", "both_hands"});
+    const JsonFields fields(
+        value, {"item",        "front",  "back",       "two",    "tilt",   "slide", "offset",
+                "over",        "across", "roll",       "steady", "thrown", "aims",  "max_tilt_step",
+                "hand_hidden", "radius", "both_hands", "wrist",  "draw",   "stage"});
     read_sprite_item(fields.required("item"), recipe, hold);
     fields.read("front", hold.front, read_gripping_arm);
     fields.read("back", hold.back, read_gripping_arm);
@@ -146,6 +183,9 @@ SpriteHoldRecipe read_sprite_hold(const JsonValue& value, const Recipe& recipe) 
     hold.tilt = read_by_frame(fields.find("tilt"), &JsonValue::as_number);
     hold.slide = read_by_frame(fields.find("slide"), &JsonValue::as_number);
     hold.offset = read_by_frame(fields.find("offset"), &JsonValue::as_vec3);
+    hold.wrist = read_by_frame(fields.find("wrist"), &JsonValue::as_number);
+    hold.draw = read_draws(fields.find("draw"));
+    fields.read("stage", hold.stage, read_stage);
     if (const JsonValue* over = fields.find("over")) {
         read_hold_layers(*over, hold);
     }

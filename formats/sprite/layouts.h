@@ -58,7 +58,7 @@ void mark_hands(std::span<const JsonValue> slices, const AtlasOrigin& origin,
                 const SpriteRecipe& recipe, std::vector<Tile>& tiles, Warnings& warnings);
 
 // sprite_reader.cpp
-/// Adds an animation, in place of any of its name. Its frames must exist.
+/// Adds an animation, in place of any of its name. Its frames are numbers that exist.
 void add_animation(const AnimationRecipe& animation, TimedSprite& timed);
 
 }  // namespace haft::formats::sprite_json

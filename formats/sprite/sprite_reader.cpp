@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "asset/recipe/recipe.h"
+#include "asset/sprite/figure.h"
+#include "asset/sprite/lookup.h"
 #include "core/files.h"
 #include "core/unicode.h"
 #include "formats/json/reader.h"
@@ -98,18 +101,23 @@ JsonValue read_sheet_data(const SheetPath& data) {
     return root;
 }
 
-void stand_each_tile(Sprite& sprite, const std::optional<Vec2>& stance) {
+void stand_each_tile(Sprite& sprite, const SpriteRecipe& recipe) {
+    const Vec2 usual(0.5, recipe.view.kind == ViewKind::kTop ? 0.5 : 1);
     for (const Tile& tile : sprite.tiles) {
         const Vec2 size(tile.width, tile.height);
         const PlacedTile placed{.tile = static_cast<int>(sprite.frames.size()),
-                                .centre = size / 2.0 - stance.value_or(Vec2(size.x / 2, size.y))};
+                                .centre = size / 2.0 - recipe.stance.value_or(size * usual)};
         sprite.frames.push_back({placed});
     }
 }
 
 std::vector<Tile> cut_grid(const Tile& sheet, const Located<SheetGrid>& grid, Warnings& warnings) {
     const glm::ivec2 size(grid.value.cell_width, grid.value.cell_height);
-    const glm::ivec2 count = glm::ivec2(sheet.width, sheet.height) / size;
+    const glm::ivec2 pitch = size + grid.value.spacing;
+    const glm::ivec2 count =
+        glm::max(glm::ivec2(sheet.width, sheet.height) - grid.value.margin + grid.value.spacing,
+                 0) /
+        pitch;
     const std::string sizes = fmt::format("{} is {} by {}, and a cell is {} by {}", sheet.id,
                                           sheet.width, sheet.height, size.x, size.y);
     if (count.x == 0 || count.y == 0 || count.x * count.y > kLastFrameNumber + 1) {
@@ -117,7 +125,9 @@ std::vector<Tile> cut_grid(const Tile& sheet, const Located<SheetGrid>& grid, Wa
                          fmt::format("{}, which makes {} frames; give one cell's size in pixels",
                                      sizes, count.x * count.y));
     }
-    if (count * size != glm::ivec2(sheet.width, sheet.height)) {
+    const glm::ivec2 next = grid.value.margin + count * pitch;
+    const glm::ivec2 end = next + glm::max(grid.value.margin - grid.value.spacing, 0);
+    if (glm::any(glm::greaterThanEqual(figure_of(sheet).most, end))) {
         warnings.push_back(
             {grid.where, sizes + ", so pixels are left over; give one cell's size in pixels"});
     }
@@ -126,7 +136,7 @@ std::vector<Tile> cut_grid(const Tile& sheet, const Located<SheetGrid>& grid, Wa
         for (int column = 0; column < count.x; ++column) {
             cells.push_back({.id = std::to_string(cells.size()),
                              .where = grid.where,
-                             .corner = glm::ivec2(column, row) * size,
+                             .corner = grid.value.margin + glm::ivec2(column, row) * pitch,
                              .size = size,
                              .untrimmed = size});
         }
@@ -148,11 +158,11 @@ TimedSprite read_described(const SpriteRecipe& recipe, const SheetPath& data, Wa
     const NamedSheet named = named_sheet(root);
     const SheetPath path = recipe.sheet ? *recipe.sheet : sheet_beside(data, named, allowed);
     files.push_back(path.value);
-    const Tile sheet = read_sheet_image(path);
+    const Tile sheet = cleared_of(read_sheet_image(path), recipe.background);
     require_named_size(named, sheet);
     if (root.find("cells") == nullptr && root.find("sheet") == nullptr) {
         TimedSprite timed = read_atlas(root, sheet, recipe, warnings);
-        stand_each_tile(timed.sprite, recipe.stance);
+        stand_each_tile(timed.sprite, recipe);
         return timed;
     }
     refuse_hand_slice(recipe);
@@ -174,18 +184,18 @@ TimedSprite read_layout(const SpriteRecipe& recipe, Warnings& warnings,
     refuse_hand_slice(recipe);
     files.push_back(recipe.sheet->value);
     TimedSprite timed;
-    timed.sprite.tiles = cut_grid(read_sheet_image(*recipe.sheet), *recipe.grid, warnings);
-    stand_each_tile(timed.sprite, recipe.stance);
+    timed.sprite.tiles = cut_grid(cleared_of(read_sheet_image(*recipe.sheet), recipe.background),
+                                  *recipe.grid, warnings);
+    stand_each_tile(timed.sprite, recipe);
     return timed;
 }
 
 int add_sequence(const AnimationRecipe& animation, const std::vector<FrameChoice>& frames,
                  TimedSprite& timed) {
-    Sequence sequence{.name = animation.name.value, .loop = animation.loop};
+    Sequence sequence{
+        .name = animation.name.value, .loop = animation.loop, .events = animation.events};
     for (const FrameChoice& choice : frames) {
         const int frame = std::get<int>(choice);
-        sprite_json::require_index(frame, std::max(timed.sprite.frames.size(), timed.ticks.size()),
-                                   "frame", animation.name.where);
         double ticks = timed.ticks.empty() ? kDefaultFrameTicks : timed.ticks[frame];
         if (!animation.ticks.empty()) {
             ticks = animation.ticks[std::min(sequence.steps.size(), animation.ticks.size() - 1)];
@@ -194,6 +204,28 @@ int add_sequence(const AnimationRecipe& animation, const std::vector<FrameChoice
     }
     timed.sprite.sequences.push_back(std::move(sequence));
     return static_cast<int>(timed.sprite.sequences.size()) - 1;
+}
+
+/// With each frame as a number that exists.
+AnimationRecipe with_frames_numbered(AnimationRecipe animation, const Sprite& sprite) {
+    const Where& where = animation.name.where;
+    for (std::vector<FrameChoice>* list : {&animation.frames, &animation.back_frames}) {
+        for (const FrameChoice& choice : std::exchange(*list, {})) {
+            const std::vector<int> frames = chosen_frames(sprite, choice, where);
+            list->insert(list->end(), frames.begin(), frames.end());
+        }
+    }
+    const std::size_t steps = animation.frames.size();
+    if (!animation.back_frames.empty() && animation.back_frames.size() != steps) {
+        throw InputError(
+            where, fmt::format(R"(the front has {} frames and "back" has {}; give both as many)",
+                               steps, animation.back_frames.size()));
+    }
+    if (animation.ticks.size() > 1 && animation.ticks.size() != steps) {
+        throw InputError(
+            where, fmt::format(R"(give "ticks" one number, or one for each of {} frames)", steps));
+    }
+    return animation;
 }
 
 }  // namespace
@@ -215,7 +247,8 @@ Sprite read_sprite(const SpriteRecipe& recipe, Warnings& warnings,
                    std::vector<std::filesystem::path>& files, const Folders& allowed) {
     sprite_json::TimedSprite timed = sprite_json::read_layout(recipe, warnings, files, allowed);
     for (const AnimationRecipe& animation : recipe.animations) {
-        sprite_json::add_animation(animation, timed);
+        sprite_json::add_animation(sprite_json::with_frames_numbered(animation, timed.sprite),
+                                   timed);
     }
     if (recipe.faces_right) {
         // The tiles stay as the sheet has them, so that a written grip counts from the same corner.

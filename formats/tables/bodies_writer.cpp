@@ -33,6 +33,7 @@ std::string bodies_json(const BakedSprite& baked) {
     Json document = json_output::start_document("haft-bodies");
     document["pixelAcross"] = baked.recipe.view.pixel_across;
     document["pixelUp"] = baked.recipe.view.pixel_up;
+    document["standing"] = baked.standing_frame;
     document["platforms"] = Json::array();
     for (const Platform& platform : baked.recipe.platforms) {
         document["platforms"].push_back({{"x", platform.x},

@@ -73,6 +73,13 @@ Json one_flight_json(const BakedFlight& flight) {
     entry["speed"] = flight_number(glm::length(flight.launch.velocity));
     entry["launch"] = flight_state_json(flight.launch);
     entry["arrival"] = flight_state_json(flight.arrival);
+    if (const auto& timing = flight.timing) {
+        entry["timing"] = {{"sprite", timing->sprite},
+                           {"animation", timing->animation},
+                           {"frame", timing->frame},
+                           {"leaves", flight_number(timing->leaves)},
+                           {"lands", flight_number(timing->lands)}};
+    }
     add_figures_of_kind(entry, flight);
     entry["points"] = flight_list_json(flight.points, flight_point_json);
     if (!flight.angles.empty()) {

@@ -1,5 +1,10 @@
 #include "formats/tables/holds_json.h"
 
+#include <algorithm>
+
+#include "asset/recipe/first_sprite.h"
+#include "asset/sprite/projection.h"
+
 namespace haft::formats::json_output {
 namespace {
 
@@ -32,21 +37,30 @@ void add_hold_steps(const BakedHold& hold, Json& entry) {
     if (hold.recipe.aims) {
         entry["aims"] = each([](const HoldStep& step) { return step.aimed; });
     }
+    if (hold.shape.bow ||
+        std::ranges::any_of(hold.steps, [](const HoldStep& step) { return step.draw > 0; })) {
+        entry["draw"] = each([](const HoldStep& step) { return rounded(step.draw, kPixelDigits); });
+        entry["arrow"] = facings_json(hold, [](const HeldFrame& held) { return held.arrow_over; });
+    }
     entry["endOn"] = each([](const HoldStep& step) { return step.end_on; });
 }
 
-Json sprite_hold_json(const BakedHold& hold) {
+Json sprite_hold_json(const BakedHold& hold, const Sequence& front) {
     const SpriteHoldRecipe& recipe = hold.recipe;
     Json entry{{"item", recipe.item.value},
                {"front", recipe.front == Arm::kFirst ? "first" : "last"},
                {"back", recipe.back == Arm::kFirst ? "first" : "last"}};
     if (hold.steps.empty()) {
         entry["radius"] = rounded(recipe.radius.value_or(0), kLengthDigits);
-        entry["hands"] =
-            facings_json(hold, [](const HeldFrame& held) { return sprite_point_json(held.hand); });
     } else {
         add_hold_steps(hold, entry);
     }
+    entry["frames"] = facings_json(hold, [](const HeldFrame& held) { return held.frame; });
+    entry["ticks"] =
+        hold_list_json(front.steps, [](const SequenceStep& step) { return step.ticks; });
+    entry["hands"] =
+        facings_json(hold, [](const HeldFrame& held) { return sprite_point_json(held.hand); });
+    entry["fist"] = facings_json(hold, [](const HeldFrame& held) { return held.fist; });
     entry["over"] = facings_json(hold, [](const HeldFrame& held) { return held.over; });
     if (recipe.across) {
         entry["across"] = true;
@@ -62,8 +76,22 @@ Json sprite_hold_json(const BakedHold& hold) {
                            {"length", rounded(hold.thrown->length, kLengthDigits)},
                            {"turns", rounded(hold.thrown->turns, kLengthDigits)}};
     }
+    if (hold.stage) {
+        entry["stage"] = {{"tick", hold.stage->tick},
+                          {"step", hold.stage->step},
+                          {"tip", vector_json(hold.stage->tip)},
+                          {"target", vector_json(hold.stage->target)}};
+    }
     entry["reach"] = {{"min", vector_json(hold.reach.min)}, {"max", vector_json(hold.reach.max)}};
     return entry;
+}
+
+Json pixels_from_world_json(const SpriteView& view, bool back) {
+    Json columns = Json::array();
+    for (int axis = 0; axis < 3; ++axis) {
+        columns.push_back(vector_json(on_screen(Mat3(1)[axis], camera_step(back, false), view)));
+    }
+    return columns;
 }
 
 }  // namespace
@@ -81,9 +109,16 @@ Json sprite_holds_json(const BakedSprite& baked) {
     }
     Json holds = Json::object();
     for (const BakedHold& hold : baked.holds) {
-        holds[hold.recipe.animation.value] = sprite_hold_json(hold);
+        holds[hold.recipe.animation.value] = sprite_hold_json(
+            hold, baked.sprite.sequences[baked.sprite.animations[hold.animation].front]);
     }
+    const SpriteView& view = baked.recipe.view;
     return {{"heldItemScale", baked.recipe.item_scale},
+            {"view", view_word(view)},
+            {"mirrored", baked.recipe.faces_right},
+            {"toPixels",
+             {{"front", pixels_from_world_json(view, false)},
+              {"back", pixels_from_world_json(view, true)}}},
             {"hands", std::move(hands)},
             {"rests", std::move(rests)},
             {"holds", std::move(holds)}};

@@ -4,6 +4,7 @@
 
 #include "asset/recipe/generate_recipe.h"
 #include "bake/generate/flight/props.h"
+#include "bake/generate/flight/timing.h"
 
 namespace haft::pipeline {
 namespace {
@@ -31,14 +32,21 @@ void add_bow_to_flight(bake::FlightProps& props, const FlightRecipe& flight, con
 void bake_flights(const Recipe& recipe, const Scope& scope, Project& project) {
     project.flights.reserve(scope.flights.size());
     for (const int at : scope.flights) {
-        const FlightRecipe& flight = recipe.flights->flights[at];
+        const FlightRecipe& written = recipe.flights->flights[at];
+        const BakedSprite* sprite = sprite_of_flight(written, scope, project);
+        const FlightRecipe flight =
+            sprite != nullptr ? bake::in_sprite_units(written, *sprite) : written;
         const BakedItem* item = flight.item == kNone ? nullptr : project.items[flight.item].get();
-        bake::FlightProps props =
-            bake::flight_props(flight, item, sprite_of_flight(flight, scope, project));
-        if (flight.kind == FlightKind::kArrow && item != nullptr) {
-            add_bow_to_flight(props, flight, recipe.items[flight.item], project);
-        }
-        project.flights.push_back(bake::bake_flight(flight, props));
+        const auto props_on = [&](std::size_t step) {
+            bake::FlightProps props = bake::flight_props(flight, item, sprite, step);
+            if (flight.kind == FlightKind::kArrow && item != nullptr) {
+                add_bow_to_flight(props, flight, recipe.items[flight.item], project);
+            }
+            return props;
+        };
+        project.flights.push_back(sprite != nullptr
+                                      ? bake::bake_timed_flight(flight, *sprite, props_on)
+                                      : bake::bake_flight(flight, props_on(0)));
     }
 }
 

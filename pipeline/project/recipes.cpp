@@ -18,6 +18,7 @@
 #include "formats/sprite/sprite_reader.h"
 #include "formats/tables/earlier_outputs.h"
 #include "geometry/animation/pose.h"
+#include "pipeline/project/lone_sheet.h"
 #include "pipeline/project/sources.h"
 #include "validate/pictures/preview.h"
 
@@ -148,9 +149,12 @@ FirstRecipe guess_recipe(Context& context, const std::filesystem::path& recipe,
                          const std::vector<std::string>& models) {
     std::vector<bake::OwnModel> read;
     std::vector<std::string> files;
+    std::vector<std::string> sheets;
     for (const std::string& model : models) {
         const std::string path = model_path_from(recipe.parent_path(), model);
-        if (std::ranges::count(read, path, &bake::OwnModel::path) == 0) {
+        if (names_a_sheet(model)) {
+            sheets.push_back(model);
+        } else if (std::ranges::count(read, path, &bake::OwnModel::path) == 0) {
             read.push_back(read_own_model(context, model, path));
             files.push_back(model);
         }
@@ -164,6 +168,10 @@ FirstRecipe guess_recipe(Context& context, const std::filesystem::path& recipe,
                 item.unit = item.source == body.source ? body.unit : item.unit;
             }
         }
+    }
+    first.sprites = guess_sprites(context, sheets, first.items, read);
+    for (FirstSprite& sprite : first.sprites) {
+        sprite.path = model_path_from(recipe.parent_path(), sprite.path);
     }
     for (const std::filesystem::path& folder : context.allowed_folders) {
         first.allowed_folders.push_back(

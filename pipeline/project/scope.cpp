@@ -5,6 +5,7 @@
 #include <set>
 
 #include "asset/recipe/flight_recipe.h"
+#include "asset/recipe/generate_recipe.h"
 #include "core/names.h"
 
 namespace haft::pipeline {
@@ -109,6 +110,19 @@ Scope select_among(const Recipe& recipe, const Scope& among, std::span<const std
             scope.flights.push_back(at);
             items.insert(flight.item);
             throwers.insert(flight.hand ? flight.hand->sprite : kNone);
+        }
+    }
+    for (const int at : items) {
+        // A bag's swing needs its sprite's scale, which may come from the items that it holds.
+        if (at != kNone && recipe.items[at].generate && recipe.items[at].generate->bag) {
+            for (const SwingRecipe& swing : recipe.items[at].generate->bag->swings) {
+                const int sprite =
+                    swing.sprite ? index_named(recipe.sprites, swing.sprite->sprite.value) : kNone;
+                throwers.insert(sprite != kNone && recipe.sprites[sprite].fit_item_scale &&
+                                        !recipe.sprites[sprite].holds.empty()
+                                    ? sprite
+                                    : kNone);
+            }
         }
     }
     for (const int at : among.sprites) {

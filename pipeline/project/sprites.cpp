@@ -4,6 +4,7 @@
 #include <map>
 
 #include "asset/pairing/pairing_hashes.h"
+#include "asset/recipe/generate_recipe.h"
 #include "bake/sprite/bake_sprite.h"
 #include "core/hash.h"
 #include "core/packing.h"
@@ -37,7 +38,8 @@ std::string hash_sprite_content(const Values&... values) {
 std::string hash_shared_by_holds(const BakedSprite& baked) {
     const SpriteRecipe& recipe = baked.recipe;
     return hash_sprite_content(baked.sprite, baked.hands, baked.rests, recipe.view,
-                               recipe.hand_colors, recipe.marker_color, recipe.sleeves);
+                               recipe.item_scale, recipe.hand_colors, recipe.marker_color,
+                               recipe.sleeves);
 }
 
 // Null for a marble.
@@ -47,14 +49,47 @@ const Mesh* mesh_held_by(const Project& project, const SpriteHoldRecipe& hold) {
     return item == project.items.end() || hold.marble ? nullptr : &(*item)->mesh;
 }
 
-std::map<std::string, Box> boxes_held_by(const Project& project, const SpriteRecipe& sprite) {
-    std::map<std::string, Box> boxes;
+std::map<std::string, HeldShape> shapes_held_by(const Recipe& recipe, const Project& project,
+                                                const SpriteRecipe& sprite) {
+    std::map<std::string, HeldShape> shapes;
     for (const SpriteHoldRecipe& hold : sprite.holds) {
+        const std::string& name = hold.item.value;
         if (const Mesh* mesh = mesh_held_by(project, hold)) {
-            boxes[hold.item.value] = bounds(mesh->positions);
+            shapes[name].bounds = bounds(mesh->positions);
+        }
+        if (const int bow = index_named(project.bows, name); bow != kNone) {
+            const BowSpec& spec = *recipe.items[index_named(recipe.items, name)].generate->bow;
+            const double metres = project.bows[bow].metres_per_unit;
+            shapes[name].bow = true;
+            shapes[name].brace = spec.brace_height * metres;
+            shapes[name].draw_length = spec.draw_length * metres;
         }
     }
-    return boxes;
+    return shapes;
+}
+
+std::vector<validate::BowAtDraw> bows_by_step(const Project& project, const BakedHold& hold) {
+    std::vector<validate::BowAtDraw> bows;
+    for (const std::shared_ptr<const ItemRig>& rig : project.item_rigs) {
+        if (!hold.shape.bow || !rig || !rig->item || rig->item->name != hold.recipe.item.value) {
+            continue;
+        }
+        for (const HoldStep& step : hold.steps) {
+            // The first clip draws the bow in one second.
+            const Mesh posed = posed_item(*rig, *rig->item, rig->skeleton.clips[0], step.draw);
+            validate::BowAtDraw& drawn = bows.emplace_back(validate::BowAtDraw{posed, posed});
+            drawn.bow.triangles.clear();
+            drawn.arrow.triangles.clear();
+            for (std::size_t at = 0; at < posed.triangles.size(); ++at) {
+                if (rig->skeleton.nodes[rig->node_of_triangle[at]].name != "arrow") {
+                    drawn.bow.triangles.push_back(posed.triangles[at]);
+                } else if (step.draw > 0) {
+                    drawn.arrow.triangles.push_back(posed.triangles[at]);
+                }
+            }
+        }
+    }
+    return bows;
 }
 
 Picture contact_sheet_picture(const Project& project, const HoldResult& result) {
@@ -66,8 +101,8 @@ Picture contact_sheet_picture(const Project& project, const HoldResult& result) 
     const std::string name = formats::hold_name(result);
     const std::string path =
         picture_path(kSpritesFolder, result.sprite, {result.animation, result.item});
-    const Image sheet =
-        validate::draw_contact_sheet(baked, hold, mesh_held_by(project, hold.recipe), result);
+    const Image sheet = validate::draw_contact_sheet(
+        baked, hold, mesh_held_by(project, hold.recipe), result, bows_by_step(project, hold));
     return {path, formats::picture_png(sheet, path, name), name,
             result.sprite + " holds " + result.item + " in \"" + result.animation + "\""};
 }
@@ -96,7 +131,7 @@ void bake_sprites(const Recipe& recipe, const Scope& scope, InputFiles& inputs, 
         }
         project.files.add(files);
         project.sprites.push_back(bake::bake_sprite(
-            sprite, std::move(sheet), boxes_held_by(project, sprite), project.warnings));
+            sprite, std::move(sheet), shapes_held_by(recipe, project, sprite), project.warnings));
     }
 }
 

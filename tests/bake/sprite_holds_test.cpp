@@ -6,6 +6,7 @@
 
 #include "asset/sprite/projection.h"
 #include "bake/sprite/bake_sprite.h"
+#include "tests/support/stick_sprite.h"
 
 namespace haft {
 namespace {
@@ -19,18 +20,7 @@ Tile blank_sprite_tile(const std::string& id, int side) {
     return {id, side, side, std::vector<Rgba8>(static_cast<std::size_t>(side) * side), {}, {}};
 }
 
-void stroke_tile(Tile& tile, const Vec2& from, const Vec2& to, double radius, const Rgba8& colour) {
-    const Vec2 run = to - from;
-    for (int y = 0; y < tile.height; ++y) {
-        for (int x = 0; x < tile.width; ++x) {
-            const Vec2 point = Vec2(x, y) - from;
-            const double fraction = glm::dot(point, run) / std::max(glm::dot(run, run), 1e-9);
-            if (glm::distance(point, run * std::clamp(fraction, 0.0, 1.0)) <= radius) {
-                tile.pixels[static_cast<std::size_t>(y) * tile.width + x] = colour;
-            }
-        }
-    }
-}
+using test::stroke_tile;
 
 Vec2 along_drawn_forearm(double angle) {
     return {-std::cos(radians(angle)), -std::sin(radians(angle))};
@@ -62,7 +52,7 @@ struct HoldBench {
             sequence.steps[frame].frame = frame;
         }
         return bake::bake_sprite(recipe, {tiles, frames, water, {sequence}, {{"Swing", 0, 0}}},
-                                 {{"sword", Box{Vec3(-1, 0, 0), Vec3(4, 0, 0)}}}, warnings);
+                                 {{"sword", {Box{Vec3(-1, 0, 0), Vec3(4, 0, 0)}}}}, warnings);
     }
 
     std::string error() {
@@ -245,6 +235,8 @@ TEST(SpriteHolds, UnknownNamesAreErrorsThatSayWhatIsKnown) {
     EXPECT_THAT(bench.error(), testing::HasSubstr("did you mean \"sword\""));
     bench.hold().tilt.frames[7].value = 0;
     EXPECT_THAT(bench.error(), testing::HasSubstr("no frame 7; use one of 0"));
+    bench.hold().tilt.named = {{{"F3"}, 0}};
+    EXPECT_THAT(bench.error(), testing::HasSubstr("no frame is named \"F3\""));
     bench.hold().animation.value = "Swng";
     EXPECT_THAT(bench.error(), testing::HasSubstr("did you mean \"Swing\""));
     bench.recipe.rests["neer"].value = {0, 0};

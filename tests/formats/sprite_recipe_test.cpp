@@ -70,8 +70,12 @@ TEST(SpriteRecipe, NeedsNoItemsOrBodies) {
 
 TEST(SpriteRecipe, SaysWhatToChange) {
     EXPECT_THAT(sprite_hold_fault(R"("item": "speer")"), HasSubstr(R"(did you mean "spear")"));
-    EXPECT_THAT(sprite_hold_fault(R"("item": "spear", "tilt": {"F3": 1})"),
-                HasSubstr("Poke.tilt.F3: a key here is"));
+    EXPECT_THAT(sprite_hold_fault(R"("item": "spear", "draw": {"3": 2})"),
+                HasSubstr("Poke.draw.3: must be from 0"));
+    EXPECT_THAT(sprite_keys_fault(R"("data": "a", "faces": "up")"),
+                HasSubstr(R"(add "view": "top")"));
+    EXPECT_THAT(sprite_keys_fault(R"("data": "a", "view": "side", "elevation": 5)"),
+                HasSubstr("only an isometric"));
     EXPECT_THAT(sprite_hold_fault(R"("item": "spear", "radius": 1)"), HasSubstr("marble"));
     EXPECT_THAT(sprite_hold_fault(R"("item": "spear", "over": 1.5)"), HasSubstr("whole number"));
     EXPECT_THAT(sprite_keys_fault(R"("sheet": "a.png")"), HasSubstr(R"("grid")"));

@@ -58,6 +58,7 @@ inline void keep_one_tile(BakedSprite& baked) {
     for (auto* facing : {&baked.holds[0].front, &baked.holds[0].back}) {
         for (HeldFrame& held : *facing) {
             held.arm = 0;
+            held.fist = 1.5;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "geometry/image/text.h"
 #include "validate/pictures/sheet.h"
@@ -87,6 +88,12 @@ void write_hold_footer(Image& image, const HeldFrameView& view, const HoldResult
         text = fmt::format(
             "tilt {}, over {}", std::lround(degrees(hold_step_of(view.hold, view.shown).tilt)),
             view.shown.under == 0 ? "all" : std::to_string(view.shown.layers - view.shown.under));
+        if (const double draw = hold_step_of(view.hold, view.shown).draw; draw > 0) {
+            text += fmt::format(", draw {:.2g}", draw);
+        }
+        if (view.hold.stage && std::cmp_equal(view.hold.stage->step, view.shown.step)) {
+            text += ", strikes";
+        }
     }
     draw_text(image, fitted_text(text, style.size, image.width - 20), Vec2(12, image.height - 8),
               style);
@@ -107,8 +114,10 @@ SheetTile draw_hold_cell(const HeldFrameView& view, const HoldCellLayout& layout
     draw_held_frame(image, view, stance, layout.zoom);
     write_hold_footer(image, view, result);
     draw_text(image,
-              fmt::format("{} {}{}", shown.frame, shown.back ? "back" : "front",
-                          view.mirrored ? " mirrored" : ""),
+              is_flat(view.baked.recipe.view)
+                  ? fmt::format("frame {}{}", shown.frame, shown.back ? " back" : "")
+                  : fmt::format("{} {}{}", shown.frame, shown.back ? "back" : "front",
+                                view.mirrored ? " mirrored" : ""),
               {12, 20}, {.size = 11, .color = kHoldTextColor});
     return {std::move(image), ""};
 }
@@ -123,12 +132,17 @@ bool repeats_earlier_view(const BakedHold& hold, const ShownFrame& shown, const 
     }
     const HoldStep& one = hold_step_of(hold, shown);
     const HoldStep& two = hold_step_of(hold, other);
-    return one.tilt == two.tilt && one.slide == two.slide && one.offset == two.offset;
+    return one.tilt == two.tilt && one.slide == two.slide && one.offset == two.offset &&
+           one.draw == two.draw;
 }
 
 /// Step by step, each as front, back, and both mirrored, and then the same in water.
 std::vector<HeldFrameView> hold_sheet_views(const BakedSprite& baked, const BakedHold& hold,
-                                            const Mesh* item) {
+                                            const Mesh* item, std::span<const BowAtDraw> bows) {
+    // In a flat view a mirror image shows nothing new, and nor does a back that is the front.
+    const bool flat = is_flat(baked.recipe.view);
+    const SpriteAnimation& animation = baked.sprite.animations[hold.animation];
+    const bool has_back = !flat || animation.back != animation.front;
     const std::vector<ShownFrame> frames = shown_frames(baked, hold);
     std::vector<HeldFrameView> views;
     for (std::size_t step = 0; step < std::max(hold.front.size(), hold.back.size()); ++step) {
@@ -139,8 +153,16 @@ std::vector<HeldFrameView> hold_sheet_views(const BakedSprite& baked, const Bake
         });
         for (int group = 0; group < 4 && !repeats; ++group) {
             for (const ShownFrame& shown : frames) {
-                if (shown.step == step && shown.water == (group >= 2)) {
-                    views.push_back({baked, hold, item, shown, group % 2 == 1});
+                const bool mirrored = group % 2 == 1;
+                if (shown.step != step || shown.water != (group >= 2) ||
+                    (shown.back && !has_back) || (flat && mirrored != baked.recipe.faces_right)) {
+                    continue;
+                }
+                views.push_back({baked, hold, item, shown, mirrored});
+                if (!bows.empty()) {
+                    const BowAtDraw& drawn = bows[std::min(step, bows.size() - 1)];
+                    views.back().item = &drawn.bow;
+                    views.back().arrow = drawn.arrow.triangles.empty() ? nullptr : &drawn.arrow;
                 }
             }
         }
@@ -151,8 +173,8 @@ std::vector<HeldFrameView> hold_sheet_views(const BakedSprite& baked, const Bake
 }  // namespace
 
 Image draw_contact_sheet(const BakedSprite& baked, const BakedHold& hold, const Mesh* item,
-                         const HoldResult& result) {
-    const std::vector<HeldFrameView> views = hold_sheet_views(baked, hold, item);
+                         const HoldResult& result, std::span<const BowAtDraw> bows) {
+    const std::vector<HeldFrameView> views = hold_sheet_views(baked, hold, item, bows);
     std::vector<SheetTile> cells;
     if (views.empty()) {
         cells.push_back({blank_image(400, 40, kHoldTextColor), "Its frames draw nothing"});
@@ -170,7 +192,8 @@ Image draw_contact_sheet(const BakedSprite& baked, const BakedHold& hold, const 
         cells, std::min(columns, cells.size()),
         fmt::format("{} / {} / {}: {}", result.sprite, result.animation, result.item,
                     result.passed() ? "passes" : "fails on the frames edged in red"),
-        fmt::format("The green dot is the grip.{}", water ? " Water frames are on blue." : ""));
+        fmt::format("The green dot is the grip. The item_scale is {:g}.{}", baked.recipe.item_scale,
+                    water ? " Water frames are on blue." : ""));
 }
 
 }  // namespace haft::validate

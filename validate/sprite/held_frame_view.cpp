@@ -59,15 +59,18 @@ std::vector<glm::ivec2> every_tile_pixel(const Tile& tile) {
 std::vector<glm::ivec2> lone_tile_hands(const HeldFrameView& view, int index) {
     const BakedSprite& baked = view.baked;
     const Tile& tile = baked.sprite.tiles[index];
-    std::vector<glm::ivec2> pixels;
-    if (const auto grip = baked.hands.find(index); grip != baked.hands.end()) {
-        pixels = fist_pixels(baked.recipe, tile, grip->second.pixel);
-    }
+    const auto grip = baked.hands.find(index);
     const auto rest = baked.rests.find(index);
-    if (rest != baked.rests.end() && (view.hold.recipe.two || view.shown.between_hands)) {
-        const std::vector<glm::ivec2> other = fist_pixels(baked.recipe, tile, rest->second);
-        pixels.insert(pixels.end(), other.begin(), other.end());
-    }
+    const bool both =
+        rest != baked.rests.end() && (view.hold.recipe.two || view.shown.between_hands);
+    std::vector<glm::ivec2> pixels = every_tile_pixel(tile);
+    std::erase_if(pixels, [&](const glm::ivec2& pixel) {
+        const auto near = [&](const Vec2& hand) {
+            return glm::distance(Vec2(pixel), hand) <= view.shown.fist;
+        };
+        return !(grip != baked.hands.end() && near(grip->second.pixel)) &&
+               !(both && near(rest->second));
+    });
     return pixels;
 }
 
@@ -120,8 +123,10 @@ Box held_frame_bounds(const HeldFrameView& view) {
     add(view.shown.hand, Vec2(holds_marble(view.hold) ? marble_radius_in_pixels(view) : 0.5));
     if (draws_item_mesh(view)) {
         const Mat4 matrix = frame_from_item(view.baked, view.hold, view.shown, view.mirrored);
-        for (const Vec3& position : view.item->positions) {
-            box.add(transform_point(matrix, position));
+        for (const Mesh* mesh : {view.item, view.arrow}) {
+            for (std::size_t at = 0; mesh != nullptr && at < mesh->positions.size(); ++at) {
+                box.add(transform_point(matrix, mesh->positions[at]));
+            }
         }
     }
     return box;
@@ -136,17 +141,25 @@ void draw_held_frame(Image& image, const HeldFrameView& view, const Vec2& stance
         }
     };
     const Vec2 hand = stance + as_viewed(view, view.shown.hand) * zoom;
-    draw_layers(true);
-    if (draws_item_mesh(view)) {
+    const auto draw_mesh = [&](const Mesh* mesh) {
         Mat4 image_from_frame(zoom);
         image_from_frame[3] = Vec4(stance, 0, 1);
-        draw_flat_item(
-            image, *view.item,
-            image_from_frame * frame_from_item(view.baked, view.hold, view.shown, view.mirrored));
-    } else if (holds_marble(view.hold)) {
+        if (mesh != nullptr && draws_item_mesh(view)) {
+            draw_flat_item(image, *mesh,
+                           image_from_frame *
+                               frame_from_item(view.baked, view.hold, view.shown, view.mirrored));
+        }
+    };
+    const bool arrow_on_top =
+        (view.shown.back ? view.hold.back : view.hold.front)[view.shown.step].arrow_over == 0;
+    draw_layers(true);
+    draw_mesh(view.item);
+    draw_mesh(arrow_on_top ? nullptr : view.arrow);
+    if (holds_marble(view.hold)) {
         draw_marble(image, hand, marble_radius_in_pixels(view) * zoom);
     }
     draw_layers(false);
+    draw_mesh(arrow_on_top ? view.arrow : nullptr);
     // Small enough to leave the fist around it in sight.
     draw_stroke(image, {hand, hand + 0.01}, 5.5, kGripMarkEdge);
     draw_stroke(image, {hand, hand + 0.01}, 3.5, kGripMarkColor);

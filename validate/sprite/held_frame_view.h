@@ -13,6 +13,7 @@ struct HeldFrameView {
     const Mesh* item = nullptr;  ///< Null for a marble.
     ShownFrame shown;
     bool mirrored = false;
+    const Mesh* arrow = nullptr;  ///< On a bow that is drawn.
 };
 
 /// Around the opaque pixels and the item, in the sprite's pixels from its stance point.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/sprite/item_scale.h"
 #include "validate/sprite/hand_pixels.h"
 #include "validate/sprite/shown_frames.h"
 
@@ -19,8 +20,7 @@ std::string what_lies_under_grip(const Tile& tile, const glm::ivec2& pixel) {
         return fmt::format("outside the {} by {} tile", tile.width, tile.height);
     }
     const Rgba8& color = tile.at(pixel.x, pixel.y);
-    return is_opaque(color) ? fmt::format("on #{:02x}{:02x}{:02x}", color[0], color[1], color[2])
-                            : "on an empty pixel";
+    return is_opaque(color) ? "on " + pixel_hex(color) : "on an empty pixel";
 }
 
 const char* where_grip_belongs(HandSign sign) {
@@ -66,6 +66,9 @@ public:
             }
         }
         check_tilt_steps();
+        check_hand_jumps(false);
+        check_hand_jumps(true);
+        check_item_size();
         return std::move(findings_);
     }
 
@@ -155,6 +158,76 @@ private:
                                 jump, to == 0 ? " as the sequence loops" : "", before,
                                 hold_.front[from].frame, after, limit));
             }
+        }
+    }
+
+    [[nodiscard]] Vec2 gripping_hand(const HeldFrame& held) const {
+        const PlacedTile& arm = baked_.sprite.frames[held.frame][held.arm];
+        return position_in_frame(baked_.sprite.tiles[arm.tile], arm,
+                                 baked_.hands.at(arm.tile).pixel);
+    }
+
+    /// Whether the grip moves though the art does not change at either place: so it changed hands.
+    [[nodiscard]] bool changes_hands(const HeldFrame& from, const HeldFrame& to) const {
+        const double size = baked_.figure_size;
+        if (from.arm == kNone || to.arm == kNone ||
+            glm::distance(gripping_hand(from), gripping_hand(to)) < least_hand_jump(size)) {
+            return false;
+        }
+        const FlatFrame before = flat_frame(baked_.sprite, from.frame);
+        const FlatFrame after = flat_frame(baked_.sprite, to.frame);
+        const auto stays = [&](const Vec2& point) {
+            return hand_stays({before.picture, nearest_tile_pixel(point - before.first)},
+                              {after.picture, nearest_tile_pixel(point - after.first)}, size);
+        };
+        return stays(gripping_hand(from)) && stays(gripping_hand(to));
+    }
+
+    void check_hand_jumps(bool back) {
+        const Sprite& sprite = baked_.sprite;
+        const SpriteAnimation& animation = sprite.animations[hold_.animation];
+        const bool loops = sprite.sequences[back ? animation.back : animation.front].loop;
+        const std::vector<HeldFrame>& frames = back ? hold_.back : hold_.front;
+        for (std::size_t step = loops ? 0 : 1; step < frames.size() && !hold_.recipe.steady;
+             ++step) {
+            const HeldFrame& from = frames[(step + frames.size() - 1) % frames.size()];
+            const HeldFrame& to = frames[step];
+            if (!changes_hands(from, to)) {
+                continue;
+            }
+            const PlacedTile& arm = sprite.frames[to.frame][to.arm];
+            const Tile& tile = sprite.tiles[arm.tile];
+            const Vec2 pixel = (gripping_hand(from) - position_in_frame(tile, arm, Vec2(0))) *
+                               Vec2(arm.mirrored ? -1 : 1, 1);
+            add(SpriteRule::kHandJump, to.frame, to.arm,
+                fmt::format(
+                    "the grip jumps {:.0f} pixels from where frame {} has it, though neither hand "
+                    "moves; {}",
+                    glm::distance(gripping_hand(from), gripping_hand(to)), from.frame,
+                    sprite.frames[to.frame].size() == 1
+                        ? fmt::format(
+                              R"(write "{}": [{:g}, {:g}] in "grips", or correct frame {}'s)",
+                              tile.id, pixel.x, pixel.y, from.frame)
+                        : "draw the arms in the same order in both frames"));
+        }
+    }
+
+    void check_item_size() {
+        if (holds_marble(hold_) || hold_.shape.bounds.empty()) {
+            return;
+        }
+        const SpriteRecipe& recipe = baked_.recipe;
+        const double length = std::max(hold_.shape.bounds.longest_side(), 1e-9);
+        const double pixels = length * recipe.item_scale / recipe.view.pixel_up;
+        const double least = std::max(2.0, baked_.figure_size / 12);
+        if (pixels < least) {
+            add(SpriteRule::kItemTooSmall, hold_.front[0].frame, hold_.front[0].arm,
+                fmt::format(
+                    R"(the {} is {:.2g} pixels long on a figure of {:.0f}, too small to see; )"
+                    R"(write "item_scale": {:g}, or raise the item's "size")",
+                    hold_.recipe.item.value, pixels, baked_.figure_size,
+                    suitable_item_scale(std::max(baked_.figure_size, 6.0) * recipe.view.pixel_up,
+                                        {length})));
         }
     }
 

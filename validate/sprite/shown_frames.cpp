@@ -36,14 +36,6 @@ void move_into_water(ShownFrame& shown, const BakedSprite& baked, const BakedHol
     }
 }
 
-// A baked "all" is a count of tiles, which leaves out the layer that a lone tile's hand makes.
-bool asks_for_every_tile(const SpriteHoldRecipe& recipe, int frame, bool back) {
-    if (const auto own = recipe.over.frames.find(frame); own != recipe.over.frames.end()) {
-        return own->second.value == kEveryTileOver;
-    }
-    return (back ? recipe.over_back : recipe.over_front) == kEveryTileOver;
-}
-
 void stack_layers(ShownFrame& shown, const Sprite& sprite, int over) {
     const int tiles = static_cast<int>(sprite.frames[shown.frame].size());
     shown.layers = tiles == 1 ? 2 : tiles;
@@ -73,8 +65,10 @@ std::vector<ShownFrame> shown_frames(const BakedSprite& baked, const BakedHold& 
             if (water && shown.gripped) {
                 move_into_water(shown, baked, hold);
             }
-            const bool all = asks_for_every_tile(hold.recipe, dry, back);
+            // A lone tile has two layers, and with no fist both go over the item.
+            const bool all = sprite.frames[frame].size() == 1 && held.fist == 0 && held.over > 0;
             stack_layers(shown, sprite, all ? kEveryTileOver : held.over);
+            shown.fist = held.fist;
             frames.push_back(shown);
         }
     };
@@ -92,8 +86,7 @@ const HoldStep& hold_step_of(const BakedHold& hold, const ShownFrame& shown) {
 }
 
 ItemOrientation shown_orientation(const BakedHold& hold, const ShownFrame& shown) {
-    return {hold_step_of(hold, shown).tilt, radians(hold.recipe.roll.value_or(0)),
-            hold.recipe.across};
+    return hold_orientation(hold.recipe, hold_step_of(hold, shown).tilt);
 }
 
 }  // namespace haft::validate

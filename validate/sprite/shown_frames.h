@@ -16,10 +16,11 @@ struct ShownFrame {
     int dry_frame = 0;
     int arm = kNone;  ///< Which of the frame's tiles grips.
     Vec2 hand{0};
-    /// The frame's tiles, or 2 in a frame of one tile, where the hand's pixels lie on top.
+    /// The frame's tiles, or 2 in a frame of one tile, where a disc of it, the fist, lies on top.
     int layers = 0;
     int arm_layer = kNone;
-    int under = 0;  ///< Layers under the item.
+    int under = 0;    ///< Layers under the item.
+    double fist = 0;  ///< The radius of that layer.
     bool between_hands = false;
     bool gripped = true;  ///< False once it is thrown, or where a steady item has no hand on it.
 };

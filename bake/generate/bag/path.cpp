@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "asset/sprite/lookup.h"
 #include "asset/sprite/projection.h"
 #include "bake/pairing/lookup.h"
 #include "bake/sprite/holds.h"
@@ -24,24 +25,20 @@ int steps_of_swing(double ticks, const Name& animation) {
 }
 
 double swing_event_tick(const SwingRecipe& swing, const Sequence& sequence) {
-    const std::optional<Name>& wanted = swing.sprite->event;
-    std::vector<std::string> labels;
-    for (const SequenceEvent& event : sequence.events) {
-        if (wanted ? event.label == wanted->value : sequence.events.size() == 1) {
-            return event.tick;
-        }
-        labels.push_back(event.label);
-    }
     const std::string& animation = swing.sprite->animation.value;
-    if (labels.empty()) {
+    if (sequence.events.empty()) {
         throw InputError(
-            wanted ? wanted->where : swing.where,
+            swing.where,
             fmt::format(R"("{}" has no events; say when the sack arrives with "tick")", animation));
     }
-    if (wanted) {
-        throw InputError(wanted->where, fmt::format(R"("{}" has no event "{}"{})", animation,
-                                                    wanted->value, suggest(wanted->value, labels)));
+    if (const std::optional<Name>& wanted = swing.sprite->event) {
+        return tick_of({wanted->value, wanted->where}, sequence, animation);
     }
+    if (sequence.events.size() == 1) {
+        return sequence.events[0].tick;
+    }
+    std::vector<std::string> labels(sequence.events.size());
+    std::ranges::transform(sequence.events, labels.begin(), &SequenceEvent::label);
     throw InputError(swing.where,
                      fmt::format(R"("{}" has several events; set "event" to one of "{}")",
                                  animation, fmt::join(labels, "\", \"")));
@@ -49,6 +46,11 @@ double swing_event_tick(const SwingRecipe& swing, const Sequence& sequence) {
 
 // A marble's hold has only the hand's positions, so it needs no item.
 BakedHold bare_hand_hold(const SpriteSwingSource& source, const BakedSprite& baked) {
+    if (baked.recipe.view.kind == ViewKind::kTop) {
+        throw InputError(source.sprite.where,
+                         "a top view does not show how high the hand is, which a bag needs; swing "
+                         "it from another sprite");
+    }
     SpriteHoldRecipe bare{.animation = source.animation, .marble = true};
     for (const SpriteHoldRecipe& hold : baked.recipe.holds) {
         if (hold.animation.value == source.animation.value) {

@@ -1,11 +1,8 @@
 #include "bake/generate/flight/props.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <set>
 
 #include "asset/item/pointing.h"
 #include "asset/sprite/projection.h"
@@ -52,25 +49,6 @@ std::vector<Vec2> side_outline(const Mesh& mesh, const std::vector<Vec3>& positi
     return outline;
 }
 
-/// The last step of the front sequence that has a hand on the item, and shows the frame asked for.
-std::size_t step_that_lets_go(const FlightRecipe& flight, const FlightHand& hand,
-                              const BakedSprite& baked) {
-    const BakedHold& hold = baked.holds[hand.hold];
-    const Sequence& front = baked.sprite.sequences[baked.sprite.animations[hold.animation].front];
-    std::set<int> frames;
-    for (std::size_t step = hold.front.size(); step-- > 0;) {
-        if (hold.front[step].arm != kNone || hold.recipe.steady) {
-            if (hand.frame.value_or(front.steps[step].frame) == front.steps[step].frame) {
-                return step;
-            }
-            frames.insert(front.steps[step].frame);
-        }
-    }
-    throw flight.fault("from", fmt::format(R"("{}" draws no hand on frame {}; use one of {})",
-                                           hold.recipe.animation.value, hand.frame.value_or(0),
-                                           fmt::join(frames, ", ")));
-}
-
 // `roll` is about the item's x, as a sprite's hold turns it.
 void add_item_props(FlightProps& props, const BakedItem& item, double units_per_metre,
                     double roll) {
@@ -94,7 +72,7 @@ void add_item_props(FlightProps& props, const BakedItem& item, double units_per_
 }  // namespace
 
 FlightProps flight_props(const FlightRecipe& flight, const BakedItem* item,
-                         const BakedSprite* sprite) {
+                         const BakedSprite* sprite, std::size_t step) {
     FlightProps props{.hand = flight.from, .tilt = kRaisedTilt};
     const double units_per_metre = 1 / flight.metres_per_unit;
     if (!flight.hand || sprite == nullptr) {
@@ -104,16 +82,16 @@ FlightProps flight_props(const FlightRecipe& flight, const BakedItem* item,
         return props;
     }
     const BakedHold& hold = sprite->holds[flight.hand->hold];
-    const std::size_t step = step_that_lets_go(flight, *flight.hand, *sprite);
     const double scale = units_per_metre / sprite->recipe.item_scale;
     const double roll = radians(hold.recipe.roll.value_or(0));
-    props.hand = Vec2(in_facing_plane(hold.front[step].hand, false, sprite->recipe.view)) * scale;
+    const SpriteView& view = sprite->recipe.view;
+    props.hand = Vec2(in_world(in_facing_plane(hold.front[step].hand, false, view), view)) * scale;
     if (hold.recipe.radius) {
         props.radius = *hold.recipe.radius * scale;
     }
     if (!hold.steps.empty()) {
         const HoldStep& held = hold.steps[step];
-        props.tilt = held.tilt;
+        props.tilt = view.kind == ViewKind::kTop ? 0 : held.tilt;
         props.origin = Vec2(item_origin({.roll = roll}, held.slide, held.offset)) * scale;
     }
     if (item != nullptr) {

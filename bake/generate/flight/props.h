@@ -7,8 +7,8 @@
 namespace haft::bake {
 
 /// What a flight takes from its item, and from the sprite whose hand it leaves. Each is null where
-/// the flight has none. Throws InputError on a frame that the hold lacks.
+/// the flight has none. `step` is that of the hold's front sequence.
 [[nodiscard]] FlightProps flight_props(const FlightRecipe& flight, const BakedItem* item,
-                                       const BakedSprite* sprite);
+                                       const BakedSprite* sprite, std::size_t step = 0);
 
 }  // namespace haft::bake

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+
+#include "bake/sprite/figure_fists.h"
+
+namespace haft::bake {
+
+/// The hand of a tile that draws a whole figure.
+struct FollowedHand {
+    FistCandidate fist;
+    int like = kNone;  ///< Another tile that draws this hand the same way, and so has its angle.
+    std::optional<Vec2> rival;  ///< The other hand, where nothing says which to follow from here.
+    bool doubtful = false;      ///< It does not look like a hand, or not like the last frame's.
+};
+
+/// Chooses a hand in each of `tiles` that shows one, so that it is the same hand all through each
+/// animation, and in frames of different animations that look alike. `known` has the hands that
+/// are written or marked. Both maps are by tile, and the result includes those.
+[[nodiscard]] std::map<int, FollowedHand> follow_hand(const Sprite& sprite,
+                                                      const std::vector<int>& tiles,
+                                                      const std::map<int, Vec2>& known,
+                                                      const FigureStyle& style);
+
+}  // namespace haft::bake
