@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "asset/sprite/figure.h"
 #include "asset/sprite/item_scale.h"
 #include "bake/sprite/bodies.h"
 #include "bake/sprite/hands.h"
@@ -52,21 +51,20 @@ BakedSprite bake_sprite(const SpriteRecipe& recipe, Sprite sprite,
     BakedSprite baked;
     baked.recipe = recipe;
     baked.sprite = std::move(sprite);
-    baked.figure_size = usual_figure_size(baked.sprite);
+    const HandWarnings hand_warnings = find_hands(baked);
     if (recipe.fit_item_scale) {
         baked.recipe.item_scale = unwritten_item_scale(baked, shapes);
     }
-    const HandWarnings hand_warnings = find_hands(baked);
     baked.holds.reserve(recipe.holds.size());
     for (const SpriteHoldRecipe& hold : recipe.holds) {
         baked.holds.push_back(bake_hold(baked, hold, shapes));
     }
     stage_blows(baked);
     const std::set<int> used = tiles_that_grip(baked);
-    for (const auto& [tile, message] : hand_warnings) {
+    for (const auto& [tile, warning] : hand_warnings) {
         if (recipe.holds.empty() || used.contains(tile)) {
             warnings.push_back(
-                {recipe.where, "tile \"" + baked.sprite.tiles[tile].id + "\": " + message});
+                {recipe.where, "tile \"" + baked.sprite.tiles[tile].id + "\": " + warning.message});
         }
     }
     bake_bodies(baked);

@@ -156,9 +156,10 @@ double cost_of_place(const FistCandidate& fist, const Figure& figure, const Fist
                   1.1 * (style.upright ? std::abs(out.x) : glm::length(out)) -
                   0.05 * glm::dot(out, style.forward);
     if (face.radius > 0) {
-        // An ear or a nose is beside the face, but a fist may be just under the chin.
+        // An ear or a nose is beside the face and small. A fist may be just under the chin.
         const Vec2 from_face = (fist.pixel - face.pixel) / face.radius;
-        cost += 2 * unit_ramp(glm::length(from_face), 1.7, 1.2) *
+        const double clear = 1.7 - 0.35 * unit_ramp(fist.radius / face.radius, 0.18, 0.28);
+        cost += 2 * unit_ramp(glm::length(from_face), clear, 1.15) *
                 (style.upright ? unit_ramp(from_face.y, 0.8, 0.5) : 1);
     }
     if (!style.upright) {

@@ -310,9 +310,15 @@ private:
 
     void note_doubts(std::map<int, FollowedHand>& hands) const {
         const bool told = std::ranges::any_of(nodes_, &FollowedTile::fixed);
+        std::vector<double> costs(nodes_.size());
+        std::ranges::transform(nodes_, costs.begin(), [](const FollowedTile& node) {
+            return node.fists[node.chosen].cost;
+        });
+        std::sort(costs.begin(), costs.end());
         for (const FollowedTile& node : nodes_) {
             const FistCandidate& fist = node.fists[node.chosen];
-            hands[node.tile].doubtful = !node.fixed && fist.cost > 1.6;
+            hands[node.tile].doubtful =
+                !node.fixed && fist.cost > std::min(costs[costs.size() / 2] + 0.7, 1.8);
             if (told || !node.starts) {
                 continue;
             }

@@ -11,7 +11,7 @@ struct FollowedHand {
     FistCandidate fist;
     int like = kNone;  ///< Another tile that draws this hand the same way, and so has its angle.
     std::optional<Vec2> rival;  ///< The other hand, where nothing says which to follow from here.
-    bool doubtful = false;      ///< It does not look like a hand, or not like the last frame's.
+    bool doubtful = false;      ///< It looks much less like a hand than the others do.
 };
 
 /// Chooses a hand in each of `tiles` that shows one, so that it is the same hand all through each

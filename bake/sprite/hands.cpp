@@ -147,13 +147,13 @@ FoundHand written_hand(const Tile& tile, const Vec2& pixel, const FistSearch& se
 }
 
 std::string doubt_about(const FoundHand& hand, bool has_forearm) {
-    if (hand.rival) {
-        return "the hand is ambiguous: took (" + pixel_text(hand.pixel) + "), but (" +
-               pixel_text(*hand.rival) + ") could be it too";
-    }
     if (hand.doubtful) {
         return "took (" + pixel_text(hand.pixel) +
                ") for the hand, though it hardly looks like one";
+    }
+    if (hand.rival) {
+        return "the hand is ambiguous: took (" + pixel_text(hand.pixel) + "), but (" +
+               pixel_text(*hand.rival) + ") could be it too";
     }
     return has_forearm ? "" : "no forearm leads from the hand, so its angle is taken as 0";
 }
@@ -193,6 +193,7 @@ HandWarnings find_hands(BakedSprite& baked) {
     for (const auto& [id, rest] : baked.recipe.rests) {
         baked.rests[named_tile(sprite, id, rest.where, rest.value)] = rest.value;
     }
+    baked.figure_size = usual_figure_size(sprite);
     const FigureStyle style = figure_style(baked.recipe, baked.figure_size);
     const PixelTest is_skin = [&](const Rgba8& pixel) { return is_one_of(pixel, style.skin); };
     const std::map<int, FistSearch> searches = plan_fist_searches(sprite, is_skin);
@@ -209,26 +210,31 @@ HandWarnings find_hands(BakedSprite& baked) {
     HandWarnings hand_warnings;
     for (const auto& [tile, hand] : found) {
         const auto written = baked.hands.find(tile);
-        if (hand.like != kNone || (written != baked.hands.end() && !written->second.traced)) {
+        if ((hand.like != kNone && !hand.doubtful) ||
+            (written != baked.hands.end() && !written->second.traced)) {
             continue;
         }
         const std::optional<Vec2> forearm =
             hand.fist.empty() ? std::nullopt
                               : forearm_direction(sprite.tiles[tile], hand.fist, is_skin);
-        const Vec2 line =
-            forearm.value_or(style.forward) * Vec2(baked.recipe.faces_right ? -1 : 1, 1);
+        Vec2 line = forearm.value_or(style.forward);
+        // With its fist hidden, an arm has two ends alike. The hand's is the one away from the
+        // body.
+        line *= hand.doubtful && glm::dot(line, hand.pixel - searches.at(tile).body) < 0 ? -1 : 1;
+        line.x *= baked.recipe.faces_right ? -1 : 1;
         const Vec2 drawn = along_facing(line, baked.recipe.view);
         const double angle = std::round(degrees(std::atan2(drawn.y, drawn.x))) + 0.0;
         baked.hands[tile] = {hand.pixel, angle, true};
         if (const std::string doubt = doubt_about(hand, forearm.has_value()); !doubt.empty()) {
-            hand_warnings[tile] = doubt + "; to settle it, write \"" + sprite.tiles[tile].id +
-                                  "\": [" + pixel_text(hand.pixel) + ", " +
-                                  std::to_string(std::lround(angle)) +
-                                  "], or the right figures, under \"grips\"";
+            hand_warnings[tile].no_fist = hand.doubtful;
+            hand_warnings[tile].message = doubt + "; to settle it, write \"" +
+                                          sprite.tiles[tile].id + "\": [" + pixel_text(hand.pixel) +
+                                          ", " + std::to_string(std::lround(angle)) +
+                                          "], or the right figures, under \"grips\"";
         }
     }
     for (const auto& [tile, hand] : found) {
-        if (hand.like != kNone) {
+        if (hand.like != kNone && !hand.doubtful) {
             baked.hands[tile] = baked.hands.at(hand.like);
             baked.hands[tile].pixel = hand.pixel;
         }

@@ -4,11 +4,16 @@
 
 namespace haft::bake {
 
-/// A warning for each tile whose hand is uncertain.
-using HandWarnings = std::map<int, std::string>;
+struct HandWarning {
+    std::string message;
+    bool no_fist = false;  ///< What was taken may be no hand at all.
+};
 
-/// Fills `hands` and `rests` with what the recipe writes and what the sheet shows. Throws
-/// InputError for an unknown tile, or a point outside its tile.
+/// For each tile whose hand is uncertain.
+using HandWarnings = std::map<int, HandWarning>;
+
+/// Fills `figure_size`, and `hands` and `rests` with what the recipe writes and what the sheet
+/// shows. Throws InputError for an unknown tile, or a point outside its tile.
 [[nodiscard]] HandWarnings find_hands(BakedSprite& baked);
 
 }  // namespace haft::bake

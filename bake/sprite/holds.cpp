@@ -185,7 +185,7 @@ void stack_item(const BakedSprite& baked, const SpriteHoldRecipe& recipe, HeldFr
         const double radius =
             fist_radius(baked.sprite.tiles[tiles[0].tile], baked.hands.at(tiles[0].tile).pixel,
                         figure_style(baked.recipe, baked.figure_size));
-        held.fist = std::round(radius * 1.15) + 0.5;  // With its outline.
+        held.fist = std::max(std::floor(radius * 0.9), 1.0) + 0.5;
     }
 }
 

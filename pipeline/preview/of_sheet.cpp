@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <numeric>
+#include <tuple>
 
+#include "bake/sprite/hands.h"
 #include "core/names.h"
 #include "core/unicode.h"
 #include "formats/image/png.h"
@@ -49,7 +51,9 @@ std::optional<BakedSprite> sprite_of_recipe(const PreviewRequest& request, Conte
     Sprite sprite =
         formats::read_sprite(recipe.sprites[at], warnings, files, recipe.allowed_folders);
     context.inputs.note(files);
-    return sprite_with_hands(recipe.sprites[at], std::move(sprite));
+    BakedSprite found{recipe.sprites[at], std::move(sprite)};
+    std::ignore = bake::find_hands(found);
+    return found;
 }
 
 }  // namespace

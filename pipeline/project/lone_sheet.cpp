@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "asset/sprite/figure.h"
@@ -99,13 +100,6 @@ bool names_a_sheet(const std::filesystem::path& path) {
     }
 }
 
-BakedSprite sprite_with_hands(const SpriteRecipe& recipe, Sprite sprite) {
-    BakedSprite found{.recipe = recipe, .sprite = std::move(sprite)};
-    found.figure_size = usual_figure_size(found.sprite);
-    std::ignore = bake::find_hands(found);
-    return found;
-}
-
 LoneSheet read_lone_sheet(Context& context, const std::filesystem::path& path) {
     context.inputs.note(path);
     const std::filesystem::path file =
@@ -125,9 +119,28 @@ LoneSheet read_lone_sheet(Context& context, const std::filesystem::path& path) {
     const Sprite plain = read_noted_sprite(context, recipe, warnings, lone.picture);
     context.warn(warnings);
     bake::guess_looks(lone.first, plain);
-    bake::guess_animations(lone.first, plain, columns);
-    lone.found =
-        sprite_with_hands(recipe, read_noted_sprite(context, recipe, warnings, lone.picture));
+    std::set<int> handless;
+    const auto animate = [&] {
+        bake::guess_animations(lone.first, plain, columns, handless);
+        lone.found = {recipe, read_noted_sprite(context, recipe, warnings, lone.picture)};
+        return bake::find_hands(lone.found);
+    };
+    // A row is only a guess at an animation, so one frame that hides the hand should not spoil it.
+    for (const auto& [tile, warning] : animate()) {
+        if (warning.no_fist && recipe.grid) {
+            handless.insert(tile);
+        }
+    }
+    for (int frame = 0; recipe.grid && frame < std::ssize(plain.frames); ++frame) {
+        if (!lone.found.hands.contains(frame) && !frame_bounds(plain, frame).empty()) {
+            handless.insert(frame);
+        }
+    }
+    if (!handless.empty()) {
+        std::ignore = animate();
+        std::erase_if(lone.found.hands,
+                      [&](const auto& hand) { return handless.contains(hand.first); });
+    }
     return lone;
 }
 

@@ -26,9 +26,6 @@ struct LoneSheet {
 /// A picture is read with the JSON of its own name, where that describes it. Throws InputError.
 [[nodiscard]] LoneSheet read_lone_sheet(Context& context, const std::filesystem::path& path);
 
-/// A sprite's frames and hands, with no holds.
-[[nodiscard]] BakedSprite sprite_with_hands(const SpriteRecipe& recipe, Sprite sprite);
-
 /// An entry for each sheet, whose `path` is the file as given. Each holds one of `items`, which
 /// come from `models`: a sword, or else the first.
 [[nodiscard]] std::vector<FirstSprite> guess_sprites(Context& context,

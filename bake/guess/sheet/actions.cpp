@@ -58,7 +58,8 @@ void animate_by_name(SpriteRecipe& recipe, const Sprite& sprite) {
     }
 }
 
-void animate_by_row(SpriteRecipe& recipe, const Sprite& sprite, int columns) {
+void animate_by_row(SpriteRecipe& recipe, const Sprite& sprite, int columns,
+                    const std::set<int>& handless) {
     const double size = usual_figure_size(sprite);
     int row = kNone;
     int part = 0;
@@ -67,7 +68,8 @@ void animate_by_row(SpriteRecipe& recipe, const Sprite& sprite, int columns) {
         if (frame_bounds(sprite, frame).empty()) {
             continue;
         }
-        const bool whole = shows_figure_whole(sprite, frame, recipe.view, size);
+        const bool whole =
+            shows_figure_whole(sprite, frame, recipe.view, size) && !handless.contains(frame);
         if (frame / columns != row || whole != was_whole) {
             part = frame / columns == row ? part + 1 : 1;
             row = frame / columns;
@@ -81,12 +83,14 @@ void animate_by_row(SpriteRecipe& recipe, const Sprite& sprite, int columns) {
 
 }  // namespace
 
-void guess_animations(FirstSprite& first, const Sprite& sprite, int columns) {
+void guess_animations(FirstSprite& first, const Sprite& sprite, int columns,
+                      const std::set<int>& handless) {
     if (!sprite.animations.empty()) {
         return;
     }
+    first.recipe.animations.clear();
     if (first.recipe.grid) {
-        animate_by_row(first.recipe, sprite, columns);
+        animate_by_row(first.recipe, sprite, columns, handless);
         first.animations_guess =
             "one a row; haft preview numbers the frames, so that you can name and cut these";
     } else {
@@ -127,7 +131,7 @@ void guess_holds(FirstSprite& first, const BakedSprite& found, const std::string
     }
     first.holds_guess = "any of the items can go here";
     if (!bare.empty()) {
-        first.holds_guess += fmt::format("; some frame shows no hand in {}", fmt::join(bare, ", "));
+        first.holds_guess += fmt::format("; no hand is plain in all of {}", fmt::join(bare, ", "));
     }
 }
 
