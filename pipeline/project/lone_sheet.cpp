@@ -11,7 +11,6 @@
 #include "bake/guess/sheet/actions.h"
 #include "bake/guess/sheet/grid.h"
 #include "bake/guess/sheet/looks.h"
-#include "bake/guess/words.h"
 #include "bake/sprite/hands.h"
 #include "core/unicode.h"
 #include "formats/json/reader.h"
@@ -72,14 +71,12 @@ int guess_cells(LoneSheet& lone, const Located<std::filesystem::path>& file) {
     return count.x;
 }
 
-/// Null where every item is a character's prop.
+/// The kinds start with swords. Null where every item is worn, or a character's prop.
 const FirstItem* item_for_sprites(std::span<const FirstItem> items) {
     const FirstItem* chosen = nullptr;
-    const auto is_sword = [](const FirstItem& item) {
-        return bake::has_word(item.name, {"sword"});
-    };
     for (const FirstItem& item : items) {
-        if (item.node.empty() && (chosen == nullptr || (is_sword(item) && !is_sword(*chosen)))) {
+        if (item.node.empty() && item.worn_on.empty() &&
+            (chosen == nullptr || item.kind < chosen->kind)) {
             chosen = &item;
         }
     }

@@ -27,7 +27,7 @@ struct LoneSheet {
 [[nodiscard]] LoneSheet read_lone_sheet(Context& context, const std::filesystem::path& path);
 
 /// An entry for each sheet, whose `path` is the file as given. Each holds one of `items`, which
-/// come from `models`: a sword, or else the first.
+/// come from `models`: a sword if there is one.
 [[nodiscard]] std::vector<FirstSprite> guess_sprites(Context& context,
                                                      std::span<const std::string> sheets,
                                                      std::span<const FirstItem> items,
