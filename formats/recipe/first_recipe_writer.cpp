@@ -290,6 +290,7 @@ std::string first_recipe_text(const FirstRecipe& recipe) {
     if (!gear.empty()) {
         sections.push_back(recipe_block("gear", gear));
     }
+    const std::size_t without_bodies = sections.size();
     sections.push_back(recipe_block("bodies", bodies));
     if (!fits.empty()) {
         sections.push_back(recipe_block("fits", {recipe_block("pairings", fits)}));
@@ -301,7 +302,7 @@ std::string first_recipe_text(const FirstRecipe& recipe) {
     if (!recipe.sprites.empty()) {
         RecipeLines sprites(recipe.sprites.size());
         std::ranges::transform(recipe.sprites, sprites.begin(), first_sprite_text);
-        sections.resize(recipe.bodies.empty() ? 1 : sections.size());
+        sections.resize(recipe.bodies.empty() ? without_bodies : sections.size());
         sections.push_back(recipe_block("sprites", sprites));
     }
     if (!recipe.allowed_folders.empty()) {
