@@ -95,7 +95,8 @@ public:
         for (int step = 0; step < steps && previous_[at] != kNone; ++step) {
             at = previous_[at];
         }
-        return Vec2(at % width_, at / width_) - middle_;
+        // The way to a hand that touches the face runs through it, but no shoulder is that high.
+        return glm::max(Vec2(at % width_, at / width_) - middle_, Vec2(-kInfinity, -0.1 * size_));
     }
 
 private:
@@ -170,6 +171,7 @@ double cost_of_place(const FistCandidate& fist, const Figure& figure, const Fist
         const double from_top = (fist.pixel.y - figure.least.y) / style.size;
         // A figure that crouches may have a hand on the ground.
         const double standing = 0.4 + 0.6 * unit_ramp(figure.extent().y / style.size, 0.85, 0.95);
+        cost += 0.3 * unit_ramp(from_top, 0.68, 0.78);
         cost += 2 * standing * unit_ramp(clearance, 0.1, 0.03);
         cost += unit_ramp(from_top, 0.4, 0.25) * unit_ramp(std::abs(out.x), 0.25, 0.15);
     }

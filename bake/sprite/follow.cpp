@@ -25,7 +25,8 @@ struct FollowedTile {
     std::vector<FistCandidate> fists;
     bool fixed = false;  ///< It has one fist, which is known to be the hand.
     int like = kNone;
-    bool starts = true;  ///< No frame before it in the order is linked to it.
+    bool starts = true;            ///< No frame before it in the order is linked to it.
+    std::vector<double> leanings;  ///< By fist: the cost of its shoulder.
     std::vector<int> links;
     std::size_t chosen = 0;
 };
@@ -90,6 +91,7 @@ public:
                 carry_from(node, false);
             }
         }
+        favour_known_shoulders();
         choose_fists();
         std::map<int, FollowedHand> hands;
         note_doubts(hands);
@@ -254,11 +256,30 @@ private:
         return costs;
     }
 
+    /// In every frame, a fist costs more the further its shoulder is from that of a known hand.
+    void favour_known_shoulders() {
+        std::vector<double> known;
+        for (const FollowedTile& node : nodes_) {
+            if (node.fixed) {
+                known.push_back(node.fists[0].shoulder.x);
+            }
+        }
+        for (FollowedTile& node : nodes_) {
+            for (const FistCandidate& fist : node.fists) {
+                double least = known.empty() ? 0 : kInfinity;
+                for (const double shoulder : known) {
+                    least = std::min(least, std::abs(fist.shoulder.x - shoulder));
+                }
+                node.leanings.push_back(6 * least / style_.size);
+            }
+        }
+    }
+
     /// Each fist's cost, with what the links other than `skipped` say of it.
     [[nodiscard]] std::vector<double> beliefs(const FollowedTile& node, int skipped) const {
         std::vector<double> costs(node.fists.size());
         for (std::size_t fist = 0; fist < costs.size(); ++fist) {
-            costs[fist] = node.fists[fist].cost;
+            costs[fist] = node.fists[fist].cost + node.leanings[fist];
             for (const int at : node.links) {
                 costs[fist] += at == skipped ? 0 : links_[at ^ 1].message[fist];
             }
@@ -308,17 +329,24 @@ private:
         }
     }
 
+    [[nodiscard]] double median_of_chosen(double FistCandidate::*measure) const {
+        std::vector<double> values(nodes_.size());
+        std::ranges::transform(nodes_, values.begin(), [&](const FollowedTile& node) {
+            return node.fists[node.chosen].*measure;
+        });
+        std::sort(values.begin(), values.end());
+        return values.empty() ? 0 : values[values.size() / 2];
+    }
+
     void note_doubts(std::map<int, FollowedHand>& hands) const {
         const bool told = std::ranges::any_of(nodes_, &FollowedTile::fixed);
-        std::vector<double> costs(nodes_.size());
-        std::ranges::transform(nodes_, costs.begin(), [](const FollowedTile& node) {
-            return node.fists[node.chosen].cost;
-        });
-        std::sort(costs.begin(), costs.end());
+        const double usual_cost = median_of_chosen(&FistCandidate::cost);
+        const double usual_radius = median_of_chosen(&FistCandidate::radius);
         for (const FollowedTile& node : nodes_) {
             const FistCandidate& fist = node.fists[node.chosen];
+            const bool small = fist.radius < std::min(0.7 * usual_radius, usual_radius - 1);
             hands[node.tile].doubtful =
-                !node.fixed && fist.cost > std::min(costs[costs.size() / 2] + 0.7, 1.8);
+                !node.fixed && (small || fist.cost > std::min(usual_cost + 0.7, 1.8));
             if (told || !node.starts) {
                 continue;
             }
@@ -354,7 +382,22 @@ std::map<int, FollowedHand> follow_hand(const Sprite& sprite, const std::vector<
                                 : figure_fists(tile, style);
     });
     std::erase_if(nodes, [](const FollowedTile& node) { return node.fists.empty(); });
-    return HandFollower(sprite, style, std::move(nodes)).follow();
+    std::map<int, FollowedHand> hands = HandFollower(sprite, style, nodes).follow();
+    const TilePairs played = tiles_played_in_turn(sprite);
+    const auto first = std::ranges::find(nodes, played.empty() ? kNone : played.begin()->first,
+                                         &FollowedTile::tile);
+    if (first == nodes.end() || std::ranges::any_of(nodes, &FollowedTile::fixed) ||
+        hands.at(first->tile).doubtful) {
+        return hands;
+    }
+    // With none known, the first frame's hand says which to follow, as a written grip would.
+    const int tile = first->tile;
+    const FollowedHand leader = hands.at(tile);
+    first->fists = {leader.fist};
+    first->fixed = true;
+    hands = HandFollower(sprite, style, std::move(nodes)).follow();
+    hands.at(tile).rival = leader.rival;
+    return hands;
 }
 
 }  // namespace haft::bake
