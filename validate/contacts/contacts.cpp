@@ -1,6 +1,7 @@
 #include "validate/contacts/contacts.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "geometry/math/disjoint_sets.h"
@@ -12,6 +13,8 @@ namespace {
 constexpr double kHiddenItemScale = 0.002;
 // Contact this near a grip counts as at most this deep, which is within any usual limit.
 constexpr double kGripMargin = 3 * kMillimetre;
+// The perimeter of a face, against the radius of a region.
+constexpr double kDetailedFace = 1.5;
 constexpr int kSidewaysTries = 8;
 
 ItemProbes probes_of_pair(const CollisionPair& pair) {
@@ -25,10 +28,10 @@ ItemProbes probes_of_pair(const CollisionPair& pair) {
 }
 
 template <typename Cost>
-Vec3 cheapest_probe(const ItemProbes& probes, const ProbeCluster& leaf, const Cost& cost) {
-    Vec3 best = leaf.centre;
+Vec3 cheapest_probe(const ItemProbes& probes, const ProbeCluster& region, const Cost& cost) {
+    Vec3 best = region.centre;
     double least = kInfinity;
-    for (const Vec3& point : std::span(probes.points).subspan(leaf.first, leaf.count)) {
+    for (const Vec3& point : std::span(probes.points).subspan(region.first, region.count)) {
         if (const double next = cost(point); next < least) {
             least = next;
             best = point;
@@ -46,7 +49,11 @@ Vec3 outward_at(const Vec3& point, const ShellPoint& nearest, bool inside) {
 ContactQuery::ContactQuery(CollisionPair pair, const std::vector<bool>& carried)
     : pair_(std::move(pair)),
       probes_(probes_of_pair(pair_)),
+      item_(*pair_.sides[kItemSide].tree,
+            std::vector<Deformer>(pair_.sides[kItemSide].deformers.size(), {.node = 0})),
       other_(*pair_.sides[kOtherSide].tree, pair_.sides[kOtherSide].deformers) {
+    const DrawPath* draw = pair_.sides[kItemSide].draw;
+    item_.set_pose({{Mat4(1)}}, draw != nullptr ? draw->pose(1) : std::vector<Mat4>());
     const PairSide& side = pair_.sides[kOtherSide];
     if (side.draw != nullptr) {
         other_joints_ = side.draw->pose(1);
@@ -92,43 +99,54 @@ std::vector<Contact> ContactQuery::contacts(const Pose& pose, double margin) {
 
 void ContactQuery::visit(const ProbeCluster& cluster, int shell, int level) {
     const Vec3 centre = transform_point(world_from_item_, cluster.centre);
-    const double reach = cluster.radius * scale_ + margin_;
+    const double reach = (cluster.radius + probes_.spacing) * scale_ + margin_;
     if (!other_.is_near(shell, centre, reach)) {
         return;
     }
-    if (cluster.children.empty()) {
-        if (is_wall(shell)) {
-            probe_wall(cluster, shell);
-        } else {
-            probe_solid(cluster, shell);
-        }
-        return;
-    }
     // A cluster is little smaller than its parent, so only every other level is worth a query.
-    if (level >= 2 && level % 2 == 0 && other_.nearest(shell, centre).distance > reach &&
-        !other_.contains(shell, centre)) {
-        return;
+    if (cluster.is_region || (level >= 2 && level % 2 == 0)) {
+        const ShellPoint nearest = other_.nearest(shell, centre);
+        const bool apart = nearest.distance > reach;
+        if (apart && (is_wall(shell) || !other_.contains(shell, centre))) {
+            return;
+        }
+        // Small faces are a sign of detail, such as fingers, of which one region may meet several.
+        const Mat3& face = nearest.corners;
+        const bool detailed = !cluster.children.empty() &&
+                              nearest.distance < cluster.radius * scale_ &&
+                              glm::distance(face[0], face[1]) + glm::distance(face[1], face[2]) +
+                                      glm::distance(face[2], face[0]) <
+                                  kDetailedFace * cluster.radius * scale_;
+        if (cluster.is_region && !detailed) {
+            if (is_wall(shell)) {
+                probe_wall(cluster, shell, nearest);
+            } else {
+                probe_solid(cluster, shell, nearest);
+                probe_beside_hand(cluster, shell);
+            }
+            return;
+        }
     }
     for (const int child : cluster.children) {
         visit(probes_.clusters[child], shell, level + 1);
     }
 }
 
-std::optional<Contact> ContactQuery::contact_with(const ProbeCluster& leaf, int shell,
+std::optional<Contact> ContactQuery::contact_with(const ProbeCluster& region, int shell,
                                                   const Vec3& point, const ShellPoint& nearest,
                                                   bool inside) {
-    const int rule = pair_.contact(kItemSide, leaf.label, nearest.label);
+    const int rule = pair_.contact(kItemSide, region.label, nearest.label);
     Contact contact{.on_item = point,
                     .on_other = nearest.point,
                     .normal = outward_at(point, nearest, inside),
                     .depth = inside ? nearest.distance : -nearest.distance,
                     .limit = (is_wall(shell) ? pair_.through_rules : pair_.rules)[rule].limit,
                     .item_node = pair_.sides[kItemSide].deformers[0].node};
-    if (contact.limit == kInfinity || contact.depth < -margin_ || !(nearest.distance > 0)) {
+    if (contact.limit == kInfinity || !(nearest.distance > 0)) {
         return std::nullopt;
     }
-    for (unsigned grip = 0; grip < 32 && (leaf.grips >> grip) != 0; ++grip) {
-        if ((leaf.grips >> grip & 1U) == 0) {
+    for (unsigned grip = 0; grip < 32 && (region.grips >> grip) != 0; ++grip) {
+        if ((region.grips >> grip & 1U) == 0) {
             continue;
         }
         const std::vector<std::uint8_t>& is_hand = pair_.grips[grip].is_hand;
@@ -146,19 +164,16 @@ std::optional<Contact> ContactQuery::contact_with(const ProbeCluster& leaf, int 
 
 // Each step takes the shell for a ball that touches it at the last nearest point, and goes to the
 // probe that is deepest in that ball. A large ball suits a flat shell, and a small one a finger.
-void ContactQuery::probe_solid(const ProbeCluster& leaf, int shell) {
-    const double radius = leaf.radius * scale_;
+void ContactQuery::probe_solid(const ProbeCluster& region, int shell, ShellPoint nearest) {
+    const double radius = region.radius * scale_;
     std::optional<Contact> best;
-    Vec3 probe = leaf.centre;
+    Vec3 probe = region.centre;
     Vec3 point = transform_point(world_from_item_, probe);
-    ShellPoint nearest = other_.nearest(shell, point);
     bool inside = other_.contains(shell, point);
-    if (!inside && nearest.distance > radius + margin_) {
-        return;
-    }
     const auto keep = [&](const Vec3& at, const ShellPoint& to, bool is_in) {
-        const std::optional<Contact> contact = contact_with(leaf, shell, at, to, is_in);
-        if (contact && (!best || contact->depth - contact->limit > best->depth - best->limit)) {
+        const std::optional<Contact> contact = contact_with(region, shell, at, to, is_in);
+        if (contact && contact->depth >= -margin_ &&
+            (!best || contact->depth - contact->limit > best->depth - best->limit)) {
             best = contact;
         }
     };
@@ -172,7 +187,7 @@ void ContactQuery::probe_solid(const ProbeCluster& leaf, int shell) {
             item_from_world_, nearest.point - outward_at(point, nearest, inside) *
                                                   (std::max(depth, 0.0) + ball * radius));
         const Vec3 next = cheapest_probe(
-            probes_, leaf, [&](const Vec3& at) { return glm::dot(at - target, at - target); });
+            probes_, region, [&](const Vec3& at) { return glm::dot(at - target, at - target); });
         if (next == probe) {
             continue;
         }
@@ -194,19 +209,56 @@ void ContactQuery::probe_solid(const ProbeCluster& leaf, int shell) {
     }
 }
 
-// A wall has no useful inside. The leaf crosses it where probes close by lie on both its sides.
-void ContactQuery::probe_wall(const ProbeCluster& leaf, int shell) {
-    Vec3 point = transform_point(world_from_item_, leaf.centre);
-    ShellPoint nearest = other_.nearest(shell, point);
-    if (nearest.distance > leaf.radius * scale_ + margin_) {
+// A grip excuses its own probes where the hand is nearest, but not the forearm's skin inside it.
+void ContactQuery::probe_beside_hand(const ProbeCluster& region, int shell) {
+    if (region.grips == 0) {
         return;
     }
+    const PairGrip& grip = pair_.grips[std::countr_zero(region.grips)];
+    const ShellPoint skin = other_.nearest(shell, transform_point(world_from_item_, region.centre),
+                                           grip.is_not_hand.data());
+    if (skin.distance > region.radius * scale_ ||
+        std::ranges::any_of(pair_.grips,
+                            [&](const PairGrip& any) { return any.is_hand[skin.label] != 0; })) {
+        return;
+    }
+    Contact best;
+    for (const Vec3& point : {skin.point, skin.corners[0], skin.corners[1], skin.corners[2]}) {
+        const Vec3 local = transform_point(item_from_world_, point);
+        for (int solid = 0; solid < std::ssize(item_.tree().shells); ++solid) {
+            if (!item_.contains(solid, local)) {
+                continue;
+            }
+            const ShellPoint surface = item_.nearest(solid, local);
+            const Vec3 on_item = transform_point(world_from_item_, surface.point);
+            const double depth = glm::distance(on_item, point);
+            const double limit =
+                pair_.rules[pair_.contact(kItemSide, surface.label, skin.label)].limit;
+            if (depth > best.depth && limit < kInfinity) {
+                best = {on_item,
+                        point,
+                        (point - on_item) / depth,
+                        depth,
+                        limit,
+                        pair_.sides[kItemSide].deformers[0].node,
+                        other_.nodes_at(skin)};
+            }
+        }
+    }
+    if (best.depth > 0) {
+        found_.push_back(best);
+    }
+}
+
+// A wall has no useful inside. The region crosses it where probes close by lie on both its sides.
+void ContactQuery::probe_wall(const ProbeCluster& region, int shell, ShellPoint nearest) {
+    Vec3 point = transform_point(world_from_item_, region.centre);
     const Mat3 to_item(item_from_world_);
     for (const double sideways : {0.03, 0.2, 1.0}) {
         const Vec3 target = transform_point(item_from_world_, nearest.point);
         const Vec3 up = to_item * (point - nearest.point) * (scale_ / (nearest.distance + 1e-12));
         const Vec3 at = transform_point(
-            world_from_item_, cheapest_probe(probes_, leaf, [&](const Vec3& probe) {
+            world_from_item_, cheapest_probe(probes_, region, [&](const Vec3& probe) {
                 const double height = glm::dot(probe - target, up);
                 return height * height + sideways * glm::dot(probe - target, probe - target);
             }));
@@ -217,25 +269,25 @@ void ContactQuery::probe_wall(const ProbeCluster& leaf, int shell) {
             }
         }
     }
-    std::optional<Contact> contact = contact_with(leaf, shell, point, nearest, false);
+    std::optional<Contact> contact = contact_with(region, shell, point, nearest, false);
     if (!contact) {
         return;
     }
     const double spacing = probes_.spacing * scale_;
     double low = 0;
     double high = 0;
-    for (int at = 0; at < leaf.count && nearest.distance < spacing; ++at) {
+    for (int at = 0; at < region.count && nearest.distance < spacing; ++at) {
         const Vec3 offset =
-            transform_point(world_from_item_, probes_.points[leaf.first + at]) - nearest.point;
+            transform_point(world_from_item_, probes_.points[region.first + at]) - nearest.point;
         if (glm::length(offset) < 2.5 * spacing) {
             low = std::min(low, glm::dot(offset, nearest.face_normal));
             high = std::max(high, glm::dot(offset, nearest.face_normal));
         }
     }
-    if (low < 0 && high > 0) {
+    if ((low < 0 && high > 0) || other_.contains(shell, point)) {
         contact->normal = nearest.face_normal;
-        crossings_.push_back({shell, *contact, leaf.radius * scale_});
-    } else {
+        crossings_.push_back({shell, *contact, region.radius * scale_});
+    } else if (nearest.distance <= margin_) {
         // The surface between the probes may be nearer than they are.
         contact->depth += std::min(spacing / 4, contact->limit);
         found_.push_back(*contact);

@@ -42,9 +42,10 @@ private:
     };
 
     void visit(const ProbeCluster& cluster, int shell, int level);
-    void probe_solid(const ProbeCluster& leaf, int shell);
-    void probe_wall(const ProbeCluster& leaf, int shell);
-    [[nodiscard]] std::optional<Contact> contact_with(const ProbeCluster& leaf, int shell,
+    void probe_solid(const ProbeCluster& region, int shell, ShellPoint nearest);
+    void probe_beside_hand(const ProbeCluster& region, int shell);
+    void probe_wall(const ProbeCluster& region, int shell, ShellPoint nearest);
+    [[nodiscard]] std::optional<Contact> contact_with(const ProbeCluster& region, int shell,
                                                       const Vec3& point, const ShellPoint& nearest,
                                                       bool inside);
     [[nodiscard]] Contact way_out(int shell, std::span<const Contact> patch);
@@ -53,6 +54,7 @@ private:
 
     CollisionPair pair_;
     ItemProbes probes_;
+    PosedTree item_;  ///< In the item frame.
     PosedTree other_;
     std::vector<Mat4> other_joints_;
     std::vector<int> shells_;

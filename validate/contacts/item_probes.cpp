@@ -11,7 +11,7 @@ namespace {
 
 // Of the item's diagonal: 5 mm and 5 cm on a sword of a metre.
 constexpr double kProbeSpacing = 1.0 / 200;
-constexpr double kLeafRadius = 1.0 / 22;
+constexpr double kRegionRadius = 1.0 / 22;
 // A broad item gets a wider spacing, to keep to about this many.
 constexpr double kMostProbes = 8000;
 
@@ -86,7 +86,7 @@ std::size_t halve_probes(std::span<SurfaceProbe> probes) {
            probes.begin();
 }
 
-void add_probe_cluster(ItemProbes& made, std::span<SurfaceProbe> probes, double leaf_radius) {
+void add_probe_cluster(ItemProbes& made, std::span<SurfaceProbe> probes, double region_radius) {
     Box box;
     for (const SurfaceProbe& probe : probes) {
         box.add(probe.point);
@@ -103,9 +103,10 @@ void add_probe_cluster(ItemProbes& made, std::span<SurfaceProbe> probes, double 
         cluster.radius = std::max(cluster.radius, glm::distance(probe.point, cluster.centre));
         alike = alike && probe.kind() == probes[0].kind();
     }
+    cluster.is_region = alike && cluster.radius <= region_radius;
     const std::size_t index = made.clusters.size();
     made.clusters.push_back(cluster);
-    if (alike && cluster.radius <= leaf_radius) {
+    if (alike && cluster.radius <= 0.4 * region_radius) {
         for (const SurfaceProbe& probe : probes) {
             made.points.push_back(probe.point);
         }
@@ -114,7 +115,7 @@ void add_probe_cluster(ItemProbes& made, std::span<SurfaceProbe> probes, double 
     const std::size_t half = halve_probes(probes);
     for (const std::span<SurfaceProbe> part : {probes.first(half), probes.subspan(half)}) {
         made.clusters[index].children.push_back(static_cast<int>(made.clusters.size()));
-        add_probe_cluster(made, part, leaf_radius);
+        add_probe_cluster(made, part, region_radius);
     }
 }
 
@@ -176,7 +177,7 @@ ItemProbes probe_item(const PairSide& item, std::span<const Cylinder> grips, dou
             }
         }
     }
-    add_probe_cluster(made, probes, std::max(kLeafRadius * diagonal, 8 * made.spacing));
+    add_probe_cluster(made, probes, std::max(kRegionRadius * diagonal, 8 * made.spacing));
     return made;
 }
 

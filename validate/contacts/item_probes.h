@@ -13,9 +13,11 @@ struct ProbeCluster {
     double radius = 0;
     int first = 0;  ///< Into ItemProbes::points.
     int count = 0;
-    int label = 0;              ///< Of a leaf, whose probes all have it.
-    unsigned grips = 0;         ///< Likewise: a bit for each grip whose cylinder holds them.
-    std::vector<int> children;  ///< None in a leaf.
+    int label = 0;       ///< Of a region, whose probes all have it.
+    unsigned grips = 0;  ///< Likewise: a bit for each grip whose cylinder holds them.
+    /// It is small enough to stand for one contact with most shells, and its probes are alike.
+    bool is_region = false;
+    std::vector<int> children;
 };
 
 /// Points all over an item's surface, corners and edges first, in the item frame.

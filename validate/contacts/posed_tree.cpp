@@ -119,6 +119,7 @@ ShellPoint PosedTree::nearest(int shell, const Vec3& point, LabelFilter wanted) 
             .distance = glm::length(offset),
             .label = tree().nodes[face.node].label[face.lane],
             .face = face,
+            .corners = corners + Mat3(point, point, point),
             .corner_weights = weights};
 }
 

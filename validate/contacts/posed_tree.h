@@ -24,6 +24,7 @@ struct ShellPoint {
     double distance = kInfinity;
     int label = 0;
     FaceId face;
+    Mat3 corners{0};
     Vec3 corner_weights{0};
 };
 

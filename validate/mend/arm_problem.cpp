@@ -70,6 +70,27 @@ double Constraint::cost() const {
     return stiffness * (miss < knee ? miss * miss : knee * (2 * miss - knee));
 }
 
+bool Constraint::depends_on(const TurnedJoint& joint) const {
+    return std::ranges::any_of(std::span(gradient).subspan(joint.first, joint.count),
+                               [](float slope) { return std::abs(slope) > 1e-4F; });
+}
+
+double broken_cost(std::span<const Constraint> constraints) {
+    double cost = 0;
+    for (const Constraint& constraint : constraints) {
+        cost += constraint.is_broken() ? constraint.cost() : 0;
+    }
+    return cost;
+}
+
+double widest_miss(std::span<const Constraint> constraints) {
+    double widest = 0;
+    for (const Constraint& constraint : constraints) {
+        widest = std::max(widest, constraint.miss());
+    }
+    return widest;
+}
+
 bool MendTask::is_there(const Attachment& attachment, double time) const {
     return is_there_at(attachment, played.source, time) &&
            std::ranges::any_of(stretches, [time](const Playback& stretch) {
@@ -82,6 +103,9 @@ ArmProblem::ArmProblem(const MendTask& given, ArmDepth& arm_depth)
       freedoms(given.model(), given.arms, given.played),
       arm_depth_(arm_depth),
       size_(given.arms[0].reach / kHumanReach) {
+    if (!task.intent.ties.empty()) {
+        arm_probes_ = ArmDepth::kAllProbes / 2;  // Fingers are about to meet fingers.
+    }
     for (CheckJob& job : check_jobs(task.pairing, task.played)) {
         const bool known = std::ranges::any_of(meetings_, [&](const Meeting& meeting) {
             return meeting.job.attachment == job.attachment && meeting.job.other == job.other;
@@ -143,6 +167,7 @@ void ArmProblem::leave_room_at(const Finding& finding, const Clip& keys) {
                 return range.from - 0.02 < sample.time && sample.time < range.to + 0.02;
             })) {
             sample.rooms.push_back(room);
+            sample.active = true;
         }
     }
 }
@@ -256,7 +281,6 @@ void ArmProblem::pull_to(int node, const Vec3& point, int anchor_node, const Vec
 
 void ArmProblem::add_contacts(const TimeSample& sample, Meeting& meeting) {
     for (const Contact& contact : meeting.query->contacts(turned_.pose, kContactMargin * size_)) {
-        deepest_ = std::max(deepest_, contact.depth);
         Constraint constraint = separating(contact);
         const double lever = lever_of(constraint);
         if (lever < kLeastLever * size_) {

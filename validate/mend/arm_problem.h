@@ -3,7 +3,6 @@
 #include <deque>
 #include <memory>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "validate/mend/arm_depth.h"
@@ -26,7 +25,13 @@ struct Constraint {
     [[nodiscard]] double miss() const { return is_pull ? 0 : value - slack; }
     [[nodiscard]] bool is_broken() const { return miss() > 0; }
     [[nodiscard]] double cost() const;
+    [[nodiscard]] bool depends_on(const TurnedJoint& joint) const;
 };
+
+/// The cost of those that are broken.
+[[nodiscard]] double broken_cost(std::span<const Constraint> constraints);
+
+[[nodiscard]] double widest_miss(std::span<const Constraint> constraints);
 
 /// Where the proof found what the contacts missed, and how much more room to leave there.
 struct ExtraRoom {
@@ -84,9 +89,6 @@ public:
     /// Whether any turn moves the two sides of a finding against each other.
     [[nodiscard]] bool can_move(const Finding& finding);
 
-    /// The greatest depth of any contact that was measured since the last call, in metres.
-    double take_deepest() { return std::exchange(deepest_, 0); }
-
 private:
     struct Meeting {
         CheckJob job;
@@ -113,7 +115,6 @@ private:
     std::vector<Meeting> meetings_;
     double size_ = 1;  ///< Of the body, against a human.
     std::size_t arm_probes_ = 96;
-    double deepest_ = 0;
     TurnedPose turned_;
     std::vector<Constraint> made_;
 };

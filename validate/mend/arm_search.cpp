@@ -1,30 +1,25 @@
 #include "validate/mend/arm_search.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
-#include "geometry/math/noise.h"
+#include "asset/pairing/hold.h"
 
 namespace haft::validate {
 namespace {
 
-constexpr int kSamplesBetweenKnots = 3;
+// Between knots, times are so close that an item goes no further than this much of an arm.
+constexpr double kSampleTravel = 0.05;
+constexpr int kLeastSamplesInStep = 3;
+constexpr int kMostSamplesInStep = 20;
 // Poses that one clip may measure: enough for some twenty descents.
 constexpr std::int64_t kLeastWork = 16000;
 constexpr std::int64_t kWorkPerKnot = 350;
 constexpr int kDescentSteps = 30;
-constexpr int kPoseStarts = 14;
-constexpr int kPoseSteps = 16;
 constexpr int kMostFruitlessRounds = 3;
-constexpr std::size_t kMostSides = 7;
-constexpr std::size_t kMostSteadied = 5;
-constexpr std::size_t kSamplesToRank = 10;
-constexpr double kSameSide = radians(9);
 // A miss this deep between samples, as a fraction of an arm, is a jump through something.
 constexpr double kJumpDepth = 0.02;
-constexpr int kMostSteadySamples = 6;
-constexpr double kRampSeconds = 0.3;
+constexpr int kMostJumps = 3;
 // A wrist alone will do up to this angle, or up to this many times what the whole arm needs.
 constexpr double kEasyWristTurn = radians(15);
 constexpr double kWristAgainstArm = 1.3;
@@ -40,60 +35,32 @@ Correction shaped_for(const MendTask& task) {
     return shape;
 }
 
-double broken_cost(std::span<const Constraint> constraints) {
-    double cost = 0;
-    for (const Constraint& constraint : constraints) {
-        cost += constraint.is_broken() ? constraint.cost() : 0;
-    }
-    return cost;
-}
-
-double widest_miss(std::span<const Constraint> constraints) {
-    double widest = 0;
-    for (const Constraint& constraint : constraints) {
-        widest = std::max(widest, constraint.miss());
-    }
-    return widest;
-}
-
-// The run of `times` around one time, over any short gaps.
-TimeRange run_around(double time, std::span<const double> times) {
-    TimeRange run{time, time};
-    for (const double next : times) {
-        run.to = next > run.to && next < run.to + 0.15 ? next : run.to;
-    }
-    for (auto next = times.rbegin(); next != times.rend(); ++next) {
-        run.from = *next<run.from&& * next> run.from - 0.15 ? *next : run.from;
-    }
-    return run;
-}
-
-// Holds a pose all through a range of time, and eases back to what was there on each side.
-Correction holding_pose(Correction correction, const Turns& pose, const FreedomSet& which,
-                        const TimeRange& range) {
-    const double end = correction.time_of(correction.last());
-    for (int knot = 0; knot <= correction.last(); ++knot) {
-        const double time = correction.time_of(knot);
-        const auto gap = [&](double at) { return std::max({range.from - at, at - range.to, 0.0}); };
-        const double length = correction.periodic ? end - correction.from : 0;
-        double weight = smooth_step(kRampSeconds, 0,
-                                    std::min({gap(time), gap(time - length), gap(time + length)}));
-        if (correction.fixed_start) {
-            weight *= smooth_step(0, std::clamp(range.from - correction.from, 0.1, kRampSeconds),
-                                  time - correction.from);
+int samples_in_step(const MendTask& task, double time, double step) {
+    const auto points_at = [&](double at) {
+        const Pose pose = pose_at(task.model(), *task.played.keys, at);
+        const int trunk = task.model().nodes[task.arms[0].shoulder].parent;
+        std::vector<Vec3> points;
+        for (const Arm& arm : task.arms) {
+            points.push_back(palm_at(arm, pose));
         }
-        if (correction.fixed_end) {
-            weight *= smooth_step(0, std::clamp(end - range.to, 0.1, kRampSeconds), end - time);
+        for (const Attachment& item : task.pairing.attachments) {
+            if (is_wielded(item, task.played.source)) {
+                points.push_back(transform_point(world_from_item(item, pose), tip_of(*item.item)));
+            }
         }
-        for (int at = 0; at < kMostFreedoms; ++at) {
-            double& turn = correction.knots[knot][at];
-            turn += which[at] || pose[at] != 0 ? weight * (pose[at] - turn) : 0;
+        for (Vec3& point : points) {
+            point = (point - node_origin(pose, trunk)) * node_axes(pose, trunk);
         }
+        return points;
+    };
+    const std::vector<Vec3> from = points_at(time);
+    const std::vector<Vec3> to = points_at(time + step);
+    double travel = 0;
+    for (std::size_t at = 0; at < from.size(); ++at) {
+        travel += glm::distance(from[at], to[at]);
     }
-    if (correction.periodic) {
-        correction.knots.back() = correction.knots.front();
-    }
-    return correction;
+    return static_cast<int>(std::clamp<double>(travel / (kSampleTravel * task.arms[0].reach),
+                                               kLeastSamplesInStep, kMostSamplesInStep));
 }
 
 Correction only_turning(Correction correction, const FreedomSet& free) {
@@ -103,15 +70,6 @@ Correction only_turning(Correction correction, const FreedomSet& free) {
         }
     }
     return correction;
-}
-
-// Whether a correction's cost is mostly that of its speed and its swerves.
-bool is_rough(const Attempt& attempt) {
-    double size = 0;
-    for (const Turns& turns : attempt.correction.knots) {
-        size += std::pow(distance_between(turns, {}), 2);
-    }
-    return attempt.size_cost > 8 * size + 3;
 }
 
 bool is_better(const Attempt& one, const Attempt& other) {
@@ -124,13 +82,16 @@ ArmSearch::ArmSearch(ArmProblem& problem)
     : problem_(problem),
       zero_(shaped_for(problem.task)),
       optimiser_(problem, zero_),
+      sides_(problem, optimiser_),
       jump_depth_(kJumpDepth * problem.task.arms[0].reach),
       budget_(std::max(kLeastWork, kWorkPerKnot * zero_.last())) {
     for (int knot = 0; knot <= zero_.last(); ++knot) {
         problem.samples.push_back({.time = zero_.time_of(knot), .active = true});
-        for (int at = 1; at <= kSamplesBetweenKnots && knot < zero_.last(); ++at) {
-            problem.samples.push_back(
-                {.time = zero_.time_of(knot) + zero_.step * at / (kSamplesBetweenKnots + 1)});
+        const int count = knot < zero_.last()
+                              ? samples_in_step(problem.task, zero_.time_of(knot), zero_.step)
+                              : 0;
+        for (int at = 1; at < count; ++at) {
+            problem.samples.push_back({.time = zero_.time_of(knot) + zero_.step * at / count});
         }
     }
     for (const Landmark& landmark : problem.task.intent.landmarks) {
@@ -192,14 +153,12 @@ double ArmSearch::activate_missed(const Attempt& attempt, double least) {
     return greatest;
 }
 
-Attempt ArmSearch::descend(Correction start, const FreedomSet& free, bool afresh) {
+Attempt ArmSearch::descend(const Correction& first, const FreedomSet& free, bool afresh) {
+    Correction start = first;
     int jumps = 0;
     for (int round = 0;; ++round) {
         Attempt attempt = optimiser_.assess(start, active_samples());
-        if (jumps == 2) {
-            return attempt;
-        }
-        if (afresh && !attempt.holds) {
+        if (afresh && attempt.widest_miss > jump_depth_) {
             attempt = optimiser_.choose_side(std::move(attempt), free);
         }
         attempt = optimiser_.improve(std::move(attempt), free, kDescentSteps);
@@ -209,162 +168,19 @@ Attempt ArmSearch::descend(Correction start, const FreedomSet& free, bool afresh
             return attempt;
         }
         afresh = miss > jump_depth_;
-        jumps += afresh ? 1 : 0;
-        start = std::move(attempt.correction);
-    }
-}
-
-// Moves a pose until it is clear at all of some samples, or as many as a few tries can manage.
-Attempt ArmSearch::steadied(Attempt pose, std::span<const int> samples) {
-    // Far apart times come first.
-    std::vector<int> order;
-    for (std::size_t stride = std::bit_ceil(samples.size()); stride > 0 && order.size() < 24;
-         stride /= 2) {
-        for (std::size_t at = stride - 1; at < samples.size(); at += 2 * stride) {
-            order.push_back(samples[at]);
+        if (afresh && ++jumps == kMostJumps) {
+            return optimiser_.assess(attempt.correction, active_samples());
         }
+        // A jump cannot be undone from its far side. The new samples now bar the way to it.
+        start = afresh ? first : attempt.correction;
     }
-    for (const int sample : order) {
-        if (std::ssize(pose.samples) == kMostSteadySamples) {
-            break;
-        }
-        if (broken_cost(problem_.measure(sample, pose.correction.knots[0])) > 0) {
-            std::vector<int> more = pose.samples;
-            more.push_back(sample);
-            Attempt next = optimiser_.improve(optimiser_.assess(pose.correction, more),
-                                              FreedomSet().set(), kPoseSteps / 2);
-            if (!next.holds) {
-                break;
-            }
-            pose = std::move(next);
-        }
-    }
-    return pose;
-}
-
-// Solves one of an attempt's samples alone, from many starts. Each result is on a side of its own.
-std::vector<Attempt> ArmSearch::clear_poses(const Attempt& attempt, int at,
-                                            const FreedomSet& pushed) {
-    std::vector<Attempt> poses;
-    for (int start = 0; start < kPoseStarts; ++start) {
-        Correction pose{.knots = {Turns{}}};
-        const double size =
-            radians(problem_.task.limits.max_turn) * std::pow(0.12, 1.0 * start / kPoseStarts);
-        for (const TurnedJoint& joint : problem_.freedoms.joints) {
-            const Vec3 draw = hash_fractions(cell_hash(++draws_, 0, 0)) * 2.0 - 1.0;
-            const Vec3 turn = draw * size / (glm::length(draw) + 1e-9) / std::sqrt(joint.cost);
-            for (int axis = 0; axis < joint.count && pushed[joint.first]; ++axis) {
-                pose.knots[0][joint.first + axis] = turn[axis];
-            }
-        }
-        Attempt solved = optimiser_.improve(optimiser_.assess(pose, {attempt.samples[at]}),
-                                            FreedomSet().set(), kPoseSteps);
-        if (solved.holds) {
-            poses.insert(std::ranges::upper_bound(poses, solved.cost, {}, &Attempt::cost),
-                         std::move(solved));
-        }
-    }
-    std::vector<Attempt> distinct;
-    for (Attempt& pose : poses) {
-        const Turns& turns = pose.correction.knots[0];
-        if (distinct.size() < kMostSides &&
-            std::ranges::none_of(distinct, [&](const Attempt& known) {
-                return distance_between(known.correction.knots[0], turns) <
-                       std::min(kSameSide, distance_between(turns, {}) / 2);
-            })) {
-            distinct.push_back(std::move(pose));
-        }
-    }
-    return distinct;
-}
-
-// New starts that keep to one side through the contact at one sample, the most promising first.
-std::vector<Correction> ArmSearch::other_sides(const Attempt& attempt, int at) {
-    const double time = problem_.samples[attempt.samples[at]].time;
-    const Turns turns = attempt.correction.at(time);
-    FreedomSet pushed;
-    for (const TurnedJoint& joint : problem_.freedoms.joints) {
-        if (std::ranges::any_of(attempt.constraints[at],
-                                [&](const Constraint& constraint) {
-                                    return (attempt.holds ? constraint.value > 0
-                                                          : constraint.is_broken()) &&
-                                           std::abs(constraint.gradient[joint.first]) > 1e-4;
-                                }) ||
-            (attempt.holds && glm::length(joint.turn(turns.data())) > kModestTurn)) {
-            pushed |= problem_.freedoms.of_arm(joint.arm);
-        }
-    }
-    std::vector<double> failing;
-    for (std::size_t index = 0; index < attempt.samples.size(); ++index) {
-        if (broken_cost(attempt.constraints[index]) > 0) {
-            failing.push_back(problem_.samples[attempt.samples[index]].time);
-        }
-    }
-    std::vector<TimeRange> runs{run_around(time, failing)};
-    failing.insert(failing.end(), failing_times_.begin(), failing_times_.end());
-    std::ranges::sort(failing);
-    const TimeRange whole = problem_.task.intent.cyclic
-                                ? TimeRange{zero_.from, zero_.time_of(zero_.last())}
-                                : run_around(time, failing);
-    if (attempt.holds) {
-        runs.clear();
-    }
-    if (runs.empty() || whole.to - whole.from > runs[0].to - runs[0].from + 0.1) {
-        runs.push_back(whole);
-    }
-    std::vector<int> near;
-    for (const int sample : attempt.samples) {
-        const double next = problem_.samples[sample].time;
-        if (next > whole.from - kRampSeconds / 2 && next < whole.to + kRampSeconds / 2) {
-            near.push_back(sample);
-        }
-    }
-    std::vector<int> ranked{attempt.samples[at]};
-    const std::size_t count = std::min(kSamplesToRank, near.size());
-    for (std::size_t index = 0; index < count; ++index) {
-        ranked.push_back(near[(2 * index + 1) * near.size() / (2 * count)]);
-    }
-    std::vector<std::pair<double, Correction>> starts;
-    std::vector<int> during = near;
-    std::erase_if(during, [&](int sample) {
-        return problem_.samples[sample].time < whole.from ||
-               problem_.samples[sample].time > whole.to;
-    });
-    std::vector<Attempt> poses = clear_poses(attempt, at, pushed);
-    for (std::size_t index = 0; index < poses.size(); ++index) {
-        for (const TimeRange& run : runs) {
-            const bool steady = &run == &runs.back() && index < kMostSteadied;
-            const Turns side =
-                (steady ? steadied(poses[index], during) : poses[index]).correction.knots[0];
-            Attempt start =
-                optimiser_.assess(holding_pose(attempt.correction, side, pushed, run), ranked);
-            if (attempt.holds && !is_rough(attempt) &&
-                (distance_between(side, turns) < kSameSide ||
-                 distance_between(side, {}) > distance_between(turns, {}))) {
-                continue;
-            }
-            double cost = 30 * start.size_cost;
-            for (const std::vector<Constraint>& constraints : start.constraints) {
-                cost += broken_cost(constraints);
-            }
-            starts.emplace_back(cost, std::move(start.correction));
-        }
-    }
-    std::vector<Correction> best;
-    while (!starts.empty()) {
-        const auto next =
-            std::ranges::min_element(starts, {}, &std::pair<double, Correction>::first);
-        best.push_back(std::move(next->second));
-        starts.erase(next);
-    }
-    return best;
 }
 
 Attempt ArmSearch::escape(Attempt attempt) {
     int poseless = 0;
     for (int fruitless = 0;
          !attempt.holds && fruitless < kMostFruitlessRounds && has_work_left();) {
-        const std::vector<Correction> starts = other_sides(attempt, attempt.worst);
+        const std::vector<Correction> starts = sides_.starts(attempt, attempt.worst);
         // Where even one pose cannot be cleared, no motion through it can.
         if (starts.empty() && ++poseless == 2) {
             break;
@@ -375,14 +191,9 @@ Attempt ArmSearch::escape(Attempt attempt) {
             if (attempt.holds || attempt.cost < 0.3 * cost || descents == 3 || !has_work_left()) {
                 break;
             }
-            if (std::ranges::any_of(tried_, [&](const Correction& known) {
-                    return std::ranges::equal(known.knots, start.knots, [](auto& one, auto& other) {
-                        return distance_between(one, other) < kSameSide;
-                    });
-                })) {
+            if (!sides_.is_new(start)) {
                 continue;
             }
-            tried_.push_back(start);
             ++descents;
             if (Attempt next = descend(start, FreedomSet().set(), true); is_better(next, attempt)) {
                 attempt = std::move(next);
@@ -402,7 +213,7 @@ Attempt ArmSearch::shrink(Attempt attempt) {
         return distance_between(attempt.correction.at(problem_.samples[sample].time), {});
     });
     const std::vector<Correction> starts =
-        other_sides(attempt, static_cast<int>(widest - attempt.samples.begin()));
+        sides_.starts(attempt, static_cast<int>(widest - attempt.samples.begin()));
     for (std::size_t at = 0; at < std::min<std::size_t>(starts.size(), 2) && has_work_left();
          ++at) {
         if (Attempt next = descend(starts[at], FreedomSet().set(), true);
@@ -420,7 +231,7 @@ Attempt ArmSearch::first_attempt() {
     }
     for (std::size_t at = 0; at < attempt.samples.size(); ++at) {
         if (broken_cost(attempt.constraints[at]) > 0) {
-            failing_times_.push_back(problem_.samples[attempt.samples[at]].time);
+            sides_.failing_times.push_back(problem_.samples[attempt.samples[at]].time);
         }
     }
     return shrink(escape(descend(zero_, FreedomSet().set(), true)));

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "validate/mend/optimiser.h"
+#include "validate/mend/sides.h"
 
 namespace haft::validate {
 
@@ -28,12 +29,8 @@ public:
 
 private:
     [[nodiscard]] std::vector<int> active_samples() const;
-    [[nodiscard]] Attempt descend(Correction start, const FreedomSet& free, bool afresh);
+    [[nodiscard]] Attempt descend(const Correction& first, const FreedomSet& free, bool afresh);
     [[nodiscard]] double activate_missed(const Attempt& attempt, double least);
-    [[nodiscard]] Attempt steadied(Attempt pose, std::span<const int> samples);
-    [[nodiscard]] std::vector<Attempt> clear_poses(const Attempt& attempt, int at,
-                                                   const FreedomSet& pushed);
-    [[nodiscard]] std::vector<Correction> other_sides(const Attempt& attempt, int at);
     [[nodiscard]] Attempt escape(Attempt attempt);
     [[nodiscard]] Attempt shrink(Attempt attempt);
     [[nodiscard]] double peak_of(const Correction& correction) const;
@@ -41,11 +38,9 @@ private:
     ArmProblem& problem_;
     Correction zero_;
     CorrectionOptimiser optimiser_;
+    SideFinder sides_;
     double jump_depth_ = 0;
     std::int64_t budget_ = 0;
-    std::uint32_t draws_ = 0;
-    std::vector<double> failing_times_;  ///< With no correction, in order.
-    std::vector<Correction> tried_;
 };
 
 }  // namespace haft::validate

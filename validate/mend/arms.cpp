@@ -50,9 +50,10 @@ public:
 
     // Down from a node, until the skin parts into fingers.
     [[nodiscard]] int fist_below(int node) const {
+        node = is_joint(node) || parent(node) == kNone ? node : parent(node);
         while (!children_[node].empty()) {
-            const int child =
-                std::ranges::max(children_[node], {}, [&](int one) { return area_[one]; });
+            const int child = std::ranges::max(
+                children_[node], {}, [&](int one) { return is_joint(one) ? area_[one] : 0; });
             if (!(area_[child] > 0.25 * area_[node]) || !is_joint(child)) {
                 break;
             }

@@ -46,6 +46,14 @@ double as_float(double value) {
     return static_cast<float>(value);
 }
 
+// A reader makes a file's floats a unit quaternion. This one is written as the floats it came from.
+Vec4 as_read_back(Vec4 rotation) {
+    for (int round = 0; round < 4; ++round) {
+        rotation = glm::normalize(Vec4(glm::vec4(rotation)));
+    }
+    return rotation;
+}
+
 // Both sides of a jump get a key, one float apart. Between jumps, the source's keys and the knots.
 std::vector<double> corrected_times(const Channel* source, const Correction& correction) {
     std::vector<double> times;
@@ -113,7 +121,7 @@ private:
             }
         }
         channel_.times.push_back(time);
-        channel_.values.emplace_back(glm::vec4(rotation.x, rotation.y, rotation.z, rotation.w));
+        channel_.values.push_back(as_read_back({rotation.x, rotation.y, rotation.z, rotation.w}));
     }
 
     const LocalRotation& source_;

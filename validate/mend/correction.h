@@ -66,6 +66,10 @@ struct Correction {
     [[nodiscard]] double time_of(int knot) const { return from + knot * step; }
     [[nodiscard]] int last() const { return static_cast<int>(knots.size()) - 1; }
 
+    [[nodiscard]] bool is_fixed(int knot) const {
+        return (knot == 0 && fixed_start) || (knot == last() && fixed_end);
+    }
+
     /// A joint's greatest turn, in radians.
     [[nodiscard]] double peak(const TurnedJoint& joint) const;
 };

@@ -88,11 +88,6 @@ void read_loop(const Clip& keys, const SampledClip& clip, ClipIntent& intent) {
     intent.cyclic = intent.closed && (named || across_seam > 0.25 * usual);
 }
 
-Vec3 tip_of(const BakedItem& item) {
-    return std::ranges::max(item.mesh.positions, {},
-                            [](const Vec3& point) { return glm::dot(point, point); });
-}
-
 std::optional<Vec3> barrel_of(const BakedItem& item) {
     const auto muzzle = item.points.find("muzzle");
     if (muzzle == item.points.end() &&
@@ -162,7 +157,10 @@ void add_strikes(const StrikePath& path, const SampledClip& clip, ClipIntent& in
                out_at(furthest + 1) > out_at(furthest)) {
             ++furthest;
         }
-        for (const int index : {at, furthest}) {
+        for (int index = std::max(at - near, 0); index < std::min(at + near, count); ++index) {
+            if (index != furthest && path.speeds[index] < 0.92 * path.speeds[at]) {
+                continue;
+            }
             intent.landmarks.push_back(path.tip);
             intent.landmarks.back().time = clip.times[index];
         }
@@ -265,6 +263,11 @@ bool AimedBarrel::is_aimed_at(double time) const {
 Vec3 AimedBarrel::direction_at(const Pose& pose) const {
     const Vec3 world = Mat3(world_from_item(*item, pose)) * direction;
     return world / (glm::length(world) + 1e-30);
+}
+
+Vec3 tip_of(const BakedItem& item) {
+    return std::ranges::max(item.mesh.positions, {},
+                            [](const Vec3& point) { return glm::dot(point, point); });
 }
 
 int node_of_finding(const Model& model, const Finding& finding) {

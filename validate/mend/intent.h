@@ -75,6 +75,9 @@ struct TiedPlace {
 [[nodiscard]] TiedPlace tied_place(const HandTie& tie, const Arm& arm, const Pose& before,
                                    const Pose& after);
 
+/// The point of an item that is furthest from its origin.
+[[nodiscard]] Vec3 tip_of(const BakedItem& item);
+
 /// The first node with a finding's bone's name, or kNone.
 [[nodiscard]] int node_of_finding(const Model& model, const Finding& finding);
 

@@ -11,7 +11,7 @@ namespace {
 // A correction dies away from a contact over a few times this, with no overshoot. In a cycle a
 // change costs so much more that it all but stays the same.
 constexpr double kEaseSeconds = 0.11;
-constexpr double kCarrySeconds = 1.2;
+constexpr double kCarrySeconds = 2;
 // A single pose stands for this many knots.
 constexpr double kKnotsInPose = 10;
 constexpr double kLimitStiffness = 4e6;
@@ -20,7 +20,8 @@ constexpr double kNegligibleStep = radians(0.15);
 constexpr double kStraightStep = radians(0.5);
 // Once it is clear, a longer step could land on the far side of a limb.
 constexpr double kWidestClearStep = radians(5);
-constexpr double kStiffening = 30;
+constexpr double kNearlyClear = 10 * kMillimetre;
+constexpr double kStiffening = 11;
 constexpr int kStiffSteps = 7;
 constexpr int kMostNewtonSteps = 8;
 
@@ -43,11 +44,6 @@ Correction part_way(Correction from, const Correction& to, double fraction) {
     return from;
 }
 
-bool is_fixed_knot(const Correction& correction, int knot) {
-    return (knot == 0 && correction.fixed_start) ||
-           (knot == correction.last() && correction.fixed_end);
-}
-
 }  // namespace
 
 // A constraint as a plane in the turns: its value is `offset` plus its gradient times them.
@@ -58,116 +54,6 @@ struct CorrectionOptimiser::Cut {
     double stiffness = 0;
     bool is_pull = false;
     std::array<float, kMostFreedoms> gradient{};
-};
-
-// Normal equations. A knot meets only the two before it, and in a loop the last two meet the first,
-// so each row is kept from its first entry on, and Cholesky's factor fills nothing outside that.
-class CorrectionOptimiser::Equations {
-public:
-    Equations(const Correction& shape, const FreedomSet& free) {
-        for (int at = 0; at < kMostFreedoms; ++at) {
-            column_[at] = free[at] ? width_++ : kNone;
-        }
-        int blocks = 0;
-        for (int knot = 0; knot <= shape.last(); ++knot) {
-            const bool repeats = shape.periodic && knot > 0 && knot == shape.last();
-            block_.push_back(is_fixed_knot(shape, knot) ? kNone : (repeats ? 0 : blocks++));
-        }
-        std::size_t size = 0;
-        for (int row = 0; row < blocks * width_; ++row) {
-            const int block = row / width_;
-            first_.push_back(
-                shape.periodic && block + 2 >= blocks ? 0 : std::max(block - 2, 0) * width_);
-            start_.push_back(size);
-            size += row - first_.back() + 1;
-        }
-        matrix_.resize(size);
-        right_.resize(first_.size());
-    }
-
-    void clear() {
-        std::ranges::fill(matrix_, 0);
-        std::ranges::fill(right_, 0);
-    }
-
-    [[nodiscard]] bool has(int freedom) const { return column_[freedom] != kNone; }
-
-    // A term is given by its slopes, and then closed with its value.
-    void slope(int knot, int freedom, double slope) {
-        if (slope != 0 && block_[knot] != kNone && column_[freedom] != kNone) {
-            term_.emplace_back(block_[knot] * width_ + column_[freedom], slope);
-        }
-    }
-
-    void close(double value, double stiffness) {
-        for (const auto& [row, slope] : term_) {
-            right_[row] -= stiffness * value * slope;
-            double* entries = &matrix_[start_[row]];
-            for (const auto& [column, other] : term_) {
-                if (column <= row) {
-                    entries[column - first_[row]] += stiffness * slope * other;
-                }
-            }
-        }
-        term_.clear();
-    }
-
-    [[nodiscard]] Correction solved(Correction correction) {
-        const auto count = static_cast<int>(first_.size());
-        for (int row = 0; row < count; ++row) {
-            double* own = &matrix_[start_[row]];
-            const int first = first_[row];
-            for (int column = first; column <= row; ++column) {
-                const int from = std::max(first, first_[column]);
-                const double* other = &matrix_[start_[column] + (from - first_[column])];
-                const double rest =
-                    own[column - first] - dot(own + (from - first), other, column - from);
-                own[column - first] =
-                    column < row ? rest / other[column - from] : std::sqrt(std::max(rest, 1e-9));
-            }
-            right_[row] = (right_[row] - dot(own, &right_[first], row - first)) / own[row - first];
-        }
-        for (int row = count - 1; row >= 0; --row) {
-            const double* own = &matrix_[start_[row]];
-            right_[row] /= own[row - first_[row]];
-            for (int column = first_[row]; column < row; ++column) {
-                right_[column] -= own[column - first_[row]] * right_[row];
-            }
-        }
-        for (std::size_t knot = 0; knot < block_.size(); ++knot) {
-            for (int at = 0; at < kMostFreedoms && block_[knot] != kNone; ++at) {
-                if (column_[at] != kNone) {
-                    correction.knots[knot][at] += right_[block_[knot] * width_ + column_[at]];
-                }
-            }
-        }
-        return correction;
-    }
-
-private:
-    // Four sums at once, in an order that no compiler may change.
-    static double dot(const double* one, const double* other, int count) {
-        std::array<double, 4> sums{};
-        int at = 0;
-        for (; at + 4 <= count; at += 4) {
-            for (int lane = 0; lane < 4; ++lane) {
-                sums[lane] += one[at + lane] * other[at + lane];
-            }
-        }
-        for (; at < count; ++at) {
-            sums[0] += one[at] * other[at];
-        }
-        return (sums[0] + sums[2]) + (sums[1] + sums[3]);
-    }
-
-    std::array<int, kMostFreedoms> column_{};
-    int width_ = 0;
-    std::vector<int> block_;  // By knot.
-    std::vector<int> first_;  // By row.
-    std::vector<std::size_t> start_;
-    std::vector<double> matrix_;
-    std::vector<double> right_;
-    std::vector<std::pair<int, double>> term_;
 };
 
 CorrectionOptimiser::CorrectionOptimiser(ArmProblem& problem, const Correction& shape)
@@ -187,7 +73,8 @@ CorrectionOptimiser::CorrectionOptimiser(ArmProblem& problem, const Correction& 
     }
 }
 
-double CorrectionOptimiser::shape_cost(const Correction& correction, Equations* equations) const {
+double CorrectionOptimiser::shape_cost(const Correction& correction,
+                                       KnotEquations* equations) const {
     const int last = correction.last();
     const double ease = std::pow(kEaseSeconds / correction.step, 2);
     const double carry = std::pow(kCarrySeconds / correction.step, 2);
@@ -233,7 +120,7 @@ double CorrectionOptimiser::shape_cost(const Correction& correction, Equations* 
     return cost;
 }
 
-double CorrectionOptimiser::limit_cost(const Correction& correction, Equations* equations,
+double CorrectionOptimiser::limit_cost(const Correction& correction, KnotEquations* equations,
                                        Attempt* verdict) const {
     double cost = 0;
     double hardest = 0;
@@ -279,8 +166,7 @@ double CorrectionOptimiser::limit_cost(const Correction& correction, Equations* 
             if (knot == correction.last()) {
                 break;
             }
-            const bool at_end =
-                is_fixed_knot(correction, knot) || is_fixed_knot(correction, knot + 1);
+            const bool at_end = correction.is_fixed(knot) || correction.is_fixed(knot + 1);
             const Obstacle rule = at_end ? Obstacle::kEnds : Obstacle::kSpeed;
             // A correction's speed may be read in the parent's space or in the joint's own.
             const std::vector<Mat3>& spaces = joint_from_parent_[index];
@@ -308,7 +194,7 @@ Attempt CorrectionOptimiser::assess(Correction correction, std::vector<int> samp
         const auto [knot, fraction] = now.locate(time);
         const Turns turns = now.at(time);
         attempt.measured_at.push_back(turns);
-        if (fraction == 0 && is_fixed_knot(now, knot)) {
+        if (fraction == 0 && now.is_fixed(knot)) {
             attempt.constraints.emplace_back();
         } else if (like != nullptr &&
                    distance_between(like->measured_at[at], turns) < kStraightStep) {
@@ -375,7 +261,7 @@ void CorrectionOptimiser::add_cuts(const Attempt& attempt, bool only_missed,
 Correction CorrectionOptimiser::model_minimum(const Correction& start, std::span<const Cut> cuts,
                                               const FreedomSet& free, double damping) const {
     const int count = problem_.freedoms.count;
-    const auto model = [&](const Correction& now, Equations* equations) {
+    const auto model = [&](const Correction& now, KnotEquations* equations) {
         double cost = shape_cost(now, equations) + limit_cost(now, equations, nullptr);
         for (const Cut& cut : cuts) {
             const Turns& from = now.knots[cut.knot];
@@ -410,9 +296,10 @@ Correction CorrectionOptimiser::model_minimum(const Correction& start, std::span
         }
         return cost;
     };
-    Equations equations(start, free);
+    KnotEquations equations(start, free);
     Correction now = start;
     for (int step = 0; step < kMostNewtonSteps; ++step) {
+        problem_.work += start.last() * static_cast<int>(free.count() * free.count()) / 1500;
         equations.clear();
         const double cost = model(now, &equations);
         const Correction newton = equations.solved(now);
@@ -456,7 +343,7 @@ Attempt CorrectionOptimiser::improve(Attempt attempt, const FreedomSet& free, in
                 pushed =
                     std::ranges::any_of(one.constraints[at], [&](const Constraint& constraint) {
                         return (constraint.is_broken() || constraint.is_pull) &&
-                               std::abs(constraint.gradient[joint.first]) > 1e-4;
+                               constraint.depends_on(joint);
                     });
             }
             involved |= pushed ? freedoms.of_arm(joint.arm) : FreedomSet();
@@ -470,14 +357,14 @@ Attempt CorrectionOptimiser::improve(Attempt attempt, const FreedomSet& free, in
         if (width < (attempt.holds ? kNegligibleStep : kNegligibleStep / 10)) {
             break;
         }
-        if (attempt.holds && attempt.correction.last() > 0) {
+        if (attempt.widest_miss < kNearlyClear && attempt.correction.last() > 0) {
             trust = std::min(trust, kWidestClearStep);
         }
         Attempt next = assess(part_way(attempt.correction, target, std::min(1.0, trust / width)),
                               attempt.samples, &attempt);
         involve(next);
         if (next.cost < attempt.cost) {
-            const bool slow = next.cost > 0.97 * attempt.cost;
+            const bool slow = next.cost > (next.holds ? 0.97 : 0.95) * attempt.cost;
             stalls = slow ? stalls + (next.holds ? 2 : 1) : 0;
             attempt = std::move(next);
             trust = std::min(1.6 * trust, kWidestStep);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "validate/mend/arm_problem.h"
+#include "validate/mend/knot_equations.h"
 
 namespace haft::validate {
 
@@ -43,11 +44,10 @@ public:
     [[nodiscard]] Attempt choose_side(Attempt attempt, const FreedomSet& free);
 
 private:
-    class Equations;
     struct Cut;
 
-    [[nodiscard]] double shape_cost(const Correction& correction, Equations* equations) const;
-    [[nodiscard]] double limit_cost(const Correction& correction, Equations* equations,
+    [[nodiscard]] double shape_cost(const Correction& correction, KnotEquations* equations) const;
+    [[nodiscard]] double limit_cost(const Correction& correction, KnotEquations* equations,
                                     Attempt* verdict) const;
     void add_cuts(const Attempt& attempt, bool only_missed, std::vector<Cut>& cuts) const;
     [[nodiscard]] Correction model_minimum(const Correction& start, std::span<const Cut> cuts,

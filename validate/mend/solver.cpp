@@ -12,7 +12,7 @@ namespace haft::validate {
 namespace {
 
 // How often a solution may be sent back by the audit or the proof.
-constexpr int kMostProofs = 8;
+constexpr int kMostMendProofs = 8;
 // The search leaves itself some room, so a correction that misses by less may pass all the same.
 constexpr double kNearMiss = 2 * kMillimetre;
 
@@ -110,7 +110,7 @@ private:
     // Sends what the audit or the check finds back to the search, until they find nothing.
     bool prove(Attempt attempt, const FreedomSet& free, bool other_sides) {
         Obstacle obstacle = Obstacle::kTurn;
-        for (int round = 0; round < kMostProofs; ++round) {
+        for (int round = 0; round < kMostMendProofs; ++round) {
             if (!attempt.holds && (round > 2 || attempt.widest_miss > kNearMiss)) {
                 break;
             }
@@ -118,7 +118,7 @@ private:
                 task_.model(), *task_.played.keys, problem_.freedoms, attempt.correction));
             obstacle = objection_to(keys);
             if (obstacle == Obstacle::kAbsent) {
-                accept(keys, attempt);
+                accept(keys);
                 return true;
             }
             if (obstacle == Obstacle::kUndecided) {
@@ -135,8 +135,8 @@ private:
 
     Obstacle objection_to(const std::shared_ptr<const Clip>& keys) {
         const std::vector<BrokenRule> broken = audit_keys(task_, *keys, arm_depth_);
-        for (const auto& [rule, time] : broken) {
-            problem_.samples[problem_.sample_at(time)].active = true;
+        for (std::size_t at = 0; at < broken.size(); at += broken.size() / 12 + 1) {
+            problem_.samples[problem_.sample_at(broken[at].time)].active = true;
         }
         if (!broken.empty()) {
             problem_.tighten(broken[0].rule);
@@ -152,16 +152,11 @@ private:
         return proof.undecided.empty() ? Obstacle::kAbsent : Obstacle::kUndecided;
     }
 
-    void accept(const std::shared_ptr<const Clip>& keys, const Attempt& attempt) {
+    void accept(const std::shared_ptr<const Clip>& keys) {
         mend_.keys = keys;
         mend_.turns = greatest_turns(task_, *keys);
         mend_.left.clear();
         mend_.obstacle = Obstacle::kAbsent;
-        problem_.take_deepest();
-        for (const int sample : attempt.samples) {
-            (void)problem_.measure(sample, attempt.correction.at(problem_.samples[sample].time));
-        }
-        mend_.depth_after_mm = problem_.take_deepest() / kMillimetre;
     }
 
     // The findings that stand in the way are those at the time that could not be cleared.

@@ -36,7 +36,7 @@ struct JointTurn {
 
 struct ArmMend {
     /// The whole clip with its arms corrected, proved and audited. The channels that changed are
-    /// LINEAR rotations whose times and values are floats, and the others are as they were given.
+    /// LINEAR rotations that a file of floats gives back exactly, and the others are as given.
     /// Null where nothing failed, and where the clip could not be mended.
     std::shared_ptr<const Clip> keys;
     std::vector<JointTurn> turns;  ///< Of the joints that changed, in the order of the nodes.
@@ -44,7 +44,6 @@ struct ArmMend {
     /// Those of `before` that stand in the way. Empty where it is mended or was clear.
     std::vector<Finding> left;
     Obstacle obstacle = Obstacle::kAbsent;  ///< kAbsent where it is mended or was clear.
-    double depth_after_mm = 0;  ///< The deepest that was measured in `keys`, within the limits.
 };
 
 /// Turns the arms in one clip of a pairing by the least that clears its findings, over the
