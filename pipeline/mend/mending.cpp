@@ -127,6 +127,9 @@ void mend_new_clips(std::vector<PairingWork>& works, const MendLimits& limits,
                 tasks.emplace_back(at, clip);
             }
         }
+        std::erase_if(pairing.spans, [&](const ClipSpan& span) {
+            return std::ranges::count(pairing.clips, span.clip) == 0;
+        });
     }
     validate::require_checkable(unchecked, std::nullopt, prepared);
     const validate::Surfaces surfaces(unchecked, prepared);

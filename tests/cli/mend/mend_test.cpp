@@ -378,6 +378,7 @@ TEST_F(Mending, ItsAdviceCanBePastedToAGreenBuild) {
     EXPECT_THAT(causes, testing::ElementsAre("touches", "stow"));
     EXPECT_NEAR(clip_in_report(3)["advice"]["keep"][0]["to"].get<double>(), 0.85, 0.1);
     haft(0, "mend");
+    EXPECT_THAT(haft(0, "mend"), HasSubstr("4 clips unchanged"));  // One of them is a range.
     haft(0, "build --strict");
 }
 
