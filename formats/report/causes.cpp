@@ -82,7 +82,7 @@ std::string remedy_for(const Cause& cause, const CauseExtent& extent, const std:
     };
     const std::size_t clips = cause.outcome->pairing->clips.size();
     // What is there whatever the arm does comes from how the item sits, and not from a clip.
-    const bool is_constant = extent.at_rest || (clips > 2 && 5 * extent.clips.size() >= 4 * clips);
+    const bool is_constant = extent.at_rest || 5 * extent.clips.size() >= 4 * clips;
     const bool may_cut = !extent.at_rest && extent.clips.size() <= kClipsInRemedy;
     const double allowed_mm = std::ceil(extent.deepest_mm * 1.02 + 1);
     if (worst.anchor == Anchor::kSecondHand) {

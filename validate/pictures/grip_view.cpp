@@ -178,14 +178,17 @@ std::vector<SheetTile> held_tiles(const Model& model, const Attachment& held, co
     return tiles;
 }
 
-std::vector<SheetTile> mounted_tiles(RasterScene scene, std::size_t item) {
+std::vector<SheetTile> mounted_tiles(RasterScene scene, std::size_t item, bool worn) {
     const Box box = bounds(scene.meshes[item].mesh.positions);
     const double span =
         std::max(1.5 * box.longest_side(), 0.3 * bounds(scene_points(scene)).size().y);
     scene.meshes[item].shows_through = 0.25;
     std::vector<SheetTile> tiles;
-    tiles.reserve(kMountSides.size());
     for (const auto& [label, from, up] : kMountSides) {
+        // A set has many pieces in many states, so each gets only its front, back and outer side.
+        if (worn && (from.y > 0 || from.x * (box.centre().x < 0 ? -1 : 1) < 0)) {
+            continue;
+        }
         tiles.push_back(
             {render(scene, {box.centre(), from, up, span, kGripTile, kGripTile}), label});
     }
@@ -210,15 +213,17 @@ Drawing draw_grip(const Pairing& pairing, const SurfaceCache& prepared,
     const Box hand = hand_box(model, whole, held.hand, glm::inverse(world_from_item(held, pose)));
     const bool in_hand =
         !hand.empty() && hand.longest_side() > 0 && !held.item->mesh.triangles.empty();
-    std::vector<SheetTile> tiles =
-        in_hand ? held_tiles(model, held, pose, whole, item, hand) : mounted_tiles(whole, item);
-    // From behind, for what is on the back.
-    const Box body = body_bounds(model, pose);
-    const bool behind = !in_hand && bounds(whole.meshes[item].mesh.positions).centre().z <
-                                        body.centre().z - body.size().z / 4;
-    const Camera afar{
-        .from = {-0.5, 0.25, behind ? -1 : 1}, .width = kGripTile, .height = kGripTile};
-    tiles.push_back({render(whole, framing(afar, scene_points(whole), 0.1)), "whole body"});
+    std::vector<SheetTile> tiles = in_hand ? held_tiles(model, held, pose, whole, item, hand)
+                                           : mounted_tiles(whole, item, held.worn);
+    if (!held.worn) {
+        // From behind, for what is on the back.
+        const Box body = body_bounds(model, pose);
+        const bool behind = !in_hand && bounds(whole.meshes[item].mesh.positions).centre().z <
+                                            body.centre().z - body.size().z / 4;
+        const Camera afar{
+            .from = {-0.5, 0.25, behind ? -1 : 1}, .width = kGripTile, .height = kGripTile};
+        tiles.push_back({render(whole, framing(afar, scene_points(whole), 0.1)), "whole body"});
+    }
 
     const std::string title = fmt::format("{}: {} {} {}", pairing.name, held.item->name,
                                           held.worn ? "worn on" : "on", held.socket);

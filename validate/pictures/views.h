@@ -15,8 +15,8 @@ struct Drawing {
     std::string caption;
 };
 
-/// An attachment from five sides, and the whole body, in a pose that the pairing is used in. What
-/// is held is seen in the closed hand, and what is mounted or worn upright on the body.
+/// An attachment from several sides, and the whole body, in a pose that the pairing is used in.
+/// What is held is seen in the closed hand, and what is mounted or worn upright on the body.
 [[nodiscard]] Drawing draw_grip(const Pairing& pairing, const SurfaceCache& prepared,
                                 const SceneMaterials& materials, std::size_t attachment);
 
