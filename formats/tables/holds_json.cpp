@@ -62,6 +62,9 @@ Json sprite_hold_json(const BakedHold& hold, const Sequence& front) {
         facings_json(hold, [](const HeldFrame& held) { return sprite_point_json(held.hand); });
     entry["fist"] = facings_json(hold, [](const HeldFrame& held) { return held.fist; });
     entry["over"] = facings_json(hold, [](const HeldFrame& held) { return held.over; });
+    if (hold.shape.along_y) {
+        entry["alongY"] = true;
+    }
     if (recipe.across) {
         entry["across"] = true;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "asset/item/pointing.h"
 #include "asset/pairing/pairing_hashes.h"
 #include "asset/recipe/generate_recipe.h"
 #include "bake/sprite/bake_sprite.h"
@@ -43,10 +44,16 @@ std::string hash_shared_by_holds(const BakedSprite& baked) {
 }
 
 // Null for a marble.
-const Mesh* mesh_held_by(const Project& project, const SpriteHoldRecipe& hold) {
+const BakedItem* item_held_by(const Project& project, const SpriteHoldRecipe& hold) {
     const auto item = std::ranges::find_if(
         project.items, [&](const auto& baked) { return baked && baked->name == hold.item.value; });
-    return item == project.items.end() || hold.marble ? nullptr : &(*item)->mesh;
+    return item == project.items.end() || hold.marble ? nullptr : item->get();
+}
+
+// A hold tilts an item's x, so a gun is first turned to point that way.
+Mesh pointing_mesh(const BakedItem& item) {
+    return points_along_y(item) ? transformed(item.mesh, Mat4(pointing_from_item(true)))
+                                : item.mesh;
 }
 
 std::map<std::string, HeldShape> shapes_held_by(const Recipe& recipe, const Project& project,
@@ -54,8 +61,9 @@ std::map<std::string, HeldShape> shapes_held_by(const Recipe& recipe, const Proj
     std::map<std::string, HeldShape> shapes;
     for (const SpriteHoldRecipe& hold : sprite.holds) {
         const std::string& name = hold.item.value;
-        if (const Mesh* mesh = mesh_held_by(project, hold)) {
-            shapes[name].bounds = bounds(mesh->positions);
+        if (const BakedItem* item = item_held_by(project, hold)) {
+            shapes[name].bounds = bounds(pointing_mesh(*item).positions);
+            shapes[name].along_y = points_along_y(*item);
         }
         if (const int bow = index_named(project.bows, name); bow != kNone) {
             const BowSpec& spec = *recipe.items[index_named(recipe.items, name)].generate->bow;
@@ -101,8 +109,10 @@ Picture contact_sheet_picture(const Project& project, const HoldResult& result) 
     const std::string name = formats::hold_name(result);
     const std::string path =
         picture_path(kSpritesFolder, result.sprite, {result.animation, result.item});
-    const Image sheet = validate::draw_contact_sheet(
-        baked, hold, mesh_held_by(project, hold.recipe), result, bows_by_step(project, hold));
+    const BakedItem* item = item_held_by(project, hold.recipe);
+    const Mesh mesh = item != nullptr ? pointing_mesh(*item) : Mesh{};
+    const Image sheet = validate::draw_contact_sheet(baked, hold, item != nullptr ? &mesh : nullptr,
+                                                     result, bows_by_step(project, hold));
     return {path, formats::picture_png(sheet, path, name), name,
             result.sprite + " holds " + result.item + " in \"" + result.animation + "\""};
 }

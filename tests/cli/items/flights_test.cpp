@@ -114,6 +114,25 @@ TEST_F(FlightRuns, AThrowLeavesASpritesHandInItsUnits) {
                 HasSubstr("no hand on frame 7; use one of 0, 1"));
 }
 
+TEST_F(FlightRuns, AGunAlongYIsHeldAndFiredAsTheSameGunAlongXIs) {
+    const auto baked_with = [&](const std::string& keys) {
+        const nlohmann::json flights =
+            baked(R"("shot": {"kind": "gun", "item": "rod", "from": [0, 1], "to": [9, 1]})",
+                  R"("license": {"spdx": "CC0-1.0", "author": "haft contributors"},
+               "items": {"rod": {"source": "rod.glb", "grip": [], )" +
+                      keys + "}}," + kFlightImpSprite);
+        const std::string table = read_file(dir / "out/held-items.json");
+        EXPECT_EQ(schema_faults("held-items", table), "");
+        return std::pair(flights, nlohmann::json::parse(table)["sprites"]["imp"]["holds"]["hurl"]);
+    };
+    auto [level_flights, level] = baked_with(R"("points": {"muzzle": [0.9, 0.05, 0]})");
+    const auto [turned_flights, turned] =
+        baked_with(R"("points": {"muzzle": [0.05, 0.9, 0]}, "frame": {"x": "+y", "y": "+x"})");
+    EXPECT_EQ(turned_flights, level_flights);
+    level["alongY"] = true;
+    EXPECT_EQ(turned, level);
+}
+
 TEST_F(FlightRuns, AnArrowLeavesAtItsBowsSpeed) {
     const nlohmann::json table =
         baked(R"("shot": {"kind": "arrow", "item": "bow", "from": [0, 1], "to": [10, 1]})",
