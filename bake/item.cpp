@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
+
+#include <fmt/core.h>
 
 #include "asset/recipe/globs.h"
 #include "bake/grip/profile.h"
@@ -84,6 +87,29 @@ void take_geometry(BakedItem& item, WorkMesh piece) {
     item.extras = std::move(piece.extras);
 }
 
+// With a region for each part and kept material, whose `node` is the part's number.
+WorkMesh work_mesh_of(const BakedItem& item) {
+    WorkMesh piece{item.mesh};
+    std::map<std::pair<int, std::uint32_t>, std::uint32_t> numbers;
+    for (int part = 0; part < std::ssize(item.parts); ++part) {
+        for (std::size_t left = item.parts[part].triangles; left > 0; --left) {
+            const std::uint32_t material =
+                item.kept ? item.kept->material_of_triangle[piece.region_of_triangle.size()] : 0;
+            const auto [region, is_new] =
+                numbers.emplace(std::pair(part, material), numbers.size());
+            if (is_new) {
+                piece.regions.push_back({.node = part, .part = item.parts[part].name});
+                if (item.kept) {
+                    piece.regions.back().kept =
+                        std::make_shared<const Material>(item.kept->materials[material]);
+                }
+            }
+            piece.region_of_triangle.push_back(region->second);
+        }
+    }
+    return canonical(std::move(piece));
+}
+
 void take_sized_marks(BakedItem& item, const ItemRecipe& recipe) {
     const double size = recipe.size;
     if (recipe.grips) {
@@ -146,7 +172,11 @@ BakedItem shipped_item(WorkMesh piece, const ItemRecipe& recipe, Warnings& warni
     if (recipe.finish.detail) {
         item.original = std::make_shared<const Mesh>(framed(piece, Frame{}, recipe.size).mesh);
     }
-    Simplified simple = simplified(std::move(piece), recipe.simplify, recipe.where, warnings);
+    // Borders that paint rules drew are all meant. A generator's rig counts on its parts.
+    Simplified simple =
+        recipe.paint.rules.empty() && !recipe.generate
+            ? simplified_past_borders(piece, recipe.simplify, recipe.where, warnings)
+            : simplified(std::move(piece), recipe.simplify, recipe.where, warnings);
     item.deviation_mm = simple.deviation * recipe.size / kMillimetre;
     if (recipe.paint.keep_materials) {
         item.kept = std::make_shared<const KeptMaterials>(kept_materials_of(simple.piece));
@@ -160,6 +190,45 @@ BakedItem shipped_item(WorkMesh piece, const ItemRecipe& recipe, Warnings& warni
                     .joined = !recipe.additions.empty(),
                     .generated = recipe.generate != nullptr};
     return item;
+}
+
+ItemLod item_lod(const BakedItem& item, std::size_t max_triangles, const Where& where,
+                 Warnings& warnings) {
+    const WorkMesh piece = work_mesh_of(item);
+    Simplified simple;
+    // The budget comes first here, so the limit on the error gives way until it is met.
+    for (const double max_error : {0.01, 0.02, 0.04, 0.08, 0.16}) {
+        Warnings expected;
+        simple = simplified_past_borders(piece, {max_triangles, max_error}, where, expected);
+        if (simple.piece.mesh.triangles.size() <= max_triangles) {
+            break;
+        }
+    }
+    if (const std::size_t left = simple.piece.mesh.triangles.size(); left > max_triangles) {
+        warnings.push_back(
+            {where, fmt::format(R"(its level of detail stopped at {} triangles, over )"
+                                R"(the budget of {}; raise that budget in "lods")",
+                                left, max_triangles)});
+    }
+    ItemLod lod{max_triangles, simple.deviation / kMillimetre, item};
+    lod.item.deviation_mm += lod.deviation_mm;
+    lod.item.changes.simplified = item.changes.simplified || simple.changed;
+    lod.item.closures.clear();
+    if (item.kept) {
+        lod.item.kept = std::make_shared<const KeptMaterials>(kept_materials_of(simple.piece));
+    }
+    for (Part& part : lod.item.parts) {
+        part.triangles = 0;
+    }
+    for (const std::uint32_t region : simple.piece.region_of_triangle) {
+        ++lod.item.parts[simple.piece.regions[region].node].triangles;
+    }
+    std::size_t first = 0;
+    for (Part& part : lod.item.parts) {
+        part.first_triangle = std::exchange(first, first + part.triangles);
+    }
+    lod.item.mesh = std::move(simple.piece.mesh);
+    return lod;
 }
 
 BakedItem bake_item(const ItemRecipe& recipe, const Palette& palette, const Model& source,

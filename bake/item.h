@@ -3,6 +3,7 @@
 #include <span>
 
 #include "asset/item/baked_item.h"
+#include "asset/item/game_item.h"
 #include "asset/recipe/item_recipe.h"
 #include "bake/mesh/work_mesh.h"
 #include "geometry/mesh/model.h"
@@ -19,6 +20,11 @@ namespace haft::bake {
 
 /// Simplifies and sizes a painted item, and gives it its marks and licences.
 [[nodiscard]] BakedItem shipped_item(WorkMesh piece, const ItemRecipe& recipe, Warnings& warnings);
+
+/// The item within a smaller budget, with the same parts, of which some may be empty. It warns
+/// where even a coarse shape is over the budget.
+[[nodiscard]] ItemLod item_lod(const BakedItem& item, std::size_t max_triangles, const Where& where,
+                               Warnings& warnings);
 
 /// Frames, paints, simplifies and sizes one item. `added` has the model of each of the recipe's
 /// additions, in order, and null for a box. Throws InputError where the recipe does not fit them.

@@ -1,11 +1,11 @@
 haft_add_layer(formats USES core geometry asset
-  HEADERS assimp/ draco/ nlohmann/ stb/ tiny_gltf.h png.h webp/
+  HEADERS assimp/ draco/ nlohmann/ stb/ tiny_gltf.h png.h jpeglib.h webp/
   Og gltf/edit recipe report report/page report/plots report/viewer sprite tables)
 target_include_directories(haft_formats SYSTEM PRIVATE "${TINYGLTF_INCLUDE_DIR}" "${DRACO_INCLUDE_DIR}")
 # Draco, which Assimp also brings, exports another version of tinygltf. Ours must be linked first.
 target_link_libraries(haft_formats
-  PRIVATE "${TINYGLTF_LIBRARY}" assimp::assimp nlohmann_json::nlohmann_json TBB::tbb PNG::PNG ZLIB::ZLIB
-          "${STB_LIBRARY}" "${WEBP_LIBRARY}" "${DRACO_LIBRARY}" meshoptimizer::meshoptimizer)
+  PRIVATE "${TINYGLTF_LIBRARY}" assimp::assimp nlohmann_json::nlohmann_json TBB::tbb PNG::PNG JPEG::JPEG
+          ZLIB::ZLIB "${STB_LIBRARY}" "${WEBP_LIBRARY}" "${DRACO_LIBRARY}" meshoptimizer::meshoptimizer)
 
 # report.html's style, markup and script.
 set(viewer "${CMAKE_CURRENT_SOURCE_DIR}/report/viewer")

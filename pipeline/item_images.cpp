@@ -35,7 +35,7 @@ std::vector<Finish> encoded_finishes(const std::string& name, std::vector<bake::
             baked.push_back(&look.material);
         }
     }
-    formats::encode_images(baked);
+    formats::encode_images(baked, items.front().recipe.textures);
     return finishes;
 }
 

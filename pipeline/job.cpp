@@ -14,6 +14,7 @@
 #include "pipeline/outputs/outputs.h"
 #include "pipeline/outputs/pictures.h"
 #include "pipeline/outputs/report_page.h"
+#include "pipeline/outputs/sizes.h"
 #include "pipeline/project/lazy_project.h"
 #include "pipeline/project/recipes.h"
 #include "pipeline/project/sprites.h"
@@ -189,10 +190,7 @@ std::vector<std::filesystem::path> write_results(Context& context, const Job& jo
     WriteSettings settings{.replaces_assets = job.writes_assets && result.verdict().passed()};
     std::vector<Output> outputs;
     if (settings.replaces_assets) {
-        // Manifests follow the assets, so that after a kill their hashes reveal a mixed set.
         outputs = assets;
-        std::ranges::move(project.derive("the manifests", manifest_outputs, report, assets),
-                          std::back_inserter(outputs));
     }
     std::vector<std::filesystem::path> shipped;
     shipped.reserve(outputs.size());
@@ -295,6 +293,16 @@ JobResult run_job(Context& context, const Job& job, Reports& reports) {
     }
     if (context.fails_strictly()) {
         checked.run.failure = formats::strict_failure(context.warnings);
+    }
+    if (job.writes_assets) {
+        // Manifests follow the assets, so that after a kill their hashes reveal a mixed set.
+        std::ranges::move(
+            project.derive("the manifests", manifest_outputs, checked.report, baked.assets),
+            std::back_inserter(baked.assets));
+        std::ranges::move(size_summaries(baked.assets), std::back_inserter(result.item_summaries));
+        if (auto failure = size_failure(baked.assets, recipe.max_bytes)) {
+            checked.run.failure = std::move(failure);
+        }
     }
     result.notes = gate.notes();
     result.hints = gate.hints();

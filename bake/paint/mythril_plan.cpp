@@ -51,7 +51,7 @@ std::vector<PaintRule> weapon_stretches(const Profile& profile, const Cylinder& 
 // A shell that runs from the hand far beyond the haft is divided. Any other is painted whole.
 PaintPlan weapon_plan(const std::vector<PaintRule>& stretches, const Cylinder& haft,
                       std::span<const ShellFacts> shells) {
-    PaintPlan plan;
+    PaintPlan plan{.haft = haft, .is_weapon = true};
     for (const PaintRule& rule : stretches) {
         plan.rules.push_back(rule);
         plan.rules.push_back(scheme_rule(rule.name, rule.tone.value));
@@ -75,8 +75,9 @@ PaintPlan weapon_plan(const std::vector<PaintRule>& stretches, const Cylinder& h
 }
 
 PaintPlan plain_plan(const std::optional<Cylinder>& haft, std::span<const ShellFacts> shells) {
-    PaintPlan plan{{scheme_rule("body", "plate"), scheme_rule("grip", "dark"),
-                    scheme_rule("fittings", "second")}};
+    PaintPlan plan{.rules = {scheme_rule("body", "plate"), scheme_rule("grip", "dark"),
+                             scheme_rule("fittings", "second")},
+                   .haft = haft};
     const double greatest = std::ranges::max(shells, {}, &ShellFacts::area).area;
     for (const ShellFacts& shell : shells) {
         const Vec3 centre = shell.box.centre();

@@ -8,12 +8,15 @@
 #include "asset/recipe/globs.h"
 #include "bake/mesh/cut.h"
 #include "bake/mesh/shell_survey.h"
+#include "bake/paint/mythril_tones.h"
 #include "bake/paint/paint_plan.h"
 #include "bake/paint/tones.h"
 #include "geometry/mesh/weld.h"
 
 namespace haft::bake {
 namespace {
+
+constexpr std::size_t kMostPlanesInTurn = 24;
 
 // Positions are floats, so a shell modelled to end at 0.6 may end a hair short of it.
 bool nearly_within(const Range& range, double length) {
@@ -67,12 +70,15 @@ void cut_at_stretches(WorkMesh& piece, std::vector<int>& shell_of_triangle, cons
     }
     shells_at_plane.erase(kInfinity);
     shells_at_plane.erase(-kInfinity);
-    for (const auto& [x, shells] : shells_at_plane) {
-        std::vector<bool> chosen(shell_of_triangle.size());
-        for (std::size_t at = 0; at < chosen.size(); ++at) {
-            chosen[at] = shells[shell_of_triangle[at]];
+    // A few planes are cut one by one. After many such cuts, each would cross the slivers of all
+    // before it.
+    const std::size_t at_once = shells_at_plane.size() > kMostPlanesInTurn ? SIZE_MAX : 1;
+    for (auto next = shells_at_plane.begin(); next != shells_at_plane.end();) {
+        std::vector<CuttingPlane> planes;
+        for (; next != shells_at_plane.end() && planes.size() < at_once; ++next) {
+            planes.push_back({next->first, next->second});
         }
-        for (const std::uint32_t parent : cut_at_x(piece.mesh, x, chosen)) {
+        for (const std::uint32_t parent : cut_at_planes(piece.mesh, shell_of_triangle, planes)) {
             shell_of_triangle.push_back(shell_of_triangle[parent]);
             piece.region_of_triangle.push_back(piece.region_of_triangle[parent]);
         }
@@ -141,6 +147,23 @@ void report_rules(const WorkMesh& piece, const ShellSurvey& survey,
     }
 }
 
+// Each rule of the scheme becomes one for each tone, so that parts keep their names.
+void follow_source_tones(const WorkMesh& piece, PaintPlan& plan, std::span<int> rule_of_triangle) {
+    const std::vector<MythrilTone> tones = mythril_tones(piece, plan, rule_of_triangle);
+    for (std::size_t at = 0; at < tones.size(); ++at) {
+        if (int& rule = rule_of_triangle[at]; rule != kNone) {
+            rule = rule * static_cast<int>(kMythrilTones.size()) + static_cast<int>(tones[at]);
+        }
+    }
+    std::vector<PaintRule> rules;
+    for (const PaintRule& rule : plan.rules) {
+        for (const char* tone : kMythrilTones) {
+            rules.emplace_back(rule).tone.value = tone;
+        }
+    }
+    plan.rules = std::move(rules);
+}
+
 // A part's name and colour. With no colour it keeps the source's.
 struct Coat {
     std::string part;
@@ -166,7 +189,7 @@ void name_parts(const WorkMesh& piece, const std::vector<PartRegion>& parts,
                    one.within[2].contains(middle.z);
         });
         // What was added with a tone has its own name.
-        if (part != parts.end() && !coats[coat_of_triangle[at]].color) {
+        if (part != parts.end() && !piece.regions[piece.region_of_triangle[at]].tone) {
             coat_of_triangle[at] += static_cast<int>(count * (part - parts.begin() + 1));
         }
     }
@@ -227,15 +250,17 @@ WorkMesh painted(WorkMesh piece, const Paint& paint, const Palette& palette,
     // A source of one piece has no node names to tell a guard from a blade.
     const bool names_only =
         paint.keep_source_colors && piece.regions.size() == 1 && paint.parts.empty();
-    const PaintPlan plan = paint.rules.empty() && (!paint.keep_source_colors || names_only)
-                               ? mythril_plan(piece.mesh, survey.shells)
-                               : plan_from_rules(paint.rules, survey.shells);
+    PaintPlan plan = paint.rules.empty() && (!paint.keep_source_colors || names_only)
+                         ? mythril_plan(piece.mesh, survey.shells)
+                         : plan_from_rules(paint.rules, survey.shells);
     if (piece.mesh.triangles.size() > max_triangles) {
         cut_at_stretches(piece, survey.shell_of_triangle, plan);
     }
     std::vector<int> coat_of_triangle = choose_rules(piece, survey.shell_of_triangle, plan);
     if (!paint.rules.empty()) {
         report_rules(piece, survey, paint.rules, coat_of_triangle, where, warnings);
+    } else if (!paint.keep_source_colors) {
+        follow_source_tones(piece, plan, coat_of_triangle);
     }
 
     std::vector<Coat> coats;
@@ -267,7 +292,7 @@ WorkMesh painted(WorkMesh piece, const Paint& paint, const Palette& palette,
                 static_cast<int>(plan.rules.size() + piece.region_of_triangle[at]);
         }
     }
-    if (paint.keep_source_colors) {
+    if (paint.rules.empty()) {
         name_parts(piece, paint.parts, coats, coat_of_triangle);
     }
     report_merged_tones(tones, palette, warnings);

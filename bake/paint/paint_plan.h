@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct ShellFacts {
 struct PaintPlan {
     std::vector<PaintRule> rules;
     std::vector<std::vector<std::size_t>> rules_of_shell;
+    std::optional<Cylinder> haft;  ///< This and what follows are the mythril scheme's.
+    bool is_weapon = false;        ///< It is long, and its parts are stretches of x.
 };
 
 /// The mythril scheme: parts named for where they lie about the hand. It covers every triangle.

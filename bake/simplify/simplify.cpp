@@ -15,6 +15,7 @@
 #include "bake/simplify/seam_mesh.h"
 #include "bake/simplify/slivers.h"
 #include "bake/simplify/small_components.h"
+#include "bake/simplify/small_patches.h"
 #include "geometry/math/disjoint_sets.h"
 #include "geometry/mesh/weld.h"
 
@@ -215,6 +216,27 @@ Simplified simplified(WorkMesh piece, const SimplifySettings& settings, const Wh
                                 settings.max_error)});
     }
     return result;
+}
+
+Simplified simplified_past_borders(const WorkMesh& piece, const SimplifySettings& settings,
+                                   const Where& where, Warnings& warnings) {
+    Warnings best_warnings;
+    Simplified best = simplified(piece, settings, where, best_warnings);
+    for (const double fraction : {0.0005, 0.003, 0.02}) {
+        if (best.piece.mesh.triangles.size() <= settings.max_triangles || settings.max_error <= 0) {
+            break;
+        }
+        if (std::optional<WorkMesh> plainer = without_small_patches(piece, fraction)) {
+            Warnings own;
+            Simplified tried = simplified(std::move(*plainer), settings, where, own);
+            if (tried.changed && tried.piece.mesh.triangles.size() <= settings.max_triangles) {
+                best = std::move(tried);
+                best_warnings = std::move(own);
+            }
+        }
+    }
+    warnings.insert(warnings.end(), best_warnings.begin(), best_warnings.end());
+    return best;
 }
 
 }  // namespace haft::bake

@@ -15,4 +15,9 @@ struct Simplified {
 [[nodiscard]] Simplified simplified(WorkMesh piece, const SimplifySettings& settings,
                                     const Where& where, Warnings& warnings);
 
+/// The same, but where borders hold it over the budget, it gives up those of the smallest patches.
+[[nodiscard]] Simplified simplified_past_borders(const WorkMesh& piece,
+                                                 const SimplifySettings& settings,
+                                                 const Where& where, Warnings& warnings);
+
 }  // namespace haft::bake

@@ -7,6 +7,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "bake/texture/map_sizes.h"
+
 namespace haft::bake {
 namespace {
 
@@ -67,37 +69,10 @@ std::vector<int> nearest_wanted(int count, Wanted wanted) {
     return nearest;
 }
 
-bool is_one_value(const Texture& texture) {
-    return std::ranges::adjacent_find(texture.texels, std::not_equal_to()) == texture.texels.end();
-}
-
-TextureMap clamped_map(const Texture& texture) {
+TextureMap clamped_map(Texture texture) {
     return {.wrap_u = TextureWrap::kClamp,
             .wrap_v = TextureWrap::kClamp,
-            .texture = std::make_shared<const Texture>(texture)};
-}
-
-void set_color_map(Material& material, const Texture& colors) {
-    if (is_one_value(colors)) {
-        material.base_color = decode_srgb_color(sample_texture(colors, {.nearest = true}, Vec2(0)));
-    } else {
-        material.color_map = clamped_map(colors);
-    }
-}
-
-void set_surface_map(Material& material, const Texture& surface) {
-    const bool shaded =
-        std::ranges::any_of(surface.texels, [](const Rgba8& texel) { return texel[0] < 255; });
-    if (!shaded && is_one_value(surface)) {
-        material.roughness = surface.texels[0][1] / 255.0;
-        material.metallic = surface.texels[0][2] / 255.0;
-        return;
-    }
-    material.roughness = material.metallic = 1;
-    material.surface_map = clamped_map(surface);
-    if (shaded) {
-        material.occlusion_map = material.surface_map;
-    }
+            .texture = std::make_shared<const Texture>(std::move(texture))};
 }
 
 // The film would give leather a white fringe and turn rough iron green, so only polished metal has
@@ -122,11 +97,7 @@ void set_film_map(Material& material, const Texture& surface) {
             texel_of(film, column, row) = {fraction, fraction, fraction, 255};
         }
     }
-    if (is_one_value(film)) {
-        material.iridescent = film.texels[0][0] > 127;
-    } else {
-        material.film_map = clamped_map(film);
-    }
+    material.film_map = clamped_map(std::move(film));
 }
 
 }  // namespace
@@ -163,6 +134,7 @@ void Canvas::paint_state(std::size_t state, int column, int row, const Vec3& col
 
 void Canvas::fill_gaps(const TexelSurface& texels) {
     const int width = normals_.width;
+    shown_ = texels.shown();
     std::vector<Texture*> maps;
     for (std::size_t state = 0; state < colors_.size(); ++state) {
         maps.insert(maps.end(), {&colors_[state], &surfaces_[state]});
@@ -190,30 +162,38 @@ void Canvas::fill_gaps(const TexelSurface& texels) {
 }
 
 std::vector<Material> Canvas::materials(std::vector<Material> made) const {
-    TextureMap normal_map;
-    TextureMap emissive_map;
-    tbb::parallel_for(std::size_t{0}, 2 * made.size() + 2, [&](std::size_t job) {
-        if (job == 0 && !(is_one_value(normals_) && normals_.texels[0] == kFlatNormal)) {
-            normal_map = clamped_map(normals_);
-        } else if (job == 1 && emission_.energy > 0) {
-            emissive_map = clamped_map(light_);
-        } else if (const std::size_t state = job / 2 - 1; job >= 2 && job % 2 == 0) {
-            set_color_map(made[state], colors_[state]);
-        } else if (job >= 2) {
-            set_surface_map(made[state], surfaces_[state]);
-            set_film_map(made[state], surfaces_[state]);
-        }
-    });
+    Material shared{.normal_map = clamped_map(normals_)};
+    fold_flat_maps(shared, shown_);
     // The map has the hue, since some engines ignore the factor beside a map.
-    const double strength = strength_of(emission_);
-    for (Material& material : made) {
-        material.normal_map = normal_map;
-        material.emissive_map = emissive_map;
-        if (strength > 0) {
-            material.emissive = Vec3(1);
-            material.emissive_strength = strength;
-        }
+    if (const double strength = strength_of(emission_); strength > 0) {
+        shared.emissive = Vec3(1);
+        shared.emissive_strength = strength;
+        shared.emissive_map = clamped_map(light_);
     }
+    halve_if_unseen(shared, &Material::normal_map, shown_);
+    halve_if_unseen(shared, &Material::emissive_map, shown_);
+    tbb::parallel_for(std::size_t{0}, made.size(), [&](std::size_t state) {
+        Material& material = made[state];
+        material.roughness = material.metallic = 1;
+        material.color_map = clamped_map(colors_[state]);
+        material.surface_map = material.occlusion_map = clamped_map(surfaces_[state]);
+        set_film_map(material, surfaces_[state]);
+        fold_flat_maps(material, shown_);
+        if (material.surface_map.texture && !material.occlusion_map.texture) {
+            // Nothing reads red, and a JPEG packs it for nothing where it follows green.
+            Texture surface = surfaces_[state];
+            for (Rgba8& texel : surface.texels) {
+                texel[0] = texel[1];
+            }
+            material.surface_map = clamped_map(std::move(surface));
+        }
+        halve_if_unseen(material, &Material::color_map, shown_);
+        halve_if_unseen(material, &Material::surface_map, shown_);
+        material.normal_map = shared.normal_map;
+        material.emissive_map = shared.emissive_map;
+        material.emissive = shared.emissive;
+        material.emissive_strength = shared.emissive_strength;
+    });
     return made;
 }
 

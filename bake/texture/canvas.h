@@ -25,15 +25,16 @@ public:
 
     [[nodiscard]] const Texture& normals() const { return normals_; }
 
-    /// Gives each state's material its maps. A map of one value becomes a factor.
+    /// Gives each state's material its maps. Each is as small as what it shows allows.
     [[nodiscard]] std::vector<Material> materials(std::vector<Material> made) const;
 
 private:
     Emission emission_;
     Texture normals_;
     Texture light_;
-    std::vector<Texture> colors_;    ///< By state.
-    std::vector<Texture> surfaces_;  ///< By state: occlusion, roughness and metal.
+    std::vector<Texture> colors_;      ///< By state.
+    std::vector<Texture> surfaces_;    ///< By state: occlusion, roughness and metal.
+    std::vector<std::uint8_t> shown_;  ///< As TexelSurface::shown, once the gaps are filled.
 };
 
 }  // namespace haft::bake

@@ -18,8 +18,10 @@
 namespace haft::bake {
 namespace {
 
-constexpr int kOutsideTexels = 2048;
-constexpr int kInsideTexels = 1024;
+// Their texels a metre, over those of a plain part. Script needs more than boards do.
+constexpr double kOutsideDensity = 4;
+constexpr double kPagesDensity = 3;
+constexpr double kBoardsDensity = 2.2;
 
 std::vector<bool> triangles_of_parts(const BakedItem& item, const std::vector<bool>& parts) {
     std::vector<bool> chosen;
@@ -117,26 +119,6 @@ BothSides lay_out_both_sides(const BakedItem& item, const FacesRecipe& recipe,
     return sides;
 }
 
-// A chart lies in its smallest rectangle, which may be turned and so longer than the side is.
-ChartGroup face_chart_group(const Mesh& mesh, const facework::SideLayout& side, int texels) {
-    ChartGroup group{.facing = side.frame.toward};
-    Mesh face{.positions = mesh.positions};
-    facework::Rect rect;
-    for (std::size_t at = 0; at < mesh.triangles.size(); ++at) {
-        if (side.takes[at]) {
-            for (const std::uint32_t vertex : face.triangles.emplace_back(mesh.triangles[at])) {
-                rect.add(side.frame.flat(mesh.positions[vertex]));
-            }
-        }
-    }
-    double longest = rect.longer_side();
-    for (const Chart& chart : cut_charts(face, {.groups = {group}})) {
-        longest = std::max(longest, chart.size.x);
-    }
-    group.texels_per_metre = face.triangles.empty() ? 0 : (texels - 2 * kChartBorder) / longest;
-    return group;
-}
-
 facework::Boards boards_behind_hand(const BakedItem& item, const facework::SideLayout& side,
                                     const Vec3& wood) {
     const facework::Panel& panel = side.panels[0];
@@ -156,9 +138,7 @@ struct Faces::Design : BothSides {
     Vec3 inlay{0};
     Vec3 wood{0};
     Vec3 paper{0};
-    double size = 0;  ///< The item's longest side, in metres.
-    ChartGroup outside_group;
-    ChartGroup inside_group;
+    double size = 0;                      ///< The item's longest side, in metres.
     std::vector<facework::Plate> plates;  ///< By panel.
     std::vector<facework::Page> pages;
     std::optional<facework::Boards> boards;
@@ -179,8 +159,6 @@ Faces::Faces(const BakedItem& item, const FacesRecipe& recipe, const Palette& pa
                  R"(, so only one face is laid; model that side, or check "outside" and "parts")"});
     }
 
-    design.outside_group = face_chart_group(item.mesh, design.outside, kOutsideTexels);
-    design.inside_group = face_chart_group(item.mesh, design.inside, kInsideTexels);
     for (const facework::Panel& panel : design.outside.panels) {
         design.plates.emplace_back(panel, design.inlay);
     }
@@ -192,6 +170,28 @@ Faces::Faces(const BakedItem& item, const FacesRecipe& recipe, const Palette& pa
         }
     }
     design_ = std::make_shared<const Design>(std::move(design));
+}
+
+std::optional<FacesKind> faces_that_suit(const BakedItem& item, const Palette& palette) {
+    const std::optional<facework::Slab> slab = facework::find_slab(item.mesh);
+    if (!slab) {
+        return std::nullopt;
+    }
+    const bool is_shield = facework::names_a_shield(item.name);
+    if (!is_shield && (facework::names_a_book(item.name) ||
+                       std::ranges::count(paper_triangles(item, palette), true) > 0)) {
+        return FacesKind::kBook;
+    }
+    return is_shield || slab->is_held_in_the_middle ? std::optional(FacesKind::kShield)
+                                                    : std::nullopt;
+}
+
+facework::FaceFrame outside_of(const BakedItem& item, const FacesRecipe& recipe,
+                               const Palette& palette) {
+    const std::vector<bool> paper = recipe.kind == FacesKind::kBook
+                                        ? paper_triangles(item, palette)
+                                        : std::vector<bool>(item.mesh.triangles.size());
+    return facework::find_orientation(item, recipe, paper).outside;
 }
 
 FaceSide Faces::side_of(std::uint32_t triangle) const {
@@ -206,9 +206,12 @@ FaceSide Faces::side_of(std::uint32_t triangle) const {
 
 ChartGroup Faces::chart_group(FaceSide side) const {
     if (side == FaceSide::kOutside) {
-        return design_->outside_group;
+        return {kOutsideDensity, design_->outside.frame.toward};
     }
-    return side == FaceSide::kInside ? design_->inside_group : ChartGroup{};
+    if (side == FaceSide::kInside) {
+        return {design_->boards ? kBoardsDensity : kPagesDensity, design_->inside.frame.toward};
+    }
+    return {};
 }
 
 Vec3 Faces::lightest(FaceSide side, const Vec3& paint) const {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "asset/item/baked_item.h"
+#include "bake/texture/faces/view.h"
 #include "bake/texture/material_sample.h"
 #include "bake/texture/texels.h"
 
@@ -24,7 +26,6 @@ public:
 
     [[nodiscard]] FaceSide side_of(std::uint32_t triangle) const;
 
-    /// With its borders, the longer side takes 2048 texels outside and 1024 inside.
     [[nodiscard]] ChartGroup chart_group(FaceSide side) const;
 
     /// An upper bound, in each channel, of this side's tones over a part of this `paint`.
@@ -37,5 +38,13 @@ private:
     struct Design;
     std::shared_ptr<const Design> design_;
 };
+
+/// By its shape, its paper and its name. Nothing for what is neither a shield nor a book.
+[[nodiscard]] std::optional<FacesKind> faces_that_suit(const BakedItem& item,
+                                                       const Palette& palette);
+
+/// The outside of a shield or a book.
+[[nodiscard]] facework::FaceFrame outside_of(const BakedItem& item, const FacesRecipe& recipe,
+                                             const Palette& palette);
 
 }  // namespace haft::bake

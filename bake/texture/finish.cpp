@@ -3,7 +3,9 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "bake/texture/atlas_size.h"
 #include "bake/texture/canvas.h"
 #include "bake/texture/glow.h"
 #include "bake/texture/item_patterns.h"
@@ -16,6 +18,8 @@ namespace {
 
 // Mythril's thin film would turn tarnish pink.
 constexpr double kFilmWornAway = 0.25;
+// Across a square of an item's area. By its length alone, a stout one would look hairy.
+constexpr double kMostVeinsAcross = 39;
 
 /// The items that share an atlas, joined in order.
 struct JoinedSurfaces {
@@ -75,7 +79,7 @@ void report_lost_veins(const JoinedSurfaces& joined, std::span<const ItemToFinis
         const std::uint32_t item = joined.item_of_triangle[at];
         const Veins* veins = joined.surfaces[item].veins_on(at - joined.first_triangle[item]);
         veined = veined || veins != nullptr;
-        if (veins != nullptr &&
+        if (veins != nullptr && !items[item].recipe.by_default &&
             veins->lost_at(atlas.planes[atlas.chart_of_triangle[at]].texel_size)) {
             warnings.push_back({items[item].recipe.where,
                                 R"(the veins are too fine for the texture, and fade out; raise )"
@@ -84,7 +88,7 @@ void report_lost_veins(const JoinedSurfaces& joined, std::span<const ItemToFinis
         }
     }
     const auto by_default = std::ranges::find_if(items, [](const ItemToFinish& one) {
-        return one.recipe.veins && one.recipe.veins->parts.empty();
+        return one.recipe.veins && one.recipe.veins->parts.empty() && !one.recipe.by_default;
     });
     if (!veined && by_default != items.end()) {
         warnings.push_back({by_default->recipe.where,
@@ -95,7 +99,9 @@ void report_lost_veins(const JoinedSurfaces& joined, std::span<const ItemToFinis
 
 // Small pieces inherit `detail` from their set, so this warns only if no piece gains from it.
 void report_useless_detail(std::span<const ItemToFinish> items, Warnings& warnings) {
-    const auto asks = [](const ItemToFinish& one) { return one.recipe.detail; };
+    const auto asks = [](const ItemToFinish& one) {
+        return one.recipe.detail && !one.recipe.by_default;
+    };
     const auto gains = [&](const ItemToFinish& one) {
         return asks(one) && one.item->changes.simplified;
     };
@@ -170,6 +176,23 @@ std::vector<Look> looks_of_states(const std::string& name, std::span<const WearS
     return looks;
 }
 
+// The mythril scheme may give a part several tones, and each is a substance of its own.
+BakedItem with_parts_of_one_tone(BakedItem item) {
+    const auto tone = [&](std::size_t at) { return item.mesh.colors[item.mesh.triangles[at][0]]; };
+    std::vector<Part> runs;
+    for (const Part& part : item.parts) {
+        for (std::size_t at = part.first_triangle; at < part.first_triangle + part.triangles;
+             ++at) {
+            if (at == part.first_triangle || tone(at) != tone(at - 1)) {
+                runs.push_back({part.name, at, 0});
+            }
+            ++runs.back().triangles;
+        }
+    }
+    item.parts = std::move(runs);
+    return item;
+}
+
 // Vertices are in order of use, so those of a run of triangles lie together.
 Mesh run_of_atlas(const Mesh& whole, std::size_t first, std::size_t count) {
     const std::span triangles = std::span(whole.triangles).subspan(first, count);
@@ -192,6 +215,28 @@ Mesh run_of_atlas(const Mesh& whole, std::size_t first, std::size_t count) {
 }
 
 }  // namespace
+
+ItemToFinish item_to_finish(std::shared_ptr<const BakedItem> item, const ItemRecipe& recipe,
+                            const Palette& palette) {
+    if (recipe.paint.rules.empty() && !recipe.paint.keep_source_colors && !recipe.generate) {
+        item = std::make_shared<const BakedItem>(with_parts_of_one_tone(*item));
+    }
+    ItemToFinish one{std::move(item), recipe.finish};
+    if (one.recipe.finds_faces && !recipe.generate) {
+        if (const std::optional<FacesKind> kind = faces_that_suit(*one.item, palette)) {
+            one.recipe.faces = FacesRecipe{.where = one.recipe.where, .kind = *kind};
+            if (one.recipe.by_default) {
+                one.recipe.veins.reset();  // They would be too fine for what room the faces leave.
+            }
+        }
+    }
+    if (std::optional<VeinsRecipe>& veins = one.recipe.veins;
+        veins && !veins->spacing && one.recipe.by_default) {
+        veins->spacing = std::max(vein_spacing(*one.item, *veins),
+                                  std::sqrt(item_area(*one.item)) / kMostVeinsAcross);
+    }
+    return one;
+}
 
 std::vector<Finish> bake_finish(const std::string& name, std::span<const ItemToFinish> items,
                                 const Palette& palette, Warnings& warnings) {
@@ -223,6 +268,9 @@ std::vector<Finish> bake_finish(const std::string& name, std::span<const ItemToF
         }
         if (!looks.front().material.double_sided) {
             add_back_faces(item, finish.mesh);
+        }
+        if (!looks.front().material.normal_map.texture) {
+            finish.mesh.tangents.clear();
         }
     }
     return finishes;

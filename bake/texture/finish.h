@@ -12,6 +12,10 @@ struct ItemToFinish {
     FinishRecipe recipe;
 };
 
+/// An item with what its recipe's finish comes to for it, such as the faces that suit it.
+[[nodiscard]] ItemToFinish item_to_finish(std::shared_ptr<const BakedItem> item,
+                                          const ItemRecipe& recipe, const Palette& palette);
+
 /// Whether it asks for a finish, or keeps its source's materials.
 [[nodiscard]] inline bool needs_finish(const ItemToFinish& one) {
     return one.recipe.wanted() || one.item->kept;

@@ -21,7 +21,15 @@ ItemPatterns::ItemPatterns(const ItemToFinish& one, bool wears, const Palette& p
     if (one.recipe.veins) {
         veins_.emplace(item_, *one.recipe.veins, substances_);
     }
-    if (one.recipe.faces) {
+    if (one.recipe.faces && one.recipe.finds_faces) {
+        // Faces that were only guessed at are laid as far as they can be.
+        try {
+            Warnings unasked;
+            faces_.emplace(item_, *one.recipe.faces, palette, unasked);
+        } catch (const InputError&) {
+            faces_.reset();
+        }
+    } else if (one.recipe.faces) {
         faces_.emplace(item_, *one.recipe.faces, palette, warnings);
     }
     if (one.recipe.detail) {

@@ -4,16 +4,13 @@
 
 #include <fmt/core.h>
 
-#include "bake/texture/kept_density.h"
 #include "bake/texture/kept_sides.h"
+#include "bake/texture/map_sizes.h"
 #include "bake/texture/tangents.h"
 #include "geometry/mesh/material_maps.h"
 
 namespace haft::bake {
 namespace {
-
-constexpr int kSmallestKeptAtlas = 512;
-constexpr int kLargeKeptAtlas = 2048;  // Doubled only for images that hold more than it.
 
 // The one material that all can wear, with the lightest of their base colours.
 std::optional<Material> common_kept_material(std::span<const ItemToFinish> items) {
@@ -58,15 +55,24 @@ Mesh tinted_for(const BakedItem& item, const Vec4& base_color) {
 }  // namespace
 
 std::optional<std::vector<Finish>> kept_as_they_are(std::span<const ItemToFinish> items) {
-    const std::optional<Material> material = common_kept_material(items);
+    std::optional<Material> material = common_kept_material(items);
     if (!material) {
         return std::nullopt;
     }
+    const Vec4 base_color = material->base_color;
+    fold_flat_maps(*material);
+    if (const int size =
+            std::ranges::max(items, {},
+                             [](const ItemToFinish& one) { return one.recipe.texture_size; })
+                .recipe.texture_size;
+        size > 0) {
+        limit_map_sizes(*material, size);
+    }
+    const bool has_relief = material->normal_map.image || material->normal_map.texture;
     std::vector<Finish> finishes;
     for (const ItemToFinish& one : items) {
-        const Mesh mesh = tinted_for(*one.item, material->base_color);
-        finishes.push_back(
-            {material->normal_map.image ? with_uv_tangents(mesh) : mesh, {Look{"", *material}}});
+        const Mesh mesh = tinted_for(*one.item, base_color);
+        finishes.push_back({has_relief ? with_uv_tangents(mesh) : mesh, {Look{"", *material}}});
     }
     return finishes;
 }
@@ -101,28 +107,6 @@ Material base_material(std::span<const ItemToFinish> items, Warnings& warnings) 
         warnings.push_back(*blending);
     }
     return base;
-}
-
-int atlas_size(std::span<const ItemToFinish> items) {
-    int size = 0;
-    double texels = 0;
-    double image_texels = 0;
-    for (const ItemToFinish& one : items) {
-        if (one.recipe.texture_size > 0) {
-            size = std::max(size, one.recipe.texture_size);
-        } else {
-            size = std::max(size, one.recipe.wanted() ? 1024 : kSmallestKeptAtlas);
-            const KeptDensity density = one.item->kept ? kept_density(one) : KeptDensity{};
-            texels += density.texels;
-            image_texels += density.image_texels;
-        }
-    }
-    const int largest =
-        kLargeKeptAtlas * (image_texels > kLargeKeptAtlas * kLargeKeptAtlas ? 2 : 1);
-    while (size < largest && size * size < texels) {
-        size *= 2;
-    }
-    return size;
 }
 
 }  // namespace haft::bake

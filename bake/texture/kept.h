@@ -15,8 +15,4 @@ namespace haft::bake {
 /// materials that were kept.
 [[nodiscard]] Material base_material(std::span<const ItemToFinish> items, Warnings& warnings);
 
-/// The side of the items' atlas. Where a recipe's `texture_size` is 0, it is what the kept textures
-/// need.
-[[nodiscard]] int atlas_size(std::span<const ItemToFinish> items);
-
 }  // namespace haft::bake

@@ -76,6 +76,8 @@ TexelSurface::TexelSurface(const Atlas& atlas)
             }
         });
     }
+    shown_.resize(gaps.size());
+    std::ranges::transform(gaps, shown_.begin(), [](float gap) { return gap < 1 ? 1 : 0; });
 }
 
 SurfacePoint TexelSurface::at(int column, int row) const {

@@ -40,12 +40,16 @@ public:
         return owners_[static_cast<std::size_t>(row) * atlas_.width + column];
     }
 
+    /// For each texel, 1 if it is on a triangle or next to one, and otherwise 0.
+    [[nodiscard]] const std::vector<std::uint8_t>& shown() const { return shown_; }
+
     /// Only for a texel that has an owner.
     [[nodiscard]] SurfacePoint at(int column, int row) const;
 
 private:
     const Atlas& atlas_;
     std::vector<std::int32_t> owners_;
+    std::vector<std::uint8_t> shown_;
 };
 
 }  // namespace haft::bake

@@ -55,7 +55,7 @@ Veins::Veins(const BakedItem& item, const VeinsRecipe& recipe, const Substances&
                                : any_glob_matches(recipe.parts, {&item.parts[part].name, 1}));
     }
     const Box box = bounds(item.mesh.positions);
-    spacing_ = recipe.spacing.value_or(box.longest_side() / kVeinsToALength);
+    spacing_ = vein_spacing(item, recipe);
     height_ = spacing_ * kVeinHeight * recipe.lift;
     cell_ = cells_along(box, 2.6, 1) * spacing_;
     // Askew, so that the layers cut every side of a box.
@@ -102,6 +102,18 @@ bool Veins::lost_at(double texel_size) const {
     return resolved_fraction(spacing_, texel_size) < 0.9;
 }
 
+double item_area(const BakedItem& item) {
+    double area = 0;
+    for (const Triangle& triangle : item.mesh.triangles) {
+        area += glm::length(area_normal(item.mesh.positions, triangle)) / 2;
+    }
+    return area;
+}
+
+double vein_spacing(const BakedItem& item, const VeinsRecipe& recipe) {
+    return recipe.spacing.value_or(bounds(item.mesh.positions).longest_side() / kVeinsToALength);
+}
+
 void require_veined_parts(std::span<const ItemToFinish> items) {
     std::vector<std::string> names;
     Globs globs;
@@ -109,7 +121,7 @@ void require_veined_parts(std::span<const ItemToFinish> items) {
         for (const Part& part : one.item->parts) {
             names.push_back(part.name);
         }
-        if (!one.recipe.veins) {
+        if (!one.recipe.veins || one.recipe.by_default) {
             continue;
         }
         for (const Name& glob : one.recipe.veins->parts) {

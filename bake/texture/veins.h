@@ -42,6 +42,12 @@ private:
     Vec3 across_;  ///< Layers to a metre, before they are folded.
 };
 
+/// In square metres.
+[[nodiscard]] double item_area(const BakedItem& item);
+
+/// In metres.
+[[nodiscard]] double vein_spacing(const BakedItem& item, const VeinsRecipe& recipe);
+
 /// Throws InputError on a glob in `parts` that matches no part of any of the items, which share an
 /// atlas.
 void require_veined_parts(std::span<const ItemToFinish> items);

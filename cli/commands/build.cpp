@@ -55,7 +55,9 @@ void print_job(const pipeline::Job& job, const pipeline::JobResult& result,
         print_check(verdict, job.recipe == pipeline::Job().recipe ? "" : job.recipe,
                     (folder / pipeline::kClipReportName).string(), options);
     }
-    if (verdict.failure && result.shards_joined > 0) {
+    if (verdict.failure && verdict.failure->is_of_size) {
+        log_error(diagnostic_line(verdict.failure->where, "error", verdict.failure->message));
+    } else if (verdict.failure && result.shards_joined > 0) {
         std::ranges::for_each(verdict.failure->details, log_error);
         log_error(diagnostic_line({}, "error", verdict.failure->message));
     }

@@ -42,9 +42,10 @@ ExitCode run_frame_stage(const FrameFlags& flags, pipeline::Context& context) {
     if (size <= 0) {
         throw InputError({.key = "--size"}, "must be above 0");
     }
-    return run_stage(flags.files, true, context, [&](bake::WorkMesh piece, Warnings&) {
-        return bake::framed(std::move(piece), frame, size);
-    });
+    return run_stage(flags.files, pipeline::ImageUse::kColors, context,
+                     [&](bake::WorkMesh piece, Warnings&) {
+                         return bake::framed(std::move(piece), frame, size);
+                     });
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ Command import_command() {
     return {"import", "Convert a model's rest pose to a GLB in metres, Y up",
             "haft import sword.fbx --unit cm -o sword.glb", stage_arguments(*files, {}),
             [files](const CommonOptions&, pipeline::Context& context) {
-                return run_stage(*files, true, context,
+                return run_stage(*files, pipeline::ImageUse::kColors, context,
                                  [](bake::WorkMesh piece, Warnings&) { return piece; });
             }};
 }

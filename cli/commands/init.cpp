@@ -124,6 +124,7 @@ void write_guessed_recipe(const std::filesystem::path& recipe, const FirstRecipe
 Command init_command() {
     const auto folder = std::make_shared<std::string>();
     const auto models = std::make_shared<std::vector<std::string>>();
+    const auto mythril = std::make_shared<bool>();
     return {
         .name = "init",
         .summary = "Write the sample project, or a recipe for your own models",
@@ -136,13 +137,22 @@ Command init_command() {
                        .value_name = "MODEL...",
                        .help =
                            "Your own characters, sprite sheets and items, to write a recipe for",
-                       .target = models.get()}},
-        .run = [folder, models](const CommonOptions&, pipeline::Context& context) {
+                       .target = models.get()},
+                      {.names = "--mythril",
+                       .help = "With --from: paint and finish every item as mythril",
+                       .target = mythril.get()}},
+        .run = [folder, models, mythril](const CommonOptions&, pipeline::Context& context) {
+            if (models->empty() && *mythril) {
+                throw InputError({.key = "--mythril"},
+                                 "this is for your own models; name them with --from");
+            }
             if (models->empty()) {
                 write_sample_project(*folder);
             } else {
                 const std::filesystem::path recipe = free_recipe_path(*folder);
-                write_guessed_recipe(recipe, pipeline::guess_recipe(context, recipe, *models));
+                FirstRecipe first = pipeline::guess_recipe(context, recipe, *models);
+                first.mythril = *mythril;
+                write_guessed_recipe(recipe, first);
             }
             return ExitCode::kFine;
         }};

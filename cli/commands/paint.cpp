@@ -105,7 +105,7 @@ ExitCode run_paint_stage(const PaintFlags& flags, pipeline::Context& context) {
     }
     const Palette palette = paint_flag_palette(flags);
     const std::size_t budget = flag_budget(flags.max_triangles);
-    return run_stage(flags.files, flags.source, context,
+    return run_stage(flags.files, pipeline::image_use(paint), context,
                      [&](bake::WorkMesh piece, Warnings& warnings) {
                          return bake::painted(std::move(piece), paint, palette, budget,
                                               {.file = flags.files.input}, warnings);

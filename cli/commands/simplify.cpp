@@ -23,15 +23,16 @@ ExitCode run_simplify_stage(const SimplifyFlags& flags, pipeline::Context& conte
     if (!std::isfinite(settings.max_error) || settings.max_error < 0) {
         throw InputError({.key = "--max-error"}, "must be a share of the longest side, from 0 up");
     }
-    return run_stage(flags.files, true, context, [&](bake::WorkMesh piece, Warnings& warnings) {
-        const std::size_t before = piece.mesh.triangles.size();
-        bake::Simplified result =
-            bake::simplified(std::move(piece), settings, {.file = flags.files.input}, warnings);
-        print_result(fmt::format("{} to {} triangles, deviation {:.2f} mm", before,
-                                 result.piece.mesh.triangles.size(),
-                                 result.deviation / kMillimetre));
-        return std::move(result.piece);
-    });
+    return run_stage(flags.files, pipeline::ImageUse::kColors, context,
+                     [&](bake::WorkMesh piece, Warnings& warnings) {
+                         const std::size_t before = piece.mesh.triangles.size();
+                         bake::Simplified result = bake::simplified(
+                             std::move(piece), settings, {.file = flags.files.input}, warnings);
+                         print_result(fmt::format("{} to {} triangles, deviation {:.2f} mm", before,
+                                                  result.piece.mesh.triangles.size(),
+                                                  result.deviation / kMillimetre));
+                         return std::move(result.piece);
+                     });
 }
 
 }  // namespace

@@ -47,14 +47,17 @@ std::vector<Argument> stage_arguments(StageFiles& files, const std::vector<Argum
     return arguments;
 }
 
-ExitCode run_stage(const StageFiles& files, bool texture_colors, pipeline::Context& context,
+ExitCode run_stage(const StageFiles& files, pipeline::ImageUse images, pipeline::Context& context,
                    const std::function<bake::WorkMesh(bake::WorkMesh, Warnings&)>& stage) {
     if (lower_case_extension(files.output) != ".glb") {
         throw InputError({.key = "--output"},
                          fmt::format("\"{}\" must end in .glb, the format written", files.output));
     }
-    formats::ImportedModel imported =
-        pipeline::read_lone_model(context, files.input, {stage_unit(files.unit), texture_colors});
+    formats::ImportedModel imported = pipeline::read_lone_model(
+        context, files.input,
+        {.metres_per_unit = stage_unit(files.unit),
+         .texture_colors = images != pipeline::ImageUse::kUnread,
+         .textures_optional = images == pipeline::ImageUse::kColorsIfThere});
     Warnings& warnings = imported.warnings;
     Globs nodes;
     for (const std::string& glob : files.nodes) {

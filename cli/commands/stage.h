@@ -7,6 +7,7 @@
 #include "bake/mesh/work_mesh.h"
 #include "cli/commands/commands.h"
 #include "formats/import/model_reader.h"
+#include "pipeline/project/sources.h"
 
 namespace haft::cli {
 
@@ -25,7 +26,7 @@ struct StageFiles {
 /// Reads and flattens the input, passes it through `stage` and writes the result, unless `--strict`
 /// meets a warning.
 [[nodiscard]] ExitCode run_stage(
-    const StageFiles& files, bool texture_colors, pipeline::Context& context,
+    const StageFiles& files, pipeline::ImageUse images, pipeline::Context& context,
     const std::function<bake::WorkMesh(bake::WorkMesh, Warnings&)>& stage);
 
 [[nodiscard]] std::vector<std::string> split_flag(std::string_view text, char separator);

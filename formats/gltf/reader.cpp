@@ -278,7 +278,13 @@ ImportedModel read_gltf(std::string bytes, const std::filesystem::path& path,
             complete_gltf_materials(document, textures, imported);
         } else {
             for (Primitive& primitive : model.primitives) {
-                textures.color(primitive);
+                try {
+                    textures.color(primitive);
+                } catch (const ModelFault&) {
+                    if (!settings.textures_optional) {
+                        throw;
+                    }
+                }
             }
         }
     }

@@ -35,6 +35,7 @@ struct PngSource {
     std::size_t channels = 3;
     bool keeps_alpha = false;
     int filter = PNG_FILTER_SUB;
+    std::size_t most_bytes = SIZE_MAX;
 };
 
 std::string written_png(const PngSource& source, std::string note) {
@@ -71,6 +72,9 @@ std::string written_png(const PngSource& source, std::string note) {
     }
     for (int y = 0; y < source.height; ++y) {
         png_write_row(png, source.pixels + source.channels * source.width * y);
+        if (file.size() > source.most_bytes) {
+            return {};
+        }
     }
     png_write_end(png, nullptr);
     return file;
@@ -87,7 +91,8 @@ std::string encode_png(const Image& image, std::string_view note) {
                        std::string(note));
 }
 
-std::string encode_rgba_png(std::span<const std::array<std::uint8_t, 4>> pixels, int width) {
+std::string encode_rgba_png(std::span<const std::array<std::uint8_t, 4>> pixels, int width,
+                            std::size_t most_bytes, std::string_view note) {
     const auto is_opaque = [](const auto& pixel) { return pixel[3] == UINT8_MAX; };
     // The Paeth filter suits a texture's relief better.
     return written_png({.pixels = reinterpret_cast<const std::uint8_t*>(pixels.data()),
@@ -95,8 +100,9 @@ std::string encode_rgba_png(std::span<const std::array<std::uint8_t, 4>> pixels,
                         .height = static_cast<int>(pixels.size() / width),
                         .channels = 4,
                         .keeps_alpha = !std::ranges::all_of(pixels, is_opaque),
-                        .filter = PNG_FILTER_PAETH},
-                       {});
+                        .filter = PNG_FILTER_PAETH,
+                        .most_bytes = most_bytes},
+                       std::string(note));
 }
 
 std::string png_note(std::string_view bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,8 +13,10 @@ namespace haft::formats {
 [[nodiscard]] std::string encode_png(const Image& image, std::string_view note = {});
 
 /// The same for a texture, row by row from the top left. Alpha is left out where all is opaque.
+/// It gives up, and returns nothing, once the file would pass `most_bytes`.
 [[nodiscard]] std::string encode_rgba_png(std::span<const std::array<std::uint8_t, 4>> pixels,
-                                          int width);
+                                          int width, std::size_t most_bytes = SIZE_MAX,
+                                          std::string_view note = {});
 
 /// The note that `encode_png` put in a file. Empty for any other bytes.
 [[nodiscard]] std::string png_note(std::string_view bytes);

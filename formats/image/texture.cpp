@@ -31,17 +31,6 @@ std::size_t texel_at(double coordinate, int size, TextureWrap wrap) {
     return static_cast<std::size_t>(std::clamp(coordinate * size, 0.0, size - 1.0));
 }
 
-Vec2 image_size(std::string_view bytes) {
-    int width = 0;
-    int height = 0;
-    int channels = 0;
-    const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
-    if (WebPGetInfo(data, bytes.size(), &width, &height) == 0) {
-        stbi_info_from_memory(data, static_cast<int>(bytes.size()), &width, &height, &channels);
-    }
-    return {width, height};
-}
-
 void require_texture_size(std::string_view bytes, const std::string& name) {
     const Vec2 size = image_size(bytes);
     auto longest = static_cast<std::int64_t>(std::max(size.x, size.y));
@@ -63,6 +52,17 @@ void require_texture_size(std::string_view bytes, const std::string& name) {
 }
 
 }  // namespace
+
+Vec2 image_size(std::string_view bytes) {
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    if (WebPGetInfo(data, bytes.size(), &width, &height) == 0) {
+        stbi_info_from_memory(data, static_cast<int>(bytes.size()), &width, &height, &channels);
+    }
+    return {width, height};
+}
 
 Texture decode_texture(std::string_view bytes, const std::string& name) {
     if (bytes.starts_with("version https://git-lfs")) {

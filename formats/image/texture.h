@@ -9,6 +9,9 @@
 
 namespace haft::formats {
 
+/// An image's width and height, from its header. 0 where it has none.
+[[nodiscard]] Vec2 image_size(std::string_view bytes);
+
 /// Decodes PNG, JPEG, WebP, TGA or BMP. Throws ModelFault, with `name`, on anything else.
 [[nodiscard]] Texture decode_texture(std::string_view bytes, const std::string& name);
 

@@ -230,16 +230,26 @@ private:
 };
 
 void multiply_by_color_maps(std::span<const MaterialSource> sources, const ReferenceScope& scope,
-                            ImportedModel& imported) {
+                            bool optional, ImportedModel& imported) {
     std::map<std::string, Texture> textures;
     for (Primitive& primitive : imported.model.primitives) {
         if (primitive.material == kNone || !sources[primitive.material].color_map) {
             continue;
         }
         const MapSource& map = *sources[primitive.material].color_map;
-        Texture& texture = textures[map.file];
+        const auto [entry, is_new] = textures.try_emplace(map.file);
+        Texture& texture = entry->second;
+        try {
+            if (is_new) {
+                texture = decode_texture(map_bytes(map, scope, imported), map.file);
+            }
+        } catch (const ModelFault&) {
+            if (!optional) {
+                throw;
+            }
+        }
         if (texture.texels.empty()) {
-            texture = decode_texture(map_bytes(map, scope, imported), map.file);
+            continue;
         }
         UvLayout layout;
         layout.add(mapping_of(map));
@@ -261,7 +271,7 @@ void apply_material_sources(std::span<const MaterialSource> sources, const Refer
             converter.complete(index, sources[index]);
         }
     } else if (settings.texture_colors) {
-        multiply_by_color_maps(sources, scope, imported);
+        multiply_by_color_maps(sources, scope, settings.textures_optional, imported);
     }
 }
 

@@ -103,6 +103,13 @@ ImportedModel read_model(const std::filesystem::path& path, const ImportSettings
     }
     normalise(imported);
     add_clip_aliases(imported.model, path);
+    // An optional texture that is not there must be looked for again, but is no dependency.
+    std::erase_if(imported.files, [&](const std::filesystem::path& file) {
+        std::error_code unreadable;
+        const bool is_missing = !is_regular_file(file, unreadable);
+        imported.missed.insert(imported.missed.end(), is_missing ? 1 : 0, file);
+        return is_missing;
+    });
     imported.files.insert(imported.files.begin(), path);
     for (Warning& warning : imported.warnings) {
         warning.where.file = path.string();

@@ -24,6 +24,8 @@ struct ImportSettings {
     std::vector<std::string> dressed_nodes;
     /// Hears of the files of a glTF even where reading then fails.
     ReferenceObserver on_reference;
+    /// With `texture_colors`: pass over a texture that cannot be read.
+    bool textures_optional = false;
 };
 
 struct ImportedModel {

@@ -118,17 +118,36 @@ int read_atlas_size(const JsonValue& value) {
 
 }  // namespace
 
-FinishRecipe read_finish(const JsonValue& value) {
-    FinishRecipe finish{.where = value.where};
+TextureFormat read_texture_format(const JsonValue& value) {
+    if (value.text == "webp") {
+        return TextureFormat::kWebp;
+    }
+    if (value.text != "auto" && value.text != "png") {
+        value.fail_expecting(R"("auto", "webp" or "png")");
+    }
+    return value.text == "png" ? TextureFormat::kPng : TextureFormat::kJpegOrPng;
+}
+
+FinishRecipe read_finish(const JsonValue& value, const FinishRecipe& inherited) {
     if (value.is(JsonValue::Type::kBool) && !value.as_bool()) {
-        return finish;
+        return {.where = value.where};
     }
     if (!value.is(JsonValue::Type::kObject)) {
         value.fail_expecting(R"(an object like {"veins": true, "wear": true}, or false)");
     }
     const JsonFields fields(value, {"veins", "faces", "detail", "wear", "texture_size"});
+    FinishRecipe finish = inherited;
+    finish.where = value.where;
+    finish.by_default =
+        inherited.by_default && fields.find("veins") == nullptr && fields.find("detail") == nullptr;
     fields.read("veins", finish.veins, read_veins);
-    fields.read("faces", finish.faces, read_faces);
+    if (const JsonValue* faces = fields.find("faces")) {
+        const bool is_flag = faces->is(JsonValue::Type::kBool);
+        finish.finds_faces = is_flag ? faces->as_bool() : faces->text == "auto";
+        if (!is_flag && !finish.finds_faces) {
+            finish.faces = read_faces(*faces);
+        }
+    }
     fields.read("detail", finish.detail, &JsonValue::as_bool);
     fields.read("wear", finish.states, read_wear_states);
     fields.read("texture_size", finish.texture_size, read_atlas_size);

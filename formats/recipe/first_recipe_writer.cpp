@@ -124,7 +124,7 @@ std::string first_part_text(const FirstPart& part) {
                 : fmt::format(R"({{ "{}": {{ {} }} }})", "xyz"[part.axis], fmt::join(ends, ", ")));
 }
 
-std::string first_item_text(const FirstItem& item) {
+std::string first_item_text(const FirstItem& item, bool mythril) {
     RecipeLines entries{"\"source\": " + recipe_string(item.source)};
     if (item.unit) {
         entries.push_back(fmt::format("\"unit\": {:.6g}", *item.unit));
@@ -153,9 +153,9 @@ std::string first_item_text(const FirstItem& item) {
         std::ranges::transform(item.parts, parts.begin(), first_part_text);
         entries.push_back(recipe_block("parts", parts));
     }
-    if (item.source_colors) {
+    if (item.source_colors && !mythril) {
         entries.emplace_back(R"("paint": "source")");
-    } else {
+    } else if (!mythril) {
         entries.front().insert(0,
                                "// A texture could not be read. Once it can, \"paint\": \"source\" "
                                "keeps its colours.\n");
@@ -269,7 +269,7 @@ std::string first_recipe_text(const FirstRecipe& recipe) {
     RecipeLines items;
     RecipeLines gear;
     for (const FirstItem& item : recipe.items) {
-        (item.worn_on.empty() ? items : gear).push_back(first_item_text(item));
+        (item.worn_on.empty() ? items : gear).push_back(first_item_text(item, recipe.mythril));
     }
     RecipeLines bodies(recipe.bodies.size());
     std::ranges::transform(recipe.bodies, bodies.begin(), first_body_text);
@@ -292,6 +292,12 @@ std::string first_recipe_text(const FirstRecipe& recipe) {
     }
     const std::size_t without_bodies = sections.size();
     sections.push_back(recipe_block("bodies", bodies));
+    if (recipe.mythril) {
+        sections.insert(sections.begin(),
+                        "// An item with no \"paint\" is mythril. This gives each its veins, and a "
+                        "shield or a book its faces.\n"
+                        R"("defaults": { "finish": { "veins": true, "faces": true } })");
+    }
     if (!fits.empty()) {
         sections.push_back(recipe_block("fits", {recipe_block("pairings", fits)}));
     }

@@ -21,13 +21,17 @@ ItemRecipe read_gear_piece(const JsonValue& piece, const JsonValue& set,
                            const ItemContext& context) {
     for (const JsonValue& member : piece.as_members()) {
         if (member.key == "from" || member.key == "grip" || member.key == "fist" ||
-            member.key == "bore" || member.key == "make_room" || member.key == "generate") {
+            member.key == "bore" || member.key == "make_room" || member.key == "generate" ||
+            member.key == "lods" || member.key == "collider" || member.key == "icon") {
             member.fail(member.key == "from"
                             ? R"(a piece inherits from its set; write shared keys beside "pieces")"
                             : "gear is worn, not held; remove this key");
         }
     }
-    ItemRecipe item = read_item(piece_with_defaults(piece, set), context);
+    ItemContext worn = context;
+    worn.game = {};
+    worn.finish.finds_faces = false;  // A flat piece of armour is no shield.
+    ItemRecipe item = read_item(piece_with_defaults(piece, set), worn);
     item.name = set.key + "/" + item.name;
     item.grips.emplace();
     return item;

@@ -7,6 +7,8 @@
 namespace haft::formats::recipe_json {
 namespace {
 
+constexpr int kUsualIconSize = 256;
+
 const JsonValue* parent_item(const JsonValue& item, const JsonValue& items) {
     const JsonValue* from = item.find("from");
     if (from == nullptr || from->is(JsonValue::Type::kNull)) {
@@ -125,20 +127,70 @@ std::optional<MakeRoom> read_make_room(const JsonValue& value) {
     return room;
 }
 
-bool gives_texture_size(const JsonValue& finish) {
-    return finish.is(JsonValue::Type::kObject) &&
-           std::ranges::any_of(finish.as_members(),
-                               [](const JsonValue& one) { return one.key == "texture_size"; });
+SimplifySettings read_simplify(const JsonFields& fields, SimplifySettings settings) {
+    fields.read("max_triangles", settings.max_triangles, &JsonValue::as_count);
+    fields.read("max_error", settings.max_error, [](const JsonValue& error) {
+        if (error.as_not_negative() > 1) {
+            error.fail_expecting("a share of the item's longest side, from 0 to 1");
+        }
+        return error.number;
+    });
+    return settings;
+}
+
+bool is_json_false(const JsonValue& value) {
+    return value.is(JsonValue::Type::kBool) && !value.as_bool();
+}
+
+std::vector<std::size_t> read_lods(const JsonValue& value) {
+    std::vector<std::size_t> budgets;
+    if (is_json_false(value)) {
+        return budgets;
+    }
+    for (const JsonValue& budget : value.as_one_or_more()) {
+        if (!budgets.empty() && budget.as_count() >= budgets.back()) {
+            budget.fail("each budget must be below the one before it, as in [600, 200]");
+        }
+        budgets.push_back(budget.as_count());
+    }
+    return budgets;
+}
+
+std::optional<ColliderKind> read_collider(const JsonValue& value) {
+    if (is_json_false(value)) {
+        return std::nullopt;
+    }
+    if (value.text != "hull" && value.text != "capsule") {
+        value.fail_expecting(R"("hull", "capsule" or false)");
+    }
+    return value.text == "hull" ? ColliderKind::kHull : ColliderKind::kCapsule;
+}
+
+int read_icon_size(const JsonValue& value) {
+    if (value.is(JsonValue::Type::kBool)) {
+        return value.as_bool() ? kUsualIconSize : 0;
+    }
+    if (!value.is(JsonValue::Type::kNumber) || value.number < 16 || value.number > 2048) {
+        value.fail_expecting("true, false or a size in pixels from 16 to 2048");
+    }
+    return static_cast<int>(value.as_count());
+}
+
+GameAssets read_game_assets(const JsonFields& fields, GameAssets game) {
+    fields.read("lods", game.lods, read_lods);
+    fields.read("collider", game.collider, read_collider);
+    fields.read("icon", game.icon_size, read_icon_size);
+    return game;
 }
 
 }  // namespace
 
 ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
-    const JsonFields fields(value,
-                            {"source",  "from",  "node",          "unit",      "frame", "add",
-                             "size",    "paint", "max_triangles", "max_error", "grip",  "fist",
-                             "points",  "bore",  "make_room",     "license",   "solid", "sheet",
-                             "touches", "check", "finish",        "generate",  "parts"});
+    const JsonFields fields(
+        value, {"source",    "from",          "node",      "unit",  "frame",   "add",    "size",
+                "paint",     "max_triangles", "max_error", "grip",  "fist",    "points", "bore",
+                "make_room", "license",       "solid",     "sheet", "touches", "check",  "finish",
+                "generate",  "lods",          "collider",  "icon",  "parts"});
     ItemRecipe item{.name = read_entry_name(value), .where = value.where};
     if (fields.find("generate") != nullptr) {
         read_generate(fields, item);
@@ -150,16 +202,15 @@ ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
         return read_each(list, [&](const JsonValue& one) { return read_addition(one, context); });
     });
     fields.read("size", item.size, &JsonValue::as_positive);
+    item.finish = context.finish;
     item.finish.where = value.where;
-    fields.read("finish", item.finish, read_finish);
+    fields.read("finish", item.finish,
+                [&](const JsonValue& finish) { return read_finish(finish, context.finish); });
     fields.read("paint", item.paint, [&](const JsonValue& paint) {
         return read_paint(paint, context.palette, item.finish);
     });
-    if (const JsonValue* finish = fields.find("finish");
-        item.paint.keep_materials && (finish == nullptr || !gives_texture_size(*finish))) {
-        item.finish.texture_size = 0;  // As large as the source's textures need.
-    }
     fields.read("parts", item.paint.parts, read_parts);
+    item.game = read_game_assets(fields, context.game);
     item.simplify = read_simplify(fields, context.defaults);
     fields.read("grip", item.grips,
                 [](const JsonValue& grips) { return read_each(grips, read_grip); });
@@ -175,15 +226,20 @@ ItemRecipe read_item(const JsonValue& value, const ItemContext& context) {
     return item;
 }
 
-SimplifySettings read_simplify(const JsonFields& fields, SimplifySettings settings) {
-    fields.read("max_triangles", settings.max_triangles, &JsonValue::as_count);
-    fields.read("max_error", settings.max_error, [](const JsonValue& error) {
-        if (error.as_not_negative() > 1) {
-            error.fail_expecting("a share of the item's longest side, from 0 to 1");
-        }
-        return error.number;
-    });
-    return settings;
+void read_defaults(const JsonValue& value, ItemContext& context) {
+    const JsonFields fields(value,
+                            {"max_triangles", "max_error", "finish", "lods", "collider", "icon"});
+    context.defaults = read_simplify(fields, {});
+    context.game = read_game_assets(fields, {});
+    if (const JsonValue* finish = fields.find("finish")) {
+        context.finish = read_finish(*finish, {});
+        context.finish.by_default = true;
+    }
+    if (const std::optional<FacesRecipe>& faces = context.finish.faces) {
+        throw InputError(faces->where,
+                         R"(not every item is a shield or a book; write "faces": true, )"
+                         "which finds those that are");
+    }
 }
 
 std::vector<ItemRecipe> read_items(const JsonValue& items, const ItemContext& context) {

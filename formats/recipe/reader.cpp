@@ -1,5 +1,6 @@
 #include "formats/recipe/reader.h"
 
+#include <cmath>
 #include <utility>
 
 #include "core/files.h"
@@ -29,6 +30,23 @@ MendLimits read_mend_limits(const JsonValue& value) {
     return limits;
 }
 
+std::vector<ByteLimit> read_byte_limits(const JsonValue& value) {
+    const auto read_bytes = [](const JsonValue& bytes) {
+        if (!(bytes.as_positive() < 1e15) || bytes.number != std::floor(bytes.number)) {
+            bytes.fail_expecting("a whole number of bytes, such as 10000000");
+        }
+        return static_cast<std::size_t>(bytes.number);
+    };
+    if (!value.is(JsonValue::Type::kObject)) {
+        return {{{"*", value.where}, read_bytes(value)}};
+    }
+    std::vector<ByteLimit> limits;
+    for (const JsonValue& limit : value.as_members()) {
+        limits.push_back({{limit.key, limit.where}, read_bytes(limit)});
+    }
+    return limits;
+}
+
 }  // namespace
 
 Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
@@ -39,9 +57,10 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
         version->fail_expecting("1, the only version that this haft reads");
     }
     const JsonFields fields(
-        root, {"version", "license", "palette", "colors", "defaults", "items", "gear", "bodies",
-               "fits", "used", "check", "sprites", "flights", "allow_folders", "wear_files",
-               "glow_clips", "mend", "mends", "$schema"});
+        root,
+        {"version",    "license",    "palette", "colors", "defaults", "items",     "gear",
+         "bodies",     "fits",       "used",    "check",  "sprites",  "flights",   "allow_folders",
+         "wear_files", "glow_clips", "mend",    "mends",  "textures", "max_bytes", "$schema"});
 
     Recipe recipe;
     recipe.where.file = path.string();
@@ -55,7 +74,7 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     ItemContext context{.folder = path.parent_path(), .palette = recipe.palette};
     fields.read("license", context.license, read_license);
     if (const JsonValue* defaults = fields.find("defaults")) {
-        context.defaults = read_simplify(JsonFields(*defaults, {"max_triangles", "max_error"}), {});
+        read_defaults(*defaults, context);
     }
     if (const JsonValue* items = fields.find("items")) {
         recipe.items = read_items(*items, context);
@@ -94,6 +113,12 @@ Recipe parse_recipe(std::string text, const std::filesystem::path& path) {
     if (const JsonValue* mends = fields.find("mends")) {
         recipe.mends = read_path(*mends, path.parent_path());
     }
+    TextureFormat textures = TextureFormat::kJpegOrPng;
+    fields.read("textures", textures, read_texture_format);
+    for (ItemRecipe& item : recipe.items) {
+        item.finish.textures = textures;
+    }
+    fields.read("max_bytes", recipe.max_bytes, read_byte_limits);
     fields.read("check", recipe.check, read_check);
     return recipe;
 }

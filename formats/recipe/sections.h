@@ -14,6 +14,8 @@ struct ItemContext {
     Palette palette;
     SimplifySettings defaults;
     std::optional<License> license;
+    FinishRecipe finish;
+    GameAssets game;
 };
 
 /// Reads each of a list's elements, or a single value as a list of one.
@@ -55,12 +57,14 @@ template <typename Reader>
                                FinishRecipe& finish);
 
 // finish.cpp
-[[nodiscard]] FinishRecipe read_finish(const JsonValue& value);
+/// Keys that `value` leaves out stay as in `inherited`.
+[[nodiscard]] FinishRecipe read_finish(const JsonValue& value, const FinishRecipe& inherited);
+[[nodiscard]] TextureFormat read_texture_format(const JsonValue& value);
 /// Absent for `false`.
 [[nodiscard]] std::optional<Gem> read_gem(const JsonValue& value, const Palette& palette);
 
 // items.cpp
-[[nodiscard]] SimplifySettings read_simplify(const JsonFields& fields, SimplifySettings settings);
+void read_defaults(const JsonValue& value, ItemContext& context);
 [[nodiscard]] std::vector<ItemRecipe> read_items(const JsonValue& items,
                                                  const ItemContext& context);
 [[nodiscard]] ItemRecipe read_item(const JsonValue& value, const ItemContext& context);

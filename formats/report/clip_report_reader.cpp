@@ -187,8 +187,10 @@ HoldResult read_hold_result(const JsonValue& value) {
 
 RunFailure read_failure(const JsonValue& value) {
     const JsonFields fields(value, {"kind", "message"});
-    return {fields.required("kind").as_string() != "strict",
-            fields.required("message").as_string()};
+    const std::string& kind = fields.required("kind").as_string();
+    return {.is_error = kind != "strict" && kind != "size",
+            .message = fields.required("message").as_string(),
+            .is_of_size = kind == "size"};
 }
 
 Shard read_shard(const JsonValue& value) {

@@ -83,12 +83,15 @@ struct Cause {
 
 /// Why a run failed, apart from what its check found.
 struct RunFailure {
-    bool is_error = false;  ///< It could not finish. Otherwise --strict met a warning.
+    bool is_error = false;  ///< It could not finish. With neither flag, --strict met a warning.
     std::string message;
     Where where;
     std::vector<std::string> details;
+    bool is_of_size = false;  ///< The files passed `max_bytes`.
 
-    [[nodiscard]] const char* kind() const { return is_error ? "error" : "strict"; }
+    [[nodiscard]] const char* kind() const {
+        return is_error ? "error" : (is_of_size ? "size" : "strict");
+    }
     /// The message, after its location if it has one.
     [[nodiscard]] std::string text() const;
 };

@@ -141,11 +141,21 @@ bool is_web_address(std::string_view source) {
            });
 }
 
-std::string credits_markdown(std::span<const BakedItem> items, std::span<const BakedGear> gear) {
+std::string credits_markdown(std::span<const BakedItem> items, std::span<const BakedGear> gear,
+                             std::span<const GameItem> game) {
     std::string text = "# Credits\n";
     if (!items.empty() || gear.empty()) {
         text += fmt::format("\nThe items in `set-items.glb`, under {}.\n",
                             credit_text(spdx_expression(items)));
+    }
+    if (std::ranges::any_of(game, [](const GameItem& one) { return !one.lods.empty(); })) {
+        text += fmt::format("Those in `{}` are simplified from them, and have the same credits.\n",
+                            kLodsName);
+    }
+    if (std::ranges::any_of(game, [](const GameItem& one) { return !one.icon.empty(); })) {
+        text +=
+            fmt::format("The pictures in `{}/` are drawn from them, and have the same credits.\n",
+                        kIconsFolder);
     }
     for (const BakedItem& item : items) {
         text += credit_section("##", item);

@@ -6,6 +6,7 @@
 
 #include "asset/item/baked_gear.h"
 #include "asset/item/baked_item.h"
+#include "asset/item/game_item.h"
 
 namespace haft::formats {
 
@@ -27,6 +28,7 @@ namespace haft::formats {
 
 /// The text of `CREDITS.md`.
 [[nodiscard]] std::string credits_markdown(std::span<const BakedItem> items,
-                                           std::span<const BakedGear> gear = {});
+                                           std::span<const BakedGear> gear = {},
+                                           std::span<const GameItem> game = {});
 
 }  // namespace haft::formats

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "asset/item/game_item.h"
 #include "core/files.h"
 #include "core/model_fault.h"
 #include "core/unicode.h"
 #include "formats/image/picture_file.h"
+#include "formats/image/png.h"
 #include "formats/image/texture.h"
 #include "formats/json/reader.h"
 
@@ -97,6 +99,12 @@ StoredHeldItems parse_held_items(std::string text) try {
     };
     add_wear_files(root);
     for (const JsonValue& item : members_or_none(root, "items")) {
+        if (item.find("lods") != nullptr) {
+            held.files.emplace_back(kLodsName);
+        }
+        if (item.find("icon") != nullptr) {
+            held.files.push_back(icon_file_name(item.key));
+        }
         for (const char* kind : {"bow", "bag"}) {
             if (item.find(kind) != nullptr) {
                 held.files.push_back(item.key + "." + kind + ".glb");
@@ -145,6 +153,9 @@ bool is_intact_foreign_file(const std::filesystem::path& path) try {
         return !read_json(path).root.children.empty();
     }
     const std::string head = read_file_head(path, kHeadBytes);
+    if (lower_case_extension(path) == ".png") {
+        return head.starts_with("\x89PNG") && png_note(head).empty();
+    }
     return head.starts_with("glTF") && mentions(head, R"("asset")") && !is_glb_by_haft(head);
 } catch (const InputError&) {
     return false;

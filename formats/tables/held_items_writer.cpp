@@ -73,6 +73,32 @@ Json held_item_json(const BakedItem& item) {
             {"parts", std::move(parts)}};
 }
 
+void add_game_json(Json& entry, const GameItem& item) {
+    for (const ItemLod& lod : item.lods) {
+        entry["lods"].push_back({{"file", kLodsName},
+                                 {"node", lod.item.name},
+                                 {"max_triangles", lod.max_triangles},
+                                 {"triangles", lod.item.mesh.triangles.size()},
+                                 {"deviation_mm", rounded(lod.deviation_mm, 3)}});
+    }
+    if (item.hull) {
+        Json points = Json::array();
+        for (const Vec3& point : item.hull->positions) {
+            points.push_back(vector_json(point));
+        }
+        entry["collider"] = {
+            {"kind", "hull"}, {"points", points}, {"triangles", item.hull->triangles}};
+    } else if (item.capsule) {
+        entry["collider"] = {{"kind", "capsule"},
+                             {"from", vector_json(item.capsule->from)},
+                             {"to", vector_json(item.capsule->to)},
+                             {"radius", rounded(item.capsule->radius, kLengthDigits)}};
+    }
+    if (!item.icon.empty()) {
+        entry["icon"] = icon_file_name(item.name);
+    }
+}
+
 HolderNames holders_of(const std::string& name, bool worn, std::span<const ItemUse> uses,
                        std::span<const BakedSprite> sprites) {
     HolderNames holders;
@@ -98,13 +124,16 @@ HolderNames holders_of(const std::string& name, bool worn, std::span<const ItemU
 std::string held_items_json(std::span<const BakedItem> items, std::span<const BakedGear> gear,
                             std::span<const BakedSprite> sprites, std::span<const ItemUse> uses,
                             bool wear_files, std::span<const BakedBow> bows,
-                            std::span<const BakedBag> bags) {
+                            std::span<const BakedBag> bags, std::span<const GameItem> game) {
     using namespace json_output;
     Json document = start_document("haft-held-items");
     document["items"] = Json::object();
     for (const BakedItem& item : items) {
         Json& entry = document["items"][item.name] = held_item_json(item);
         add_looks_json(entry, item, holders_of(item.name, false, uses, sprites));
+    }
+    for (const GameItem& item : game) {
+        add_game_json(document["items"][item.name], item);
     }
     for (const BakedBag& bag : bags) {
         document["items"][bag.name]["bag"] = bag_json(bag);

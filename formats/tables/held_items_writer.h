@@ -7,6 +7,7 @@
 #include "asset/generated/baked_bow.h"
 #include "asset/item/baked_gear.h"
 #include "asset/item/baked_item.h"
+#include "asset/item/game_item.h"
 #include "asset/sprite/baked_sprite.h"
 
 namespace haft::formats {
@@ -20,12 +21,10 @@ struct ItemUse {
 };
 
 /// The text of held-items.json.
-[[nodiscard]] std::string held_items_json(std::span<const BakedItem> items,
-                                          std::span<const BakedGear> gear = {},
-                                          std::span<const BakedSprite> sprites = {},
-                                          std::span<const ItemUse> uses = {},
-                                          bool wear_files = false,
-                                          std::span<const BakedBow> bows = {},
-                                          std::span<const BakedBag> bags = {});
+[[nodiscard]] std::string held_items_json(
+    std::span<const BakedItem> items, std::span<const BakedGear> gear = {},
+    std::span<const BakedSprite> sprites = {}, std::span<const ItemUse> uses = {},
+    bool wear_files = false, std::span<const BakedBow> bows = {},
+    std::span<const BakedBag> bags = {}, std::span<const GameItem> game = {});
 
 }  // namespace haft::formats

@@ -45,7 +45,12 @@ private:
     std::array<std::uint8_t, kFull + 1> bytes_{};
 };
 
-Texture halved_texture(const Texture& whole, const TexelScale& scale) {
+}  // namespace
+
+Texture halved_texture(const Texture& whole, TexelCoding coding) {
+    static const TexelScale linear(TexelCoding::kLinear);
+    static const TexelScale srgb(TexelCoding::kSrgb);
+    const TexelScale& scale = coding == TexelCoding::kSrgb ? srgb : linear;
     Texture half{(whole.width + 1) / 2, (whole.height + 1) / 2};
     half.texels.reserve(static_cast<std::size_t>(half.width) * half.height);
     const auto row = [&](int y) {
@@ -62,14 +67,11 @@ Texture halved_texture(const Texture& whole, const TexelScale& scale) {
     return half;
 }
 
-}  // namespace
-
 Mipmaps::Mipmaps(Texture texture, TextureMap map, TexelCoding coding)
     : map_(std::move(map)), coding_(coding) {
-    const TexelScale scale(coding);
     levels_.push_back(std::move(texture));
     while (levels_.back().texels.size() > 1) {
-        levels_.push_back(halved_texture(levels_.back(), scale));
+        levels_.push_back(halved_texture(levels_.back(), coding));
     }
 }
 

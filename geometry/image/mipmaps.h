@@ -15,6 +15,9 @@ struct TexturePatch {
 
 enum class TexelCoding { kLinear, kSrgb };
 
+/// Half as wide and high, rounded up. Each texel is the mean light of four.
+[[nodiscard]] Texture halved_texture(const Texture& whole, TexelCoding coding);
+
 /// A texture at every halving of its size, so that fine patterns average out from afar.
 class Mipmaps {
 public:

@@ -37,7 +37,7 @@ std::vector<float> ambient_light(std::span<const float> depths, int width, int h
         const int dy = static_cast<int>(std::lround(down * step));
         const float per_reach = 0.4F / std::max(1.0F, step * std::hypot(across, down));
         const std::ptrdiff_t offset = std::ptrdiff_t{dy} * width + dx;
-        for (int y = dy; y < height - dy; ++y) {
+        for (int y = std::abs(dy); y < height - std::abs(dy); ++y) {
             const float* row = &depths[static_cast<std::size_t>(y) * width];
             float* lit = &light[static_cast<std::size_t>(y) * width];
             for (int x = std::abs(dx); x < width - std::abs(dx); ++x) {

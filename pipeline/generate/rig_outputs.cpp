@@ -16,7 +16,7 @@ BakedItem finished_rig_item(const Project& project, std::size_t at, Cache& cache
         return *project.items[at];
     }
     BakedItem item = *rig.item;
-    const std::vector<bake::ItemToFinish> items{{rig.item, project.finishes[at]}};
+    const std::vector<bake::ItemToFinish> items{{rig.item, project.item_recipes[at].finish}};
     if (bake::needs_finish(items.front())) {
         item.finish = std::make_shared<const Finish>(
             cache.remember(cache.key("the finish of " + rig.file, items, project.palette), [&] {

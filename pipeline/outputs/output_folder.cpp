@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "asset/item/game_item.h"
 #include "asset/report/picture.h"
 #include "core/files.h"
 #include "core/hash.h"
@@ -28,8 +29,8 @@ bool is_output_name(const std::filesystem::path& name) {
     const std::string lower = without_letter_case(name.string());
     if (name.has_parent_path()) {
         const std::filesystem::path folder = std::filesystem::path(lower).parent_path();
-        return lower.ends_with(".png") &&
-               (folder == kGripsFolder || folder == kFindingsFolder || folder == kSpritesFolder);
+        return lower.ends_with(".png") && (folder == kGripsFolder || folder == kFindingsFolder ||
+                                           folder == kSpritesFolder || folder == kIconsFolder);
     }
     constexpr std::array kGlobs{
         kClipReportName, kPageName,         "credits.md",      kHeldItemsName,  kSetItemsName,
@@ -65,7 +66,7 @@ formats::StoredHeldItems OutputFolder::held_items() const {
 
 bool OutputFolder::has_hash(const std::string& name, const std::string& hash) const {
     std::string bytes = bytes_if_readable(folder_ / name);
-    if (lower_case_extension(name) != ".glb") {
+    if (lower_case_extension(name) != ".glb" && lower_case_extension(name) != ".png") {
         // As a checkout on Windows, or an editor, may have saved it.
         std::erase(bytes, '\r');
         bytes.erase(0, bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);

@@ -17,6 +17,7 @@
 #include "formats/tables/manifest_writer.h"
 #include "pipeline/generate/rig_outputs.h"
 #include "pipeline/mend/mend_folder.h"
+#include "pipeline/outputs/game_items.h"
 #include "pipeline/outputs/gear_outputs.h"
 #include "pipeline/project/finishing.h"
 #include "pipeline/project/sprites.h"
@@ -50,7 +51,7 @@ void add_wear_outputs(BakeResults& results, std::vector<Output> files, const Whe
         if (std::ranges::count(results.assets, file.name, &Output::name) > 0) {
             throw InputError(Where{.file = file.name},
                              "two outputs would share this file; take the dots out of the names "
-                             "of sets and states");
+                             "of sets and states, and call no state \"lods\"");
         }
         results.assets.push_back(std::move(file));
     }
@@ -125,16 +126,18 @@ BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets) {
     for (const auto& item : project.items) {
         results.item_summaries.push_back(item_summary(*item));
     }
+    const std::vector<GameItem> game = game_items(plain, project, cache, results.warnings);
     const Warnings own = formats::set_items_warnings(items);
     results.warnings.insert(results.warnings.end(), own.begin(), own.end());
     if (!project.items.empty()) {
         results.assets = {{kSetItemsName, formats::set_items_glb(items)},
-                          {kCreditsName, formats::credits_markdown(items, gear)}};
+                          {kCreditsName, formats::credits_markdown(items, gear, game)}};
     }
     results.assets.push_back(
-        {kHeldItemsName,
-         formats::held_items_json(items, gear, project.sprites, item_uses(project),
-                                  project.wear_files.has_value(), project.bows, project.bags)});
+        {kHeldItemsName, formats::held_items_json(items, gear, project.sprites, item_uses(project),
+                                                  project.wear_files.has_value(), project.bows,
+                                                  project.bags, game)});
+    std::ranges::move(game_outputs(game), std::back_inserter(results.assets));
     std::ranges::move(sprite_outputs(project), std::back_inserter(results.assets));
     std::ranges::move(gear_outputs(project, gear), std::back_inserter(results.assets));
     std::ranges::move(rig_outputs(project, cache), std::back_inserter(results.assets));

@@ -28,7 +28,8 @@ std::vector<FinishJob> finish_jobs(const Project& project) {
     const auto add_to_last = [&](int at) {
         if (project.items[at] && !taken[at]) {
             jobs.back().indices.push_back(at);
-            jobs.back().items.push_back({project.items[at], project.finishes[at]});
+            jobs.back().items.push_back(
+                bake::item_to_finish(project.items[at], project.item_recipes[at], project.palette));
         }
         taken[at] = true;
     };
@@ -71,7 +72,7 @@ Project with_finishes(Project project, Cache& cache) {
             const int index = jobs[at].indices[member];
             BakedItem item = *project.items[index];
             item.finish = std::make_shared<const Finish>(std::move(done[at].finishes[member]));
-            item.changes.finished = project.finishes[index].wanted();
+            item.changes.finished = jobs[at].items[member].recipe.wanted();
             project.items[index] = std::make_shared<const BakedItem>(std::move(item));
             finished[project.items[index]->name] = project.items[index];
         }

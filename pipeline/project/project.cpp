@@ -176,6 +176,7 @@ private:
 ItemTask item_task(const Recipe& recipe, int index) {
     ItemTask task{recipe.items[index], recipe.palette};
     task.item.finish = {.detail = task.item.finish.detail};
+    task.item.game = {};
     return task;
 }
 
@@ -214,9 +215,7 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     project.gear = recipe.gear;
     project.palette = recipe.palette;
     project.wear_files = recipe.wear_files;
-    for (const ItemRecipe& item : recipe.items) {
-        project.finishes.push_back(item.finish);
-    }
+    project.item_recipes = recipe.items;
     project.items.resize(recipe.items.size());
     project.item_rigs.resize(recipe.items.size());
     project.holders.resize(recipe.bodies.size());

@@ -35,7 +35,7 @@ struct Project {
     /// Shared by the check and the pictures.
     std::shared_ptr<const validate::SurfaceCache> prepared =
         std::make_shared<validate::SurfaceCache>();
-    std::vector<FinishRecipe> finishes;  ///< By the recipe's items.
+    std::vector<ItemRecipe> item_recipes;  ///< All of them, for the stages that follow the check.
     Palette palette;
     std::optional<Where> wear_files;
     std::vector<BakedBow> bows;                     ///< Of the scope's items, in order.

@@ -9,10 +9,15 @@ namespace {
 formats::ImportedModel read_named_model(const ModelSource& source, ImageUse images,
                                         const formats::Folders& allowed, InputFiles& inputs,
                                         const std::vector<std::string>& dressed_nodes = {}) {
+    const bool optional = images == ImageUse::kColorsIfThere;
     try {
         return read_input_model(inputs, source.path.value,
-                                {source.metres_per_unit, images == ImageUse::kColors, allowed,
-                                 images == ImageUse::kMaterials, dressed_nodes});
+                                {.metres_per_unit = source.metres_per_unit,
+                                 .texture_colors = optional || images == ImageUse::kColors,
+                                 .allowed_folders = allowed,
+                                 .whole_materials = images == ImageUse::kMaterials,
+                                 .dressed_nodes = dressed_nodes,
+                                 .textures_optional = optional});
     } catch (const InputError& error) {
         const Where& inner = error.where();
         std::string location = inner.file.empty() ? source.path.value.string() : inner.file;
@@ -47,7 +52,10 @@ ImageUse image_use(const Paint& paint) {
     if (paint.keep_materials) {
         return ImageUse::kMaterials;
     }
-    return paint.keep_source_colors ? ImageUse::kColors : ImageUse::kUnread;
+    if (paint.keep_source_colors) {
+        return ImageUse::kColors;
+    }
+    return paint.rules.empty() ? ImageUse::kColorsIfThere : ImageUse::kUnread;
 }
 
 // One reading serves all the items of a pack, unless it fails: the fault may be in an image that

@@ -22,7 +22,7 @@ struct SourceNotes {
 };
 
 /// What a model's images are read for.
-enum class ImageUse { kUnread, kColors, kMaterials };
+enum class ImageUse { kUnread, kColorsIfThere, kColors, kMaterials };
 
 [[nodiscard]] ImageUse image_use(const Paint& paint);
 

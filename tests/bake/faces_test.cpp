@@ -146,12 +146,9 @@ TEST(Faces, TakesEachSideFromTheNormalAndLeavesTheHandleItsPaint) {
     }
     EXPECT_EQ(shield.sides_of(faces, 1), std::set{bake::FaceSide::kEdge});
     EXPECT_TRUE(shield.warnings.empty());
-    EXPECT_NEAR(
-        faces.chart_group(bake::FaceSide::kOutside).texels_per_metre * 0.6 + 2 * bake::kChartBorder,
-        2048, 1e-6);
-    EXPECT_NEAR(
-        faces.chart_group(bake::FaceSide::kInside).texels_per_metre * 0.6 + 2 * bake::kChartBorder,
-        1024, 1e-6);
+    const auto weight = [&](bake::FaceSide side) { return faces.chart_group(side).weight; };
+    EXPECT_GT(weight(bake::FaceSide::kOutside), weight(bake::FaceSide::kInside));
+    EXPECT_GT(weight(bake::FaceSide::kInside), weight(bake::FaceSide::kEdge));
 
     shield.recipe.parts = {{"*", {}}};
     EXPECT_THAT(shield.sides_of(shield.faces(), 1), testing::Contains(bake::FaceSide::kInside));

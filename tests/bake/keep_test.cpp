@@ -4,6 +4,7 @@
 
 #include "bake/grip/make_room.h"
 #include "bake/simplify/collapse.h"
+#include "bake/texture/atlas_size.h"
 #include "bake/texture/finish.h"
 #include "bake/texture/kept.h"
 #include "bake/texture/tangents.h"

@@ -323,15 +323,5 @@ TEST(Unwrap, GivesALongThingALongImageOfTheSameArea) {
     EXPECT_EQ(atlas.height, 256);
 }
 
-TEST(Unwrap, GrowsTheImageJustEnoughForAFixedDensity) {
-    const Mesh square =
-        shaded_for_unwrap(gridded(3, 3, [](const Vec2& at) { return Vec3(at, 0); }));
-    const bake::Atlas atlas = bake::unwrap(
-        square, {.groups = {{.texels_per_metre = 2048 - 2 * bake::kChartBorder}}}, 1024);
-    EXPECT_EQ(atlas.width, 2048);
-    EXPECT_EQ(atlas.height, 2048);
-    EXPECT_DOUBLE_EQ(atlas.planes[0].texel_size, 1.0 / 2040);
-}
-
 }  // namespace
 }  // namespace haft::test

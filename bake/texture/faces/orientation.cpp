@@ -5,6 +5,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "bake/guess/words.h"
+
 namespace haft::bake::facework {
 namespace {
 
@@ -13,6 +15,10 @@ constexpr int kOrientationCells = 128;
 constexpr double kMostThickness = 0.5;
 // That disc, over the silhouette's length. A blade is narrower.
 constexpr double kLeastBreadth = 0.16;
+
+// The same for a slab, and how much of its outline's rectangle it fills. A kite shield just passes.
+constexpr double kLeastSlabBreadth = 0.33;
+constexpr double kLeastSlabFill = 0.58;
 
 // Snaps a direction that is within 6 degrees of an axis to that axis.
 Vec3 squared_up(const Vec3& direction) {
@@ -42,6 +48,10 @@ Vec3 thin_axis(const Mesh& mesh) {
 
 Vec3 laid_across(const Vec3& direction, const Vec3& toward) {
     return glm::normalize(direction - toward * glm::dot(direction, toward));
+}
+
+FaceFrame frame_facing(const Vec3& axis) {
+    return {axis, laid_across(std::abs(axis.y) < 0.8 ? Vec3(0, 1, 0) : Vec3(1, 0, 0), axis)};
 }
 
 double median_or_zero(std::vector<double> values) {
@@ -176,6 +186,38 @@ Vec3 found_up(const Mesh& mesh, const FaceFrame& first_guess, bool open_book) {
 
 }  // namespace
 
+std::optional<Slab> find_slab(const Mesh& mesh) {
+    const Vec3 sides = bounds(mesh.positions).size();
+    const auto [least, most] = std::minmax({sides.x, sides.y, sides.z});
+    if (sides.x + sides.y + sides.z - least - most <= kLeastSlabBreadth * most) {
+        return std::nullopt;
+    }
+    const FaceFrame frame = frame_facing(thin_axis(mesh));
+    const View front = view_of(mesh, frame, kOrientationCells);
+    const View back = view_of(mesh, frame.from_behind(), kOrientationCells);
+    const View& view = back.covered > front.covered ? back : front;
+    if (view.covered == 0) {
+        return std::nullopt;
+    }
+    const Rect rect = mask_bounds(view.grid, view.silhouette);
+    const double fill = static_cast<double>(view.covered) * view.grid.cell * view.grid.cell /
+                        (rect.size().x * rect.size().y);
+    if (fill < kLeastSlabFill || 2 * view.inradius < kLeastSlabBreadth * rect.longer_side() ||
+        mid_sheet(front, back).thickness > kMostThickness * 2 * view.inradius) {
+        return std::nullopt;
+    }
+    const Vec2 off_middle = glm::abs(rect.centre()) / rect.size();
+    return Slab{frame.toward, fill > 0.88, std::max(off_middle.x, off_middle.y) < 0.25};
+}
+
+bool names_a_book(std::string_view name) {
+    return has_word(name, {"book", "spellbook", "tome", "grimoire", "codex", "journal", "bible"});
+}
+
+bool names_a_shield(std::string_view name) {
+    return has_word(name, {"shield", "buckler", "pavise", "targe", "scutum"});
+}
+
 Vec3 hand_position(const BakedItem& item) {
     return item.grips.empty() || item.grip_assumed
                ? Vec3(0)
@@ -190,8 +232,7 @@ Orientation find_orientation(const BakedItem& item, const FacesRecipe& recipe,
                          R"("up" points straight through the item; give a direction in )"
                          R"(its face, or give "outside" as well)");
     }
-    const FaceFrame frame{
-        axis, laid_across(std::abs(axis.y) < 0.8 ? Vec3(0, 1, 0) : Vec3(1, 0, 0), axis)};
+    const FaceFrame frame = frame_facing(axis);
     const View front = view_of(item.mesh, frame, kOrientationCells);
     const View back = view_of(item.mesh, frame.from_behind(), kOrientationCells);
     const View& fuller = back.covered > front.covered ? back : front;

@@ -11,9 +11,7 @@ namespace haft::bake {
 
 /// Triangles that are unwrapped alike. No chart has triangles of two groups.
 struct ChartGroup {
-    /// At 0 its charts share the room that is left, at one density times `weight`.
-    double texels_per_metre = 0;
-    double weight = 1;
+    double weight = 1;           ///< Multiplies the texels that a metre of it gets.
     std::optional<Vec3> facing;  ///< Flattens all that faces this way along this one unit vector.
 };
 

@@ -72,16 +72,13 @@ struct DensePacking {
     double shared_density = 0;
 };
 
-// A group with no density of its own has its weight times one that they fraction.
+// A group's density is its weight times one that all share.
 class ChartPacker {
 public:
     ChartPacker(std::span<const Chart> charts, std::span<const ChartGroup> groups)
         : charts_(charts), groups_(groups) {
         for (const Chart& chart : charts) {
             const ChartGroup& group = groups[chart.group];
-            if (group.texels_per_metre > 0) {
-                continue;
-            }
             longest_ = std::max(longest_, chart.size.x * group.weight);
             for (const auto& [a, b, c] : chart.flats) {
                 const double area = ((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)) / 2;
@@ -120,8 +117,7 @@ public:
 
 private:
     [[nodiscard]] double density_of(const Chart& chart, double shared) const {
-        const ChartGroup& group = groups_[chart.group];
-        return group.texels_per_metre > 0 ? group.texels_per_metre : shared * group.weight;
+        return shared * groups_[chart.group].weight;
     }
 
     [[nodiscard]] std::optional<Packing> at_density(int width, int height, double shared) const {
@@ -161,7 +157,7 @@ private:
 
     std::span<const Chart> charts_;
     std::span<const ChartGroup> groups_;
-    double area_ = 0;  // Of the charts that share a density, after their weights.
+    double area_ = 0;  // Of the charts, after their weights.
     double longest_ = 0;
 };
 
@@ -180,7 +176,11 @@ Packing pack_charts(std::span<const Chart> charts, std::span<const ChartGroup> g
     // Thinner than this, the charts would be mostly border.
     const double least = packer.density_bound(size, size) / 4;
     std::optional<DensePacking> best = packer.densest(size, size, least);
-    for (int stretch = 2; stretch <= 4 && size * stretch <= kWidestLongAtlas; stretch *= 2) {
+    // A long image is for blades and hafts, not for broad faces.
+    const bool square =
+        std::ranges::any_of(groups, [](const ChartGroup& one) { return one.facing.has_value(); });
+    for (int stretch = 2; !square && stretch <= 4 && size * stretch <= kWidestLongAtlas;
+         stretch *= 2) {
         if (auto longer = packer.densest(size * stretch, size / stretch,
                                          best ? best->shared_density * kLongAtlasGain : least);
             longer && (!best || longer->shared_density > best->shared_density)) {

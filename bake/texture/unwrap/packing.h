@@ -27,7 +27,7 @@ struct Packing {
 [[nodiscard]] Vec2 packed_texel(const Chart& chart, const PackedChart& packed, const Vec2& flat);
 
 /// Lays the charts out as large as they fit in `size` by `size` texels, or in a longer, lower image
-/// of that area. The image grows where fixed densities, or the borders alone, need more.
+/// of that area. The image grows where the borders alone need more.
 [[nodiscard]] Packing pack_charts(std::span<const Chart> charts, std::span<const ChartGroup> groups,
                                   int size);
 

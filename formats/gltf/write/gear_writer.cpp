@@ -96,9 +96,10 @@ std::string merged_gear_glb(const Model& body, const Outfit& outfit) {
         pieces.emplace_back(*piece.item).name = piece.socket;
     }
     GlbBuilder glb = credited_glb(pieces);
-    add_model(glb, model);
+    add_model(glb, model, {.byte_colors = true});
     // The pieces of a set share their looks.
-    const GltfJson looks = LookWriter(glb, {.state = outfit.state}).dress(pieces.front());
+    const GltfJson looks =
+        LookWriter(glb, {.state = outfit.state, .variants = false}).dress(pieces.front());
     glb.json()["meshes"][0]["primitives"][0].update(looks);
     return std::move(glb).finish();
 }

@@ -6,6 +6,8 @@
 namespace haft::formats {
 namespace {
 
+constexpr const char* kWebpTextures = "EXT_texture_webp";
+
 constexpr int kGltfNearest = 9728;
 constexpr int kGltfLinear = 9729;
 constexpr int kGltfLinearMipmapLinear = 9987;
@@ -40,20 +42,28 @@ GltfJson mythril_film() {
 
 GltfJson MaterialWriter::texture_info(const TextureMap& map) {
     const std::string& bytes = *map.image;
+    const bool is_webp = bytes.starts_with("RIFF");
     const auto [image, is_new] = images_.emplace(bytes, 0);
     if (is_new) {
         const int view = glb_.add_view(std::as_bytes(std::span(bytes)), ViewTarget::kData);
-        image->second = glb_.add(
-            "images", {{"bufferView", view},
-                       {"mimeType", bytes.starts_with("\x89PNG") ? "image/png" : "image/jpeg"}});
+        const char* type = bytes.starts_with("\x89PNG") ? "image/png" : "image/jpeg";
+        image->second =
+            glb_.add("images", {{"bufferView", view}, {"mimeType", is_webp ? "image/webp" : type}});
     }
     const int sampler =
         glb_.add_once("samplers", {{"magFilter", map.nearest ? kGltfNearest : kGltfLinear},
                                    {"minFilter", kGltfLinearMipmapLinear},
                                    {"wrapS", gltf_wrap_code(map.wrap_u)},
                                    {"wrapT", gltf_wrap_code(map.wrap_v)}});
-    GltfJson info = {
-        {"index", glb_.add_once("textures", {{"source", image->second}, {"sampler", sampler}})}};
+    GltfJson texture = {{"source", image->second}};
+    if (is_webp) {
+        // It is required, since a second image to fall back on would undo the saving.
+        glb_.use_extension(kWebpTextures);
+        glb_.add_once("extensionsRequired", kWebpTextures);
+        texture = {{"extensions", {{kWebpTextures, texture}}}};
+    }
+    texture["sampler"] = sampler;
+    GltfJson info = {{"index", glb_.add_once("textures", std::move(texture))}};
     if (map.on_second_uvs) {
         info["texCoord"] = 1;
     }

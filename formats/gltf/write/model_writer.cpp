@@ -50,14 +50,14 @@ std::vector<Influence> tidy_influences(const Primitive& primitive, std::size_t v
     return tidy;
 }
 
-void add_joint_sets(GlbBuilder& glb, const Primitive& primitive, bool sorted,
+void add_joint_sets(GlbBuilder& glb, const Primitive& primitive, const VertexSettings& settings,
                     GltfJson& attributes) {
     const std::size_t sets = (primitive.influences_per_vertex + 3) / 4;
     std::vector<std::vector<std::uint16_t>> joints(sets);
     std::vector<std::vector<float>> weights(sets);
     for (std::size_t vertex = 0; vertex < primitive.mesh.positions.size(); ++vertex) {
         const std::vector<Influence> influences =
-            tidy_influences(primitive, vertex, 4 * sets, sorted);
+            tidy_influences(primitive, vertex, 4 * sets, settings.sort_influences);
         for (std::size_t slot = 0; slot < influences.size(); ++slot) {
             joints[slot / 4].push_back(static_cast<std::uint16_t>(influences[slot].joint));
             weights[slot / 4].push_back(influences[slot].weight);
@@ -66,7 +66,12 @@ void add_joint_sets(GlbBuilder& glb, const Primitive& primitive, bool sorted,
     for (std::size_t set = 0; set < sets; ++set) {
         const std::string number = std::to_string(set);
         attributes["JOINTS_" + number] = glb.add_shorts(joints[set], 4, ViewTarget::kVertices);
-        attributes["WEIGHTS_" + number] = glb.add_floats(weights[set], 4, ViewTarget::kVertices);
+        // Bytes hold a lone weight of 1 exactly.
+        attributes["WEIGHTS_" + number] =
+            settings.byte_colors && primitive.influences_per_vertex == 1
+                ? glb.add_byte_colors(
+                      std::vector(primitive.mesh.positions.size(), Vec4(1, 0, 0, 0)))
+                : glb.add_floats(weights[set], 4, ViewTarget::kVertices);
     }
 }
 
@@ -81,7 +86,7 @@ GltfJson primitive_json(GlbBuilder& glb, const Primitive& primitive,
                                                                       ViewTarget::kVertices);
     }
     if (primitive.skin != kNone) {
-        add_joint_sets(glb, primitive, settings.sort_influences, attributes);
+        add_joint_sets(glb, primitive, settings, attributes);
     }
     if (primitive.material != kNone) {
         json["material"] = primitive.material;

@@ -56,9 +56,10 @@ protected:
         write_file(dir / "cloth.png", *formats::png_image({1, 1, {Rgba8{1, 2, 3, 255}}}) + "mark");
     }
 
-    Outcome bake(const std::filesystem::path& source) {
-        const nlohmann::json item = {
-            {"source", source.string()}, {"paint", "keep"}, {"finish", {{"texture_size", 256}}}};
+    Outcome bake(const std::filesystem::path& source, int texture_size = 256) {
+        const nlohmann::json item = {{"source", source.string()},
+                                     {"paint", "keep"},
+                                     {"finish", {{"texture_size", texture_size}}}};
         write_file(dir / "haft.json", R"({"version": 1, "license": {"spdx": "CC0-1.0"}, )"
                                       R"("items": {"art": )" +
                                           item.dump() + "}}");
@@ -157,7 +158,7 @@ TEST_F(KeptArt, KayKitsAxeKeepsItsImageFromGltfAndFbx) {
     SKIP_WITHOUT_TEST_DATA();
     for (const std::string format : {"gltf", "fbx"}) {
         const std::filesystem::path folder = *test_data() / "data/kaykit" / format;
-        ASSERT_EQ(bake(folder / ("axe_2handed." + format)).exit_code, 0);
+        ASSERT_EQ(bake(folder / ("axe_2handed." + format), 1024).exit_code, 0);
 
         EXPECT_TRUE(holds_bytes_of(folder / "barbarian_texture.png"));
         EXPECT_TRUE(validate_glb(glb()));
@@ -167,6 +168,7 @@ TEST_F(KeptArt, KayKitsAxeKeepsItsImageFromGltfAndFbx) {
 TEST_F(KeptArt, TheCansFourMaterialsBecomeOnePrimitive) {
     SKIP_WITHOUT_TEST_DATA();
     const Outcome outcome = bake(*test_data() / "data/props/can/scene.gltf");
+    EXPECT_LE(formats::read_model(glb()).model.primitives.at(0).mesh.triangles.size(), 1200U);
 
     ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
     EXPECT_EQ(written()["meshes"][0]["primitives"].size(), 1U);
