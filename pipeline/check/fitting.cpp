@@ -129,7 +129,9 @@ FitOutcome fit_project(const Project& project, Cache& cache,
     std::ranges::transform(project.pairings, pairings.begin(), &bake::AssembledPairing::pairing);
     CheckedPairings checked =
         check_project(project, cache, plans, {.by_bone = validate::names_bones(baseline)});
-    validate::apply_baseline(baseline, bodies, checked.report);
+    if (!baseline.empty()) {
+        validate::apply_baseline(baseline, bodies, checked.report);
+    }
     if (!checked.report.passed()) {
         cache.context().info("searching for fits");
     }

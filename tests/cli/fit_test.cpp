@@ -73,6 +73,7 @@ TEST_F(Fitting, AGuardTenMillimetresDeepMovesBySix) {
 }
 
 TEST_F(Fitting, WritesAFitThatPassesAndThenLeavesItAlone) {
+    edit("\"clips\"", R"("check": {"rest": true}, "clips")");
     EXPECT_THAT(haft({"check"}).out, HasSubstr("haft fit"));
     ASSERT_EQ(haft({"fit", "--write"}).exit_code, 0);
     EXPECT_NEAR(written().at("orc/right/sword").nudge.value_or(Vec3(0)).y, 0.00625, 0.0005);
@@ -91,6 +92,7 @@ TEST_F(Fitting, KeepsTheFistInTheMiddleOfTheGripAndSaysWhatIsAtFault) {
     EXPECT_EQ(fit.exit_code, 1) << fit.out;
     EXPECT_THAT(fit.out, HasSubstr("found no fit"));
     EXPECT_THAT(fit.out, HasSubstr("make_room"));
+    EXPECT_THAT(fit.out, testing::Not(HasSubstr("baseline")));
     EXPECT_TRUE(written().empty());
 }
 
