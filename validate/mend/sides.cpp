@@ -195,8 +195,13 @@ std::optional<Correction> SideFinder::scan_offsets(const Attempt& attempt, const
     std::vector<int> samples = samples_in(range, kRampSeconds, false);
     const std::int64_t most_work = problem_.work + kScanWork + std::ssize(samples);
     const double shallow = kShallowContact * problem_.task.arms[0].reach;
+    FreedomSet wrists;
+    for (const TurnedJoint& joint : problem_.freedoms.joints) {
+        wrists[joint.first] = joint.is_wrist || problem_.task.arms[joint.arm].wrists.empty();
+    }
     for (int tried = 0; tried < kScannedOffsets && problem_.work < most_work; ++tried) {
-        const Turns pose = draw_pose(pushed, 0.2 + 0.75 * (tried % 40) / 40);
+        const Turns pose =
+            draw_pose(tried % 2 == 0 ? pushed & wrists : pushed, 0.2 + 0.75 * (tried % 40) / 40);
         Correction start = holding_pose(attempt.correction, pose, pushed, range);
         // The next to fail most likely does so near where the last one did.
         std::ranges::sort(samples, {}, [&](int at) {
@@ -274,10 +279,10 @@ std::vector<Correction> SideFinder::starts(const Attempt& attempt, int at) {
             costs.insert(place, cost);
         }
     }
-    // No random offset keeps a strike, an aim or two hands where they were.
+    // No random offset keeps an aim or two hands where they were.
     const ClipIntent& intent = problem_.task.intent;
-    if (!poses.empty() && !only_smaller && intent.landmarks.empty() && intent.barrels.empty() &&
-        intent.ties.empty() && intent.reaches.empty()) {
+    if (!poses.empty() && !only_smaller && intent.barrels.empty() && intent.ties.empty() &&
+        intent.reaches.empty()) {
         if (std::optional<Correction> clear = scan_offsets(attempt, pushed, runs[0], time)) {
             best.insert(best.begin(), std::move(*clear));
         }
