@@ -63,7 +63,7 @@ bool is_same_character(const OwnModel& own, const OwnModel& other) {
 std::string name_of_model_file(const std::string& path) {
     const std::filesystem::path file(path);
     const std::string stem = file.stem().string();
-    const std::string folder = file.parent_path().filename().string();
+    std::string folder = file.parent_path().filename().string();
     if ((stem == "scene" || stem == "model") && !folder.empty() && folder != "..") {
         return folder;
     }

@@ -64,7 +64,7 @@ std::vector<bool> carrier_flags(const Model& model, const std::vector<HandBones>
     return carries;
 }
 
-void find_props(Figure& figure, const Model& model, const std::vector<HandBones>& hands) {
+void find_props(GuessedFigure& figure, const Model& model, const std::vector<HandBones>& hands) {
     const std::vector<bool> carries = carrier_flags(model, hands);
     const Pose rest = rest_pose(model);
     std::vector<Prop>& props = figure.props;
@@ -124,14 +124,14 @@ std::vector<HandTrack> left_hand_tracks(const Model& model, const Pose& rest,
 
 }  // namespace
 
-Figure guess_figure(const Model& model, bool any_limb) {
+GuessedFigure guess_figure(const Model& model, bool any_limb) {
     const auto anatomy_of = [any_limb](const Model& body, const Flesh& flesh) {
         Anatomy anatomy = guess_anatomy(body, flesh);
         return anatomy.hands.empty() && any_limb ? anatomy_of_a_limb(body, flesh) : anatomy;
     };
     Flesh flesh = flesh_of(model);
     const Anatomy anatomy = anatomy_of(model, flesh);
-    Figure figure;
+    GuessedFigure figure;
     if (anatomy.hands.empty()) {
         return figure;
     }

@@ -21,7 +21,7 @@ struct HandTrack {
     std::vector<Vec3> places;
 };
 
-struct Figure {
+struct GuessedFigure {
     std::vector<GuessedHand> hands;  ///< The right first. Empty where the model is not a figure.
     std::vector<Prop> props;
     std::vector<int> prop_meshes;  ///< The node of every mesh in those.
@@ -33,6 +33,6 @@ struct Figure {
 
 /// Finds a model's hands and props. A prop is a rigid mesh in a hand, or one named as a weapon
 /// anywhere, so a helmet stays body. With `any_limb`, a rig with no arms still gets a hand.
-[[nodiscard]] Figure guess_figure(const Model& model, bool any_limb = false);
+[[nodiscard]] GuessedFigure guess_figure(const Model& model, bool any_limb = false);
 
 }  // namespace haft::bake

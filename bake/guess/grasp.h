@@ -36,13 +36,13 @@ struct Grasp {
 
 [[nodiscard]] std::optional<Grasp> as_headgear(const LyingMesh& lying, ItemKind hint);
 [[nodiscard]] std::optional<Grasp> as_pauldrons(const LyingMesh& lying, ItemKind hint);
-[[nodiscard]] std::optional<Grasp> as_bow(const LyingMesh& lying, ItemKind hint);
+[[nodiscard]] std::optional<Grasp> as_bow(const LyingMesh& given, ItemKind hint);
 [[nodiscard]] std::optional<Grasp> as_crossbow(const LyingMesh& lying, ItemKind hint);
 [[nodiscard]] std::optional<Grasp> as_shield_or_book(const LyingMesh& lying, ItemKind hint);
 [[nodiscard]] std::optional<Grasp> as_flat_blade(const LyingMesh& lying, ItemKind hint);
 [[nodiscard]] std::optional<Grasp> as_gun(const LyingMesh& lying, ItemKind hint);
 [[nodiscard]] std::optional<Grasp> as_round_blade(const LyingMesh& lying, ItemKind hint);
-[[nodiscard]] std::optional<Grasp> as_hafted(const LyingMesh& lying, ItemKind hint);
+[[nodiscard]] std::optional<Grasp> as_hafted(const LyingMesh& given, ItemKind hint);
 
 /// The box of a head or a helmet that is sliced from the bottom up, without its plume, horns, ears
 /// or nose.

@@ -217,7 +217,7 @@ void take_from_grasp(FirstItem& item, const Grasp& grasp, double fist, double ne
 
 /// The clips that keep the left fist on the item from start to end.
 std::optional<FirstSecondGrip> second_grip_of(const FirstItem& item, const Grasp& grasp,
-                                              const Figure& figure) {
+                                              const GuessedFigure& figure) {
     const double fist = figure.hands[0].span / item.size;
     FirstSecondGrip grip{
         moved_cylinder(*grasp.second_handle,
@@ -260,7 +260,7 @@ Placement place_on_body(const Grasp& grasp, const Wielder& wielder, const Mount&
 
 Placement place_in_hand(const Grasp& grasp, const Wielder& wielder,
                         const std::optional<AuthoredPlace>& authored) {
-    const Figure& figure = wielder.figure;
+    const GuessedFigure& figure = wielder.figure;
     const bool off_hand =
         authored ? authored->left : grasp.kind == ItemKind::kShield || grasp.kind == ItemKind::kBow;
     const GuessedHand& hand = off_hand ? figure.hands.back() : figure.hands.front();
@@ -324,7 +324,7 @@ Placement place_item(const Grasp& grasp, const Wielder& wielder,
 
 Placement place_unheld(const Grasp& grasp) {
     const double usual = facts_of(grasp.kind).usual;
-    Figure figure{.height = grasp.box.longest_side() / (usual > 0 ? usual : 0.1)};
+    GuessedFigure figure{.height = grasp.box.longest_side() / (usual > 0 ? usual : 0.1)};
     const double fist = kHumanFist * figure.height;
     figure.hands.push_back({.span = fist, .back = 0.4 * fist});
     Placement placed = place_item(grasp, {figure}, std::nullopt);

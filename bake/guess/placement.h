@@ -9,7 +9,7 @@ namespace haft::bake {
 
 /// Who an item is placed on.
 struct Wielder {
-    const Figure& figure;
+    const GuessedFigure& figure;
     double rescale = 1;  ///< What the body's `unit` did to it, which its pack's items need too.
 };
 

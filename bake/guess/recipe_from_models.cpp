@@ -26,7 +26,7 @@ constexpr double kGroundOfHeight = 0.1;
 struct GuessedBody {
     const OwnModel* own = nullptr;
     Model model;  ///< With its borrowed clips, and after its `unit`.
-    Figure figure;
+    GuessedFigure figure;
     double rescale = 1;
     std::vector<std::string> animations;
 };
@@ -216,7 +216,7 @@ void add_prop_pairing(FirstRecipe& recipe, const GuessedBody& body, const Prop& 
     recipe.items.push_back(std::move(item));
 }
 
-FirstLimits limits_for(const Figure& figure) {
+FirstLimits limits_for(const GuessedFigure& figure) {
     double slack = 0;
     for (const GuessedHand& hand : figure.hands) {
         // A rig's own slot need not lie at the hole.
@@ -393,7 +393,7 @@ FirstRecipe recipe_from_models(std::span<const OwnModel> models, bool as_it_is) 
     }
     for (std::size_t at = 0; at < others.size() && bodies.empty(); ++at) {
         if (const Model& model = others[at]->model; !model.skins.empty() || !model.clips.empty()) {
-            if (Figure figure = guess_figure(model, true); !figure.hands.empty()) {
+            if (GuessedFigure figure = guess_figure(model, true); !figure.hands.empty()) {
                 bodies.push_back({others[at], model, std::move(figure)});
                 std::erase(others, bodies.back().own);
             }
