@@ -10,6 +10,7 @@
 #include "asset/pairing/moving.h"
 #include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
+#include "asset/recipe/recipe.h"
 #include "asset/report/baseline.h"
 #include "formats/report/problems.h"
 #include "formats/report/viewer/models.h"
@@ -202,9 +203,10 @@ private:
     Json clip_json(const Pairing& pairing, const PairingResult& result,
                    const std::optional<std::string>& name) {
         const Model& model = pairing.body->model;
-        int clip = kNone;
-        for (int at = 0; name && at < std::ssize(model.clips); ++at) {
-            clip = recorded_name(model.clips[at].name) == recorded_name(*name) ? at : clip;
+        int clip = name ? index_named(model.clips, *name) : kNone;
+        // A name from a shard's report has lost any bytes that are not UTF-8.
+        for (int at = 0; name && clip == kNone && at < std::ssize(model.clips); ++at) {
+            clip = recorded_name(model.clips[at].name) == *name ? at : kNone;
         }
         Playback played = whole_clip(pairing, clip);
         std::vector<Playback> used = playbacks(pairing, clip);

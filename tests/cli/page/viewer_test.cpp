@@ -210,7 +210,9 @@ protected:
 TEST_F(Viewer, ShowsOnlyWhatFailsInRedAndFollowsKeysLinksAndFilters) {
     Model figure = block_figure();
     figure.clips.back().name = kScriptName;
-    write_project(figure, R"([{"body": "orc", "hold": {"right": ["rod", "excused"]}}])");
+    write_project(
+        figure,
+        R"([{"body": "orc", "hold": {"right": ["rod", "excused"]}, "fit": {"multiplier": 1}}])");
     ASSERT_EQ(haft({"check", "--pictures", "--no-cache", "--jobs", "1"}), 1);
     const std::string page = read_file(dir / "out/report.html");
     ASSERT_EQ(haft({"check", "--pictures", "--no-cache", "--jobs", "3"}), 1);
@@ -223,6 +225,7 @@ TEST_F(Viewer, ShowsOnlyWhatFailsInRedAndFollowsKeysLinksAndFilters) {
         ["click", "#grid tr:has([title='orc/excused']) [data-at='1']"], ["key", "End"], ["red"],
         ["click", "#adjust"], ["fill", "[aria-label='nudge palm']", 0.001], ["red"],
         ["fill", "[aria-label='nudge haft']", -0.5], ["red"], ["texts", "#unchecked"],
+        ["texts", ".recipe span"],
         ["select", "#filter-pairing", "orc/excused"], ["texts", ".problem"],
         ["select", "#filter-pairing", "orc/rod"], ["texts", ".problem"], ["texts", "#grid tbody th"],
         ["select", "#filter-status", "accepted"], ["texts", ".problem"],
@@ -250,6 +253,8 @@ TEST_F(Viewer, ShowsOnlyWhatFailsInRedAndFollowsKeysLinksAndFilters) {
     EXPECT_EQ(red_pixels(*next++), 0) << "and still is once the item has moved";
     EXPECT_GT(red_pixels(*next++), 20) << "the grip has left the fist";
     EXPECT_THAT(next++->at(0).get<std::string>(), HasSubstr("Unchecked until haft runs again"));
+    EXPECT_THAT(next++->at(0).get<std::string>(), HasSubstr(R"("used" entry)"))
+        << "it outranks fits";
     std::vector<std::size_t> counts;
     std::transform(next, found.end(), std::back_inserter(counts),
                    [](const json& texts) { return texts.size(); });
@@ -258,7 +263,9 @@ TEST_F(Viewer, ShowsOnlyWhatFailsInRedAndFollowsKeysLinksAndFilters) {
 
 TEST_F(Viewer, PosesAreHaftsAndCopiedLinesGiveThePlacementShown) {
     const Model figure = supple_figure();
-    write_project(figure, R"([{"body": "orc", "hold": {"back": "rod", "right": "fisted"}}])");
+    write_project(
+        figure,
+        R"([{"body": "orc", "hold": {"back": "rod", "right": "fisted"}, "check": {"gap_mm": 20}}])");
     haft({"check", "--pictures"});
     std::string steps = "[";
     for (const char* frame : {"0.3", "0.9", "1.4", "7.7", "21.2"}) {
@@ -273,7 +280,8 @@ TEST_F(Viewer, PosesAreHaftsAndCopiedLinesGiveThePlacementShown) {
         ["click", ".recipe .copy"], ["clipboard"], ["select", "#adjusted-item", "rod on back"],
         ["fill", "[aria-label='origin y']", 1.05], ["fill", "[aria-label='swivel x']", 15],
         ["fill", "[aria-label='swivel z']", -40], ["click", ".recipe:last-child .copy"], ["clipboard"],
-        ["pose"]])")) {
+        ["pose"], ["click", "#reset"], ["go", "pairing=orc/rod%2Bfisted&clip=Rig|idle"], ["red"],
+        ["texts", ".lane"]])")) {
         return;
     }
 
@@ -292,6 +300,8 @@ TEST_F(Viewer, PosesAreHaftsAndCopiedLinesGiveThePlacementShown) {
             kMillimetre);
     }
     EXPECT_GT(found[4]["time"], 0.5) << "past the first step";
+    EXPECT_GT(red_pixels(found[8]), 5) << "a line crosses the gap to the mounted rod";
+    EXPECT_THAT(found[9].get<std::vector<std::string>>(), ElementsAre(HasSubstr("off the body")));
     paste({"fits", "pairings"}, found[5]);
     paste({"bodies", "orc", "sockets", "back"}, found[6]);
     ASSERT_EQ(haft({"bake"}), 0);

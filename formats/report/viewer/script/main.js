@@ -84,7 +84,7 @@ async function openClicked(player, event) {
   const target = /** @type {Element} */ (event.target);
   if (
     target.closest("#viewer, .remedy, summary, a[href^='.']") ||
-    getSelection()?.type === "Range"
+    (getSelection()?.type === "Range" && !target.closest("a, td"))
   ) {
     return;
   }
