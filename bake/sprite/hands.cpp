@@ -146,6 +146,21 @@ FoundHand written_hand(const Tile& tile, const Vec2& pixel, const FistSearch& se
             std::nullopt, true};
 }
 
+/// In whole degrees. Absent where no forearm leads from the hand.
+std::optional<double> traced_angle(const Tile& tile, const FoundHand& hand,
+                                   const FistSearch& search, const SpriteRecipe& recipe) {
+    std::optional<Vec2> line =
+        hand.fist.empty() ? std::nullopt : forearm_direction(tile, hand.fist, search.is_skin);
+    if (!line) {
+        return std::nullopt;
+    }
+    // With its fist hidden, an arm has two ends alike. The hand's points away from the body.
+    *line *= hand.doubtful && glm::dot(*line, hand.pixel - search.body) < 0 ? -1 : 1;
+    line->x *= recipe.faces_right ? -1 : 1;
+    const Vec2 drawn = along_facing(*line, recipe.view);
+    return std::round(degrees(std::atan2(drawn.y, drawn.x))) + 0.0;
+}
+
 std::string doubt_about(const FoundHand& hand, bool has_forearm) {
     if (hand.doubtful) {
         return "took (" + pixel_text(hand.pixel) +
@@ -207,36 +222,32 @@ HandWarnings find_hands(BakedSprite& baked) {
     }
     drop_oversized_fists(found, searches);
     follow_whole_figures(found, baked, searches, style);
-    HandWarnings hand_warnings;
+    std::map<int, std::optional<double>> angles;
     for (const auto& [tile, hand] : found) {
+        angles[tile] = traced_angle(sprite.tiles[tile], hand, searches.at(tile), baked.recipe);
         const auto written = baked.hands.find(tile);
-        if ((hand.like != kNone && !hand.doubtful) ||
-            (written != baked.hands.end() && !written->second.traced)) {
-            continue;
-        }
-        const std::optional<Vec2> forearm =
-            hand.fist.empty() ? std::nullopt
-                              : forearm_direction(sprite.tiles[tile], hand.fist, is_skin);
-        Vec2 line = forearm.value_or(style.forward);
-        // With its fist hidden, an arm has two ends alike. The hand's is the one away from the
-        // body.
-        line *= hand.doubtful && glm::dot(line, hand.pixel - searches.at(tile).body) < 0 ? -1 : 1;
-        line.x *= baked.recipe.faces_right ? -1 : 1;
-        const Vec2 drawn = along_facing(line, baked.recipe.view);
-        const double angle = std::round(degrees(std::atan2(drawn.y, drawn.x))) + 0.0;
-        baked.hands[tile] = {hand.pixel, angle, true};
-        if (const std::string doubt = doubt_about(hand, forearm.has_value()); !doubt.empty()) {
-            hand_warnings[tile].no_fist = hand.doubtful;
-            hand_warnings[tile].message = doubt + "; to settle it, write \"" +
-                                          sprite.tiles[tile].id + "\": [" + pixel_text(hand.pixel) +
-                                          ", " + std::to_string(std::lround(angle)) +
-                                          "], or the right figures, under \"grips\"";
+        if (written == baked.hands.end() || written->second.traced) {
+            baked.hands[tile] = {hand.pixel, angles[tile].value_or(0), true};
         }
     }
+    HandWarnings hand_warnings;
     for (const auto& [tile, hand] : found) {
-        if (hand.like != kNone && !hand.doubtful) {
-            baked.hands[tile] = baked.hands.at(hand.like);
-            baked.hands[tile].pixel = hand.pixel;
+        TileGrip& grip = baked.hands.at(tile);
+        // A round fist looks the same on an arm that has turned, which keeps its own angle.
+        const bool follows =
+            hand.like != kNone && !hand.doubtful &&
+            std::abs(
+                std::remainder(angles[tile].value_or(0) - angles[hand.like].value_or(0), 360)) < 20;
+        const std::string doubt = doubt_about(hand, angles[tile].has_value());
+        if (follows) {
+            grip = baked.hands.at(hand.like);
+            grip.pixel = hand.pixel;
+        } else if (grip.traced && !doubt.empty()) {
+            hand_warnings[tile] = {doubt + "; to settle it, write \"" + sprite.tiles[tile].id +
+                                       "\": [" + pixel_text(hand.pixel) + ", " +
+                                       std::to_string(std::lround(grip.forearm_degrees)) +
+                                       "], or the right figures, under \"grips\"",
+                                   hand.doubtful};
         }
     }
     return hand_warnings;

@@ -237,8 +237,8 @@ std::vector<HeldFrame> hold_facing(const BakedSprite& baked, const SpriteHoldRec
 }
 
 /// From the line between two hands, else from the forearm.
-double tilt_from_art(const BakedSprite& baked, const SpriteHoldRecipe& recipe,
-                     const HeldFrame& held) {
+double tilt_from_art(const BakedSprite& baked, const BakedHold& hold, const HeldFrame& held) {
+    const SpriteHoldRecipe& recipe = hold.recipe;
     const PlacedTile& arm = baked.sprite.frames[held.frame][held.arm];
     const double angle = radians(baked.hands.at(arm.tile).forearm_degrees);
     const bool flipped = arm.mirrored != baked.recipe.faces_right;
@@ -246,7 +246,8 @@ double tilt_from_art(const BakedSprite& baked, const SpriteHoldRecipe& recipe,
     Vec2 line(flipped ? -std::cos(angle) : std::cos(angle), std::sin(angle));
     const std::optional<Vec2> rest = recipe.two ? other_hand(baked, held, true) : std::nullopt;
     if (rest && *rest != held.hand) {
-        line = along_facing(held.hand - *rest, view);
+        // A bow's other hand is behind it, on the string.
+        line = along_facing(hold.shape.bow ? held.hand - *rest : *rest - held.hand, view);
     }
     return (recipe.across ? across_tilt : drawn_tilt)(line.x, line.y, view);
 }
@@ -269,9 +270,12 @@ double tilt_above_ground(const BakedSprite& baked, const BakedHold& hold, const 
     const double length =
         hold.shape.bounds.max.x * baked.recipe.item_scale + step.slide + step.offset.x;
     const double height = (ground - held.hand.y) * view.pixel_up / std::cos(view.elevation);
+    // An arm that swings back counts as hanging, or the item would flip in mid stride.
+    const bool swung_back = std::cos(step.tilt) < 0 && std::sin(step.tilt) < -0.5;
+    const double drop = swung_back ? 1 : -std::sin(step.tilt);
     if (tiles.size() > 1 || view.kind == ViewKind::kTop || hold.recipe.two ||
         !baked.hands.at(tiles[0].tile).traced || length <= 0 || height <= 0 ||
-        -length * std::sin(step.tilt) <= height) {
+        length * drop <= height) {
         return step.tilt;
     }
     return -std::asin(0.7 * height / length);
@@ -311,7 +315,7 @@ std::vector<HoldStep> hold_steps(const BakedSprite& baked, const BakedHold& hold
             step.tilt = steps[index - 1].tilt;
         } else {
             step.tilt =
-                tilt_from_art(baked, recipe, held) + radians(recipe.wrist.at(frame).value_or(0));
+                tilt_from_art(baked, hold, held) + radians(recipe.wrist.at(frame).value_or(0));
             step.tilt = tilt_above_ground(baked, hold, held, step, ground);
         }
     }

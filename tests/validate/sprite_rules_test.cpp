@@ -156,7 +156,12 @@ TEST(SpriteRules, ALoneTileIsUnderAnEndOnItemUnlessAllOfItIsOver) {
     set_spear_tilts(baked, 0, 50, 0);
     baked.recipe.view.elevation = radians(40);
     EXPECT_EQ(frames_breaking(SpriteRule::kEndOn, baked), FrameNumbers{1});
-    baked.holds[0].recipe.over_front = kEveryTileOver;
+    // Under all of the tile, an item has no fist over it.
+    for (auto* facing : {&baked.holds[0].front, &baked.holds[0].back}) {
+        for (HeldFrame& held : *facing) {
+            held.fist = 0;
+        }
+    }
     EXPECT_TRUE(spear_passes(baked));
 }
 

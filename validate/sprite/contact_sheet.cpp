@@ -92,7 +92,7 @@ void write_hold_footer(Image& image, const HeldFrameView& view, const HoldResult
             text += fmt::format(", draw {:.2g}", draw);
         }
         if (view.hold.stage && std::cmp_equal(view.hold.stage->step, view.shown.step)) {
-            text += ", strikes";
+            text = text.substr(0, text.find(',')) + ", strikes";
         }
     }
     draw_text(image, fitted_text(text, style.size, image.width - 20), Vec2(12, image.height - 8),

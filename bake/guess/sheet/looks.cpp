@@ -211,8 +211,8 @@ void guess_looks(FirstSprite& first, const Sprite& sprite) {
         sprite.animations, [](const SpriteAnimation& one) { return one.front != one.back; });
     const int shoulders = has_backs ? kNone : axis_of_shoulders(figures);
     const bool upright = shoulders == kNone;
-    if (std::ranges::any_of(sprite.tiles,
-                            [](const Tile& tile) { return tile.marked_hand.has_value(); })) {
+    const auto is_marked = [](const Tile& tile) { return tile.marked_hand.has_value(); };
+    if (std::ranges::any_of(sprite.tiles, is_marked)) {
         first.colors_guess = "the slice called \"hand\" marks the hand";
     } else {
         recipe.hand_colors = guess_hand_colours(figures, size, upright);
@@ -223,6 +223,12 @@ void guess_looks(FirstSprite& first, const Sprite& sprite) {
     }
     if (has_backs) {
         first.view_guess = "its animations have a front and a back";
+        return;
+    }
+    if (recipe.hand_colors.empty() && std::ranges::none_of(sprite.tiles, is_marked)) {
+        recipe.view = flat_view(ViewKind::kSide);
+        recipe.faces_right = true;
+        first.view_guess = first.faces_guess = "no figure can be made out, and most sheets are so";
         return;
     }
     recipe.view = flat_view(upright ? ViewKind::kSide : ViewKind::kTop);

@@ -134,6 +134,10 @@ TEST_F(SheetRuns, ASideViewBakesTheAngleThatIsDrawn) {
     json changes = R"({"grips": {"7": [35, 15, 6]}})"_json;
     EXPECT_NEAR(degrees(baked(changes)["holds"]["jab"]["tilt"][3].get<double>()), 6,
                 kSheetTableError);
+    changes["holds"]["jab"] = {{"item", "rod"}, {"over", {{"7", "all"}}}};
+    const json fists = baked(changes)["holds"]["jab"]["fist"]["front"];
+    EXPECT_GT(fists[2], 0);
+    EXPECT_EQ(fists[3], 0);
     changes["holds"]["jab"] = {{"item", "rod"}, {"wrist", 80}};
     EXPECT_NEAR(degrees(baked(changes)["holds"]["jab"]["tilt"][3].get<double>()), 86,
                 kSheetTableError);
@@ -225,6 +229,7 @@ TEST_F(SheetRuns, ABowHasADrawForEachFrameAndItsArrowALayer) {
         "holds": {"jab": {"item": "bow", "two": true, "draw": {"5": 0.25}}}})"_json)["holds"]
                                                                                     ["jab"];
     EXPECT_THAT(hold["draw"], ElementsAre(0, 0.25, 0.5, 0));
+    EXPECT_EQ(hold["tilt"][2], 0);
     EXPECT_THAT(hold["arrow"]["front"], testing::Each(0));
     EXPECT_EQ(hold["arrow"]["back"], hold["over"]["back"]);
     expect_exit(0, {"check", "--pictures"});
