@@ -33,7 +33,7 @@ ConvexHull convex_hull(std::span<const Vec3> points) {
             triangle[corner] =
                 qh_pointid(&state, SETelemt_(facet->vertices, corner, vertexT)->point);
         }
-        if (facet->toporient == 0) {
+        if (facet->toporient != 0) {
             std::swap(triangle[0], triangle[1]);
         }
         hull.planes.emplace_back(facet->normal[0], facet->normal[1], facet->normal[2],
