@@ -114,6 +114,9 @@ std::string notes_section(std::span<const PairingOutcome> pairings) {
         for (const std::string& note : loadout_notes(result)) {
             add("used", escaped(note));
         }
+        for (const FindingKey& key : result.mended) {
+            add("baseline", escaped(describe_mended(key)));
+        }
         for (const std::string& assumption : result.assumptions) {
             add("assumed", escaped(assumption));
         }
