@@ -1,7 +1,7 @@
 # Only scripts/bench builds these.
-add_executable(haft_bench EXCLUDE_FROM_ALL
-  bake_rows.cpp cache_rows.cpp check_rows.cpp main.cpp mend_rows.cpp scan.cpp scan_rows.cpp
-  stopwatch.cpp table.cpp tenfold.cpp workload.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/fcl_peer\\.cpp$")
+add_executable(haft_bench EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(haft_bench PRIVATE haft_test_support)
 # The harness times other processes, so optimising it only slows the build.
 target_compile_options(haft_bench PRIVATE -O0)

@@ -86,7 +86,7 @@ void bake_beside_gltfpack(const Workload& work, Table& table) {
     const std::string native = "Debian's gltfpack";
     if (const auto program = find_program("gltfpack")) {
         const Contest contest = bake_contest(work, table, *program, native);
-        Comparison row = allowance(name, contest.haft, native, contest.peer.seconds, 4);
+        Comparison row = allowance(name, contest.haft, native, contest.peer.seconds, 3);
         require(row, "nearer the source",
                 contest.haft_distance.at_most < contest.peer_distance.at_least,
                 fmt::format("{:.2f} mm to its {:.2f}", contest.haft_distance.at_least / kMillimetre,
@@ -95,6 +95,24 @@ void bake_beside_gltfpack(const Workload& work, Table& table) {
     } else {
         table.skip(name, native, "not installed");
     }
+}
+
+void sample_beside_earlier_build(const Workload& work, Table& table) {
+    const std::string name = "The sample's cold build, in CPU time";
+    if (work.earlier_haft.empty()) {
+        table.skip(name, "An earlier haft", "no --before");
+        return;
+    }
+    // Both get the earlier sample, which every later haft reads.
+    const fs::path sample = work.scratch / "earlier-sample";
+    run_job({{work.earlier_haft, "init", sample}});
+    const auto build = [&](const fs::path& program) {
+        return Job{{program, "build", sample, "-o", sample / "out", "--no-cache"}, sample / "out"};
+    };
+    const std::vector<Timing> timings =
+        time_jobs({build(test::haft_binary()), build(work.earlier_haft)}, work.runs);
+    table.add(race(name, {timings[0].cpu_seconds, timings[0].peak_mb}, "An earlier haft",
+                   timings[1].cpu_seconds, 2));
 }
 
 }  // namespace haft::bench

@@ -26,15 +26,14 @@ std::string mode_name(double fps) {
 
 /// With `jobs` 0 it uses every core.
 Job check_job(const Workload& work, const fs::path& recipe, double fps, int jobs = 0) {
-    const fs::path out = work.scratch / fmt::format("{}-{}-{}", recipe.stem().string(), fps, jobs);
-    Job job{{test::haft_binary(), "check", recipe, "-o", out, "--no-cache"}, out, 1};
+    std::vector<std::string> flags;
     if (fps != kContinuous) {
-        job.command.insert(job.command.end(), {"--fps", fmt::format("{:g}", fps)});
+        flags = {"--fps", fmt::format("{:g}", fps)};
     }
     if (jobs > 0) {
-        job.command.insert(job.command.end(), {"--jobs", std::to_string(jobs)});
+        flags.insert(flags.end(), {"--jobs", std::to_string(jobs)});
     }
-    return job;
+    return cold_check(work, recipe, flags);
 }
 
 std::string report_of(const Job& job) {
@@ -112,6 +111,13 @@ void race_blender(const Workload& work, Table& table, double fps, double peer_fp
     Comparison row = race(name, time_jobs({job}, work.runs).front(), peer, seconds, times);
     require_decided(row, job);
     table.add(row);
+    if (fps == kContinuous) {
+        const Job armoury = cold_check(work, *test::test_data() / "cases/armoury.json");
+        row = race("The armoury, continuous", time_jobs({armoury}, work.runs).front(), peer,
+                   seconds, 10);
+        require_decided(row, armoury);
+        table.add(row);
+    }
 
     DepthByClip depths = answer.at("clips");
     std::erase_if(depths, [](const auto& clip) { return clip.second <= Limits{}.held_mm; });
@@ -150,11 +156,11 @@ void compare_with_plain(const Workload& work, Table& table, const std::string& n
 }  // namespace
 
 void sampled_beside_blender(const Workload& work, Table& table) {
-    race_blender(work, table, 30, 30, 100);
+    race_blender(work, table, 30, 30, 150);
 }
 
 void continuous_beside_blender(const Workload& work, Table& table) {
-    race_blender(work, table, kContinuous, 7.5, 5);
+    race_blender(work, table, kContinuous, 7.5, 15);
 }
 
 void sampled_beside_fcl(const Workload& work, Table& table) {
@@ -172,7 +178,7 @@ void sampled_beside_fcl(const Workload& work, Table& table) {
         run = answer.at("check_seconds");
     }
     const Timing haft = time_jobs({check_job(work, work.recipe, 30, 1)}, work.runs).front();
-    table.add(race(name, haft, peer, median(seconds), 1));
+    table.add(race(name, haft, peer, median(seconds), 2));
     table.note(fmt::format("FCL tests {} poses, and finds the meshes touching in {}.",
                            answer.at("poses").get<int>(), answer.at("touching").get<int>()));
 }
@@ -213,6 +219,15 @@ void baseline_beside_plain(const Workload& work, Table& table) {
                    work.scratch / "baseline.json", "--update-baseline"},
                   out};
     compare_with_plain(work, table, "Bone by bone for a baseline, continuous", job, 2);
+}
+
+void pictures_beside_check(const Workload& work, Table& table) {
+    const fs::path recipe =
+        test::test_data() ? *test::test_data() / "cases/armoury.json" : work.recipe;
+    const std::vector<Timing> timings =
+        time_jobs({cold_check(work, recipe, {"--pictures"}), cold_check(work, recipe)}, work.runs);
+    table.add(allowance(fmt::format("`{}` with its pictures and page", recipe.filename().string()),
+                        timings[0], "The check alone", timings[1].seconds, 1.5));
 }
 
 void count_what_sampling_misses(const Workload& work, Table& table) {

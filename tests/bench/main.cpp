@@ -23,29 +23,39 @@ struct RowGroup {
     void (*run)(const Workload&, Table&);
 };
 
-constexpr std::array<RowGroup, 14> kRowGroups = {{{"sampled", sampled_beside_blender},
-                                                  {"continuous", continuous_beside_blender},
-                                                  {"fcl", sampled_beside_fcl},
-                                                  {"jobs", two_jobs_beside_one},
-                                                  {"triangles", tenfold_triangles_beside_plain},
-                                                  {"clips", tenfold_clips_beside_plain},
-                                                  {"pairings", tenfold_pairings_beside_plain},
-                                                  {"touches", touches_beside_plain},
-                                                  {"baseline", baseline_beside_plain},
-                                                  {"bake", bake_beside_gltfpack},
-                                                  {"scan", large_scan_beside_small},
-                                                  {"cache", warm_beside_cold},
-                                                  {"mend", mend_real_cases},
-                                                  {"misses", count_what_sampling_misses}}};
+constexpr auto kRowGroups = std::to_array<RowGroup>({
+    {"sampled", sampled_beside_blender},
+    {"continuous", continuous_beside_blender},
+    {"fcl", sampled_beside_fcl},
+    {"jobs", two_jobs_beside_one},
+    {"triangles", tenfold_triangles_beside_plain},
+    {"clips", tenfold_clips_beside_plain},
+    {"pairings", tenfold_pairings_beside_plain},
+    {"cast", tenfold_cast_beside_plain},
+    {"morphs", morph_targets_beside_none},
+    {"growth", many_beside_few},
+    {"touches", touches_beside_plain},
+    {"baseline", baseline_beside_plain},
+    {"pictures", pictures_beside_check},
+    {"bake", bake_beside_gltfpack},
+    {"scan", large_scan_beside_small},
+    {"sample", sample_beside_earlier_build},
+    {"cache", warm_beside_cold},
+    {"edit", edited_clip_beside_cold},
+    {"mend", mend_real_cases},
+    {"misses", count_what_sampling_misses},
+});
 
 struct BenchRequest {
     std::set<std::string> groups;  ///< Empty for all.
     int runs = 7;
     std::filesystem::path keep;
+    std::filesystem::path before;
 };
 
 std::runtime_error usage_error(const std::string& fault) {
-    std::string text = fault + "\nusage: scripts/bench [--runs N] [--keep DIR] [ROWS...]\nrows:";
+    std::string text =
+        fault + "\nusage: scripts/bench [--runs N] [--keep DIR] [--before HAFT] [ROWS...]\nrows:";
     for (const RowGroup& group : kRowGroups) {
         text += fmt::format(" {}", group.name);
     }
@@ -63,6 +73,8 @@ BenchRequest parse_request(const std::vector<std::string>& words) {
             std::from_chars(runs.data(), runs.data() + runs.size(), request.runs);
         } else if (word == "--keep" && has_value) {
             request.keep = std::filesystem::absolute(words[++at]);
+        } else if (word == "--before" && has_value) {
+            request.before = std::filesystem::absolute(words[++at]);
         } else if (std::ranges::count(kRowGroups, word, &RowGroup::name) > 0) {
             request.groups.insert(word);
         } else {
@@ -83,8 +95,9 @@ int run_benchmark(const BenchRequest& request) {
         throw std::runtime_error("GNU time is missing; run scripts/setup bench");
     }
     const test::TempDir scratch;
-    const Workload work =
+    Workload work =
         find_workload(request.keep.empty() ? scratch.path() : request.keep, request.runs);
+    work.earlier_haft = request.before;
     fmt::print("The {} with a sword{}, on {} cores. Runs for each median: {}.\n\n", work.body,
                test::test_data() ? "" : " (the sample, as HAFT_TEST_DATA names no models)",
                std::thread::hardware_concurrency(), work.runs);

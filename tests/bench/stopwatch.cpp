@@ -24,12 +24,19 @@ Timing time_once(const Job& job) {
     const test::TempDir notes;
     Job watched = job;
     watched.command.insert(watched.command.begin(),
-                           {"time", "--quiet", "--format=%M", "--output", notes / "kib"});
+                           {"time", "--quiet", "--format=%M %U %S", "--output", notes / "usage"});
     empty_folder(job.out);
+    if (job.before) {
+        job.before();
+    }
     const auto start = std::chrono::steady_clock::now();
     run_job(watched);
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-    return {spent.count(), std::stod(read_file(notes / "kib")) * 1024 / 1e6};
+    double kibibytes = 0;
+    double user = 0;
+    double system = 0;
+    std::istringstream(read_file(notes / "usage")) >> kibibytes >> user >> system;
+    return {spent.count(), kibibytes * 1024 / 1e6, user + system};
 }
 
 }  // namespace
@@ -46,11 +53,14 @@ std::string run_job(const Job& job) {
 std::vector<Timing> time_jobs(const std::vector<Job>& jobs, int runs) {
     std::vector<Timing> timings(jobs.size());
     std::vector<std::vector<double>> seconds(jobs.size());
+    std::vector<std::vector<double>> cpu_seconds(jobs.size());
     for (int run = 0; run < runs; ++run) {
         for (std::size_t at = 0; at < jobs.size(); ++at) {
             const Timing once = time_once(jobs[at]);
             seconds[at].push_back(once.seconds);
-            timings[at] = {median(seconds[at]), std::max(timings[at].peak_mb, once.peak_mb)};
+            cpu_seconds[at].push_back(once.cpu_seconds);
+            timings[at] = {median(seconds[at]), std::max(timings[at].peak_mb, once.peak_mb),
+                           median(cpu_seconds[at])};
         }
     }
     return timings;

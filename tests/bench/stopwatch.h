@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,13 +10,15 @@ namespace haft::bench {
 
 struct Job {
     std::vector<std::string> command;
-    std::filesystem::path out;  ///< The folder that it writes to, emptied before each run.
-    int worst_exit_code = 0;    ///< A check that finds a clip exits 1, having done its work.
+    std::filesystem::path out;     ///< The folder that it writes to, emptied before each run.
+    int worst_exit_code = 0;       ///< A check that finds a clip exits 1, having done its work.
+    std::function<void()> before;  ///< Called ahead of each timed run.
 };
 
 struct Timing {
-    double seconds = 0;  ///< The median wall time of the whole process.
-    double peak_mb = 0;  ///< The greatest resident memory of any run.
+    double seconds = 0;      ///< The median wall time of the whole process.
+    double peak_mb = 0;      ///< The greatest resident memory of any run.
+    double cpu_seconds = 0;  ///< The median, on all cores together.
 };
 
 /// Runs a job once and returns its stdout. Throws where it fails.

@@ -1,11 +1,11 @@
 #include "tests/bench/workload.h"
 
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/files.h"
 #include "formats/gltf/write/model_writer.h"
 #include "formats/import/model_reader.h"
-#include "tests/bench/stopwatch.h"
 #include "tests/bench/tenfold.h"
 #include "tests/support/workspace.h"
 
@@ -14,22 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using nlohmann::json;
-
-// Its sources are made absolute, so that it can be written anywhere.
-json portable_recipe(const fs::path& path) {
-    json recipe = json::parse(read_file(path), nullptr, true, /*ignore_comments=*/true);
-    for (const char* section : {"items", "bodies"}) {
-        for (json& entry : recipe.at(section)) {
-            entry["source"] = (path.parent_path() / entry.at("source").get<std::string>()).string();
-        }
-    }
-    return recipe;
-}
-
-fs::path save_recipe(const fs::path& path, const json& recipe) {
-    write_file(path, recipe.dump(2));
-    return path;
-}
 
 Workload sample_workload(const fs::path& scratch, int runs) {
     const fs::path sample = scratch / "sample";
@@ -56,7 +40,41 @@ Workload sample_workload(const fs::path& scratch, int runs) {
     return {"orc", save_recipe(scratch / "orc-sword.json", recipe), prop, scratch, runs};
 }
 
-fs::path write_with_body(const Workload& work, const std::string& name, Model (*change)(Model)) {
+}  // namespace
+
+Job cold_check(const Workload& work, const fs::path& recipe,
+               const std::vector<std::string>& flags) {
+    const fs::path out =
+        work.scratch / fmt::format("out-{}{}", recipe.stem().string(), fmt::join(flags, ""));
+    Job job{{test::haft_binary(), "check", recipe, "-o", out, "--no-cache"}, out, 1};
+    job.command.insert(job.command.end(), flags.begin(), flags.end());
+    return job;
+}
+
+json portable_recipe(const fs::path& path) {
+    json recipe = json::parse(read_file(path), nullptr, true, /*ignore_comments=*/true);
+    for (const char* section : {"items", "bodies"}) {
+        for (json& entry : recipe.at(section)) {
+            for (const char* key : {"source", "animations"}) {
+                if (entry.contains(key)) {
+                    // A lone string iterates as itself.
+                    for (json& file : entry[key]) {
+                        file = (path.parent_path() / file.get<std::string>()).string();
+                    }
+                }
+            }
+        }
+    }
+    return recipe;
+}
+
+fs::path save_recipe(const fs::path& path, const json& recipe) {
+    write_file(path, recipe.dump(2));
+    return path;
+}
+
+fs::path write_with_body(const Workload& work, const std::string& name,
+                         const std::function<Model(Model)>& change) {
     json recipe = portable_recipe(work.recipe);
     json& source = recipe.at("bodies").at(work.body).at("source");
     const fs::path changed = work.scratch / (name + ".glb");
@@ -65,8 +83,6 @@ fs::path write_with_body(const Workload& work, const std::string& name, Model (*
     source = changed.string();
     return save_recipe(work.scratch / (name + ".json"), recipe);
 }
-
-}  // namespace
 
 Workload find_workload(const fs::path& scratch, int runs) {
     if (const auto data = test::test_data()) {
