@@ -35,6 +35,8 @@ public:
 
     [[nodiscard]] Context& context() const { return context_; }
 
+    [[nodiscard]] bool is_on() const { return store_.has_value(); }
+
     /// `inputs` must be all that the stage is given. A label stands for one type of result.
     template <typename... Inputs>
     [[nodiscard]] CacheKey key(const std::string& label, const Inputs&... inputs) {

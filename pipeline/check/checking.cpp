@@ -1,12 +1,14 @@
 #include "pipeline/check/checking.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/figure_text.h"
 #include "pipeline/cache/cache.h"
 #include "validate/hold/adrift.h"
 #include "validate/penetration/checkable.h"
+#include "validate/penetration/search_memo.h"
 #include "validate/rank/severity.h"
 
 namespace haft::pipeline {
@@ -18,13 +20,44 @@ void add_note_once(std::vector<std::string>& notes, const std::string& note) {
     }
 }
 
-std::vector<PairingResult> check_showing_progress(std::span<const Pairing> pairings,
-                                                  validate::CheckSettings settings,
-                                                  const validate::SurfaceCache& prepared,
-                                                  Context& context) {
+// All that the check reads of a body, but for its clips. They still decide how its skin is welded.
+std::string hash_without_clips(const std::shared_ptr<const Body>& body,
+                               const validate::SurfaceCache& prepared, Cache& cache) {
+    const auto& [nodes, primitives, skins, materials, clips, hidden, notice, constraints] =
+        body->model;
+    const RiggedSurface& surface = prepared.of(body);
+    return cache
+        .key("skin", nodes, primitives, skins, surface.deformers, surface.rest, surface.shells)
+        .hash;
+}
+
+// Searches only the clips that have changed since these items were last checked on this skin.
+std::vector<PairingResult> check_changed_clips(std::span<const Pairing> pairings,
+                                               const validate::CheckSettings& settings,
+                                               const validate::SurfaceCache& prepared,
+                                               Cache& cache) {
     validate::require_checkable(pairings, settings.fps, prepared);
-    settings.on_progress = context.begin_step("checking " + counted(pairings.size(), "pairing"));
-    return validate::check_clips(pairings, settings, prepared);
+    std::map<const Body*, std::string> skins;
+    std::vector<CacheKey> keys;
+    std::vector<validate::SearchMemo> memos;
+    for (const Pairing& pairing : cache.is_on() ? pairings : pairings.first(0)) {
+        std::string& skin = skins[pairing.body.get()];
+        if (skin.empty()) {
+            skin = hash_without_clips(pairing.body, prepared, cache);
+        }
+        keys.push_back(cache.key("clips of " + pairing.name, skin, pairing.attachments, settings));
+        memos.push_back(
+            cache.find<validate::SearchMemo>(keys.back()).value_or(validate::SearchMemo()));
+    }
+    validate::CheckSettings watched = settings;
+    watched.on_progress =
+        cache.context().begin_step("checking " + counted(pairings.size(), "pairing"));
+    std::vector<PairingResult> results =
+        validate::check_clips(pairings, watched, prepared, memos.empty() ? nullptr : memos.data());
+    for (std::size_t at = 0; at < memos.size(); ++at) {
+        cache.keep(keys[at], memos[at]);
+    }
+    return results;
 }
 
 std::vector<PairingResult> check_unless_cached(std::span<const Pairing> pairings,
@@ -46,8 +79,7 @@ std::vector<PairingResult> check_unless_cached(std::span<const Pairing> pairings
     if (unknown.empty()) {
         return results;
     }
-    std::vector<PairingResult> fresh =
-        check_showing_progress(unknown, settings, prepared, cache.context());
+    std::vector<PairingResult> fresh = check_changed_clips(unknown, settings, prepared, cache);
     for (std::size_t at = 0; at < fresh.size(); ++at) {
         validate::rank_findings(unknown[at], settings.fps, fresh[at]);
         for (const std::string& note : validate::origin_notes(unknown[at], fresh[at])) {

@@ -9,8 +9,10 @@
 #include "validate/hold/adrift.h"
 #include "validate/penetration/body_regions.h"
 #include "validate/penetration/check_job.h"
+#include "validate/penetration/distant_items.h"
 #include "validate/penetration/search/nearby_labels.h"
 #include "validate/penetration/search/search.h"
+#include "validate/penetration/search_memo.h"
 #include "validate/penetration/search_results.h"
 #include "validate/penetration/shared_searches.h"
 
@@ -70,8 +72,8 @@ public:
           pairing_count_(pairings.size()),
           shared_(pairings) {}
 
-    [[nodiscard]] PairingResult check(const Pairing& pairing) const {
-        const std::vector<CheckJob> jobs = check_jobs(pairing);
+    [[nodiscard]] PairingResult check(const Pairing& pairing, SearchMemo* memo) const {
+        std::vector<CheckJob> jobs = check_jobs(pairing);
         PairingResult result{.name = pairing.name, .slips = pairing.slips};
         result.rest = std::ranges::any_of(
             jobs, [](const CheckJob& job) { return job.played.source == kNone; });
@@ -87,9 +89,10 @@ public:
             }
         }
         add_clips_of_swings(pairing, result);
-        merge_results(search_all(jobs, Goal::kFindings), least_gap(), result);
+        remove_distant_items(jobs, surfaces_);
+        merge_results(search_all(jobs, Goal::kFindings, memo), least_gap(), result);
         if (result.passed() && settings_.find_deepest) {
-            const std::vector<Finding> contacts = search_all(jobs, Goal::kDeepest).findings;
+            const std::vector<Finding> contacts = search_all(jobs, Goal::kDeepest, memo).findings;
             if (!contacts.empty()) {
                 result.deepest = *std::ranges::max_element(contacts, {}, &Finding::depth_mm);
             }
@@ -101,8 +104,9 @@ public:
 
     [[nodiscard]] PairingResult check(const Pairing& pairing, const Playback& played) const {
         PairingResult result{.name = pairing.name};
-        merge_results(search_all(check_jobs(pairing, played), Goal::kFindings), least_gap(),
-                      result);
+        std::vector<CheckJob> jobs = check_jobs(pairing, played);
+        remove_distant_items(jobs, surfaces_);
+        merge_results(search_all(jobs, Goal::kFindings, nullptr), least_gap(), result);
         return result;
     }
 
@@ -119,20 +123,37 @@ private:
         }
     }
 
-    [[nodiscard]] JobResults search_all(std::span<const CheckJob> jobs, Goal goal) const {
+    [[nodiscard]] JobResults search_all(std::span<const CheckJob> jobs, Goal goal,
+                                        SearchMemo* memo) const {
         if (jobs.empty()) {
             report_progress(0.5);
         }
-        return gather_in_parallel(jobs.size(), [&](std::size_t index) {
-            JobResults results = shared_.once(jobs[index], goal, [&] {
-                JobResults found = search(jobs[index], goal);
-                if (goal == Goal::kFindings) {
-                    found.add({.findings = find_adrift(jobs[index], surfaces_, settings_.fps)});
-                }
-                return found;
-            });
+        const std::vector<std::string> names =
+            memo != nullptr ? search_names(jobs) : std::vector<std::string>(jobs.size());
+        SearchMemo unkept;
+        SearchMemo& used = memo != nullptr ? *memo : unkept;
+        auto& known = goal == Goal::kFindings ? used.findings : used.deepest;
+        std::vector<JobResults> each(jobs.size());
+        JobResults all = gather_in_parallel(jobs.size(), [&](std::size_t at) {
+            const auto found = known.find(names[at]);
+            each[at] = found != known.end() ? found->second : results_of(jobs[at], goal);
             report_progress(0.5 / static_cast<double>(jobs.size()));
-            return results;
+            return each[at];
+        });
+        known.clear();
+        for (std::size_t at = 0; at < jobs.size(); ++at) {
+            known[names[at]] = std::move(each[at]);
+        }
+        return all;
+    }
+
+    [[nodiscard]] JobResults results_of(const CheckJob& job, Goal goal) const {
+        return shared_.once(job, goal, [&] {
+            JobResults found = search(job, goal);
+            if (goal == Goal::kFindings) {
+                found.add({.findings = find_adrift(job, surfaces_, settings_.fps)});
+            }
+            return found;
         });
     }
 
@@ -197,18 +218,22 @@ private:
 }  // namespace
 
 std::vector<PairingResult> check_clips(std::span<const Pairing> pairings,
-                                       const CheckSettings& settings,
-                                       const SurfaceCache& prepared) {
-    return check_clips(pairings, settings, Surfaces(pairings, prepared, settings.by_bone));
+                                       const CheckSettings& settings, const SurfaceCache& prepared,
+                                       SearchMemo* memos) {
+    return check_clips(pairings, settings, Surfaces(pairings, prepared, settings.by_bone), memos);
 }
 
 std::vector<PairingResult> check_clips(std::span<const Pairing> pairings,
-                                       const CheckSettings& settings, const Surfaces& surfaces) {
+                                       const CheckSettings& settings, const Surfaces& surfaces,
+                                       SearchMemo* memos) {
     const ClipChecker checker(pairings, settings, surfaces);
     std::vector<PairingResult> results(pairings.size());
     tbb::parallel_for(
         std::size_t{0}, pairings.size(),
-        [&](std::size_t index) { results[index] = checker.check(pairings[index]); },
+        [&](std::size_t index) {
+            results[index] =
+                checker.check(pairings[index], memos != nullptr ? &memos[index] : nullptr);
+        },
         tbb::simple_partitioner());
     return results;
 }

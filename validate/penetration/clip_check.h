@@ -14,6 +14,7 @@
 namespace haft::validate {
 
 struct Kernels;
+struct SearchMemo;
 class Surfaces;
 
 struct CheckSettings {
@@ -33,15 +34,18 @@ struct CheckSettings {
 
 /// Measures how deep each pairing's items go into its body and into each other, in the sense of
 /// docs/clips.md. Runs in parallel, and gives the same results on any number of threads.
+/// `memos`, if given, has one for each pairing, which is consulted and brought up to date.
 [[nodiscard]] std::vector<PairingResult> check_clips(std::span<const Pairing> pairings,
                                                      const CheckSettings& settings,
-                                                     const SurfaceCache& prepared = SurfaceCache());
+                                                     const SurfaceCache& prepared = SurfaceCache(),
+                                                     SearchMemo* memos = nullptr);
 
 /// The same, with surfaces that were built for these bodies, items, hands and touches. Where the
 /// items are placed, their limits and the clips may differ.
 [[nodiscard]] std::vector<PairingResult> check_clips(std::span<const Pairing> pairings,
                                                      const CheckSettings& settings,
-                                                     const Surfaces& surfaces);
+                                                     const Surfaces& surfaces,
+                                                     SearchMemo* memos = nullptr);
 
 /// The findings of one pairing in one playback, in place of its own clips and rest pose.
 [[nodiscard]] PairingResult check_playback(const Pairing& pairing, const Playback& played,

@@ -3,7 +3,10 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <functional>
 
 #include "asset/pairing/hold.h"
@@ -96,40 +99,75 @@ double thickness_at(const Model& model, const Pose& rest, const std::string& bon
 /// the item goes into, and any further off hides it.
 class SightLines {
 public:
-    SightLines(const Vec3& point, double reach) : point_(point), reach_(reach) {
-        for (std::size_t at = 0; at < kSightLines; ++at) {
-            const double height = 1 - (2.0 * static_cast<double>(at) + 1) / kSightLines;
-            const double angle = static_cast<double>(at) * kPi * (3 - std::sqrt(5.0));
-            const double across = std::sqrt(1 - height * height);
-            open_.emplace_back(across * std::cos(angle), height, across * std::sin(angle));
-        }
-    }
+    SightLines(const Vec3& point, double reach) : point_(point), reach_(reach) {}
 
-    void block(std::span<const Vec3> positions, std::span<const Triangle> triangles) {
-        for (const Triangle& corners : triangles) {
-            const Vec3 a = positions[corners[0]] - point_;
-            const Vec3 b = positions[corners[1]] - point_;
-            const Vec3 c = positions[corners[2]] - point_;
-            // A line passes through the triangle if it is a sum of the corners with no weight
-            // below 0. It does so at the distance of one over the sum of those weights.
-            const Mat3 edges(glm::cross(b, c), glm::cross(c, a), glm::cross(a, b));
-            const double volume = glm::dot(a, edges[0]);
-            std::erase_if(open_, [&](const Vec3& line) {
-                const Vec3 weights = line * edges * volume;
-                return std::min({weights.x, weights.y, weights.z}) >= 0 &&
-                       volume * volume > reach_ * (weights.x + weights.y + weights.z);
-            });
+    void block(std::vector<Vec3> positions, std::span<const Triangle> triangles) {
+        std::vector<glm::vec3> directions;
+        directions.reserve(positions.size());
+        for (Vec3& position : positions) {
+            position -= point_;
+            directions.emplace_back(position / std::max(glm::length(position), 1e-12));
+        }
+        for (const auto& [i, j, k] : triangles) {
+            for (std::uint32_t left =
+                     open_ & lines_near(directions[i], directions[j], directions[k]);
+                 left != 0; left &= left - 1) {
+                const int line = std::countr_zero(left);
+                if (is_hidden_by(lines()[line], positions[i], positions[j], positions[k])) {
+                    open_ &= ~(1U << line);
+                }
+            }
         }
     }
 
     [[nodiscard]] double open_fraction() const {
-        return static_cast<double>(open_.size()) / kSightLines;
+        return static_cast<double>(std::popcount(open_)) / kSightLines;
     }
 
 private:
+    // From the top down, at even steps in y.
+    static const std::array<Vec3, kSightLines>& lines() {
+        static const std::array<Vec3, kSightLines> all = [] {
+            std::array<Vec3, kSightLines> made;
+            for (std::size_t at = 0; at < kSightLines; ++at) {
+                const double height = 1 - (2.0 * static_cast<double>(at) + 1) / kSightLines;
+                const double angle = static_cast<double>(at) * kPi * (3 - std::sqrt(5.0));
+                const double across = std::sqrt(1 - height * height);
+                made[at] = {across * std::cos(angle), height, across * std::sin(angle)};
+            }
+            return made;
+        }();
+        return all;
+    }
+
+    // A bit for each line whose y is within a triangle's on the unit sphere. The triangle bulges
+    // past its corners by less than the squares of two of its sides.
+    static std::uint32_t lines_near(const glm::vec3& a, const glm::vec3& b, const glm::vec3& c) {
+        const float bulge = glm::dot(b - a, b - a) + glm::dot(c - a, c - a) + 1e-5F;
+        const auto lines_above = [](float y) {
+            const float count = (1 - y) * (kSightLines / 2.0F) + 0.5F;
+            return (std::uint64_t{1}
+                    << static_cast<int>(count > 0 ? std::min<float>(count, kSightLines) : 0)) -
+                   1;
+        };
+        return lines_above(std::min({a.y, b.y, c.y}) - bulge) &
+               ~lines_above(std::max({a.y, b.y, c.y}) + bulge);
+    }
+
+    // A line passes through the triangle if it is a sum of the corners with no weight below 0. It
+    // does so at the distance of one over the sum of those weights.
+    [[nodiscard]] bool is_hidden_by(const Vec3& line, const Vec3& a, const Vec3& b,
+                                    const Vec3& c) const {
+        const Mat3 edges(glm::cross(b, c), glm::cross(c, a), glm::cross(a, b));
+        const double volume = glm::dot(a, edges[0]);
+        const Vec3 weights = line * edges * volume;
+        return std::min({weights.x, weights.y, weights.z}) >= 0 &&
+               volume * volume > reach_ * (weights.x + weights.y + weights.z);
+    }
+
     Vec3 point_;
     double reach_;
-    std::vector<Vec3> open_;
+    std::uint32_t open_ = ~0U;  // A bit for each line.
 };
 
 double exposure_of(const Pairing& pairing, const Finding& finding, double height) {

@@ -177,6 +177,19 @@ TEST_F(BuildStepTest, AChangeToOneItemRedoesOnlyItAndItsPairings) {
     expect_as_without_cache();
 }
 
+TEST_F(BuildStepTest, AClipThatIsEditedToClipFailsFromTheCache) {
+    ASSERT_EQ(build().exit_code, 0);
+    Model orc = block_figure();
+    orc.clips[0].channels = orc.clips[1].channels;
+    write_file(dir / "orc.glb", formats::model_glb(orc));
+    const Outcome edited = build({"-v"});
+    EXPECT_EQ(edited.exit_code, 1);
+    EXPECT_THAT(edited.err, HasSubstr("reused clips of orc/rod"));
+    const std::string report = read_file(dir / "out/clip-report.json");
+    EXPECT_EQ(build({"--no-cache"}).exit_code, 1);
+    EXPECT_EQ(read_file(dir / "out/clip-report.json"), report);
+}
+
 TEST_F(BuildStepTest, ABufferThatNowClipsFailsWhateverItsTime) {
     ASSERT_EQ(build().exit_code, 0);
     const auto time = last_write_time(dir / kAwkwardBuffer);
