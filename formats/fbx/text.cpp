@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "core/file_marks.h"
 #include "formats/fbx/record.h"
 
 namespace haft::formats::fbx {
@@ -156,10 +157,8 @@ std::optional<std::int64_t> text_version(std::string_view text) {
 }
 
 Record parse_text(std::string_view text) {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    text.remove_prefix(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
     Record file;
-    TextParser(text).read_children(file, 0);
+    TextParser(without_utf8_mark(text)).read_children(file, 0);
     return file;
 }
 

@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "core/file_marks.h"
 #include "core/files.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/expand.h"
@@ -196,7 +197,7 @@ std::string load_gltf_buffer(const nlohmann::json& buffer, const std::filesystem
             throw InputError({path.string()}, name + " is missing; put it beside the model");
         }
         bytes = read_file(files.back());
-        if (bytes->starts_with("version https://git-lfs")) {
+        if (is_lfs_pointer(*bytes)) {
             throw InputError({path.string()}, name + " is a Git LFS pointer; run `git lfs pull`");
         }
     }

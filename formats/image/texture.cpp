@@ -9,6 +9,7 @@
 #include <stb/stb_image.h>
 #include <webp/decode.h>
 
+#include "core/file_marks.h"
 #include "core/model_fault.h"
 #include "formats/image/png.h"
 #include "formats/import/limits.h"
@@ -65,7 +66,7 @@ Vec2 image_size(std::string_view bytes) {
 }
 
 Texture decode_texture(std::string_view bytes, const std::string& name) {
-    if (bytes.starts_with("version https://git-lfs")) {
+    if (is_lfs_pointer(bytes)) {
         throw ModelFault(fmt::format("texture \"{}\" is a Git LFS pointer", name),
                          "run `git lfs pull`");
     }

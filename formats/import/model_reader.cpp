@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include "core/file_marks.h"
 #include "core/files.h"
 #include "core/model_fault.h"
 #include "core/unicode.h"
@@ -47,7 +48,7 @@ ImportedModel read_raw_model(const std::filesystem::path& path, const ImportSett
     if (bytes.empty()) {
         throw ModelFault("the file is empty");
     }
-    if (bytes.starts_with("version https://git-lfs")) {
+    if (is_lfs_pointer(bytes)) {
         throw InputError({path.string()},
                          "it is a Git LFS pointer, not the model; run `git lfs pull`");
     }

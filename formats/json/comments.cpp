@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/file_marks.h"
 #include "formats/json/text.h"
 
 namespace haft::formats {
@@ -111,8 +112,7 @@ std::string with_comments_of(const JsonDocument& old, const JsonDocument& next,
         insertions[line].append(indent + (place.before_bracket ? 2 : 0), ' ').append(comment) +=
             '\n';
     }
-    constexpr std::string_view kMark = "\xef\xbb\xbf";
-    std::string made(old.text.starts_with(kMark) ? kMark : "");
+    std::string made(old.text.starts_with(kUtf8Mark) ? kUtf8Mark : "");
     std::size_t copied = 0;
     for (const auto& [offset, insertion] : insertions) {
         made.append(text, copied, offset - copied).append(insertion);

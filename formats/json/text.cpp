@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "core/file_marks.h"
+
 namespace haft::formats {
 namespace {
 
-constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
 constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 
 std::vector<std::size_t> find_line_starts(std::string_view text) {

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <memory>
 
+#include "core/file_marks.h"
 #include "core/files.h"
 #include "formats/sprite/json_values.h"
 
@@ -77,7 +78,7 @@ Tile read_sheet_image(const Located<std::filesystem::path>& path) {
     if (!pixels || sheet.width < 1 || sheet.height < 1) {
         throw InputError(
             path.where,
-            sheet.id + (bytes.starts_with("version https://git-lfs")
+            sheet.id + (is_lfs_pointer(bytes)
                             ? " is a Git LFS pointer; run git lfs pull"
                             : " is damaged, too large or not a picture; export it again as PNG"));
     }

@@ -7,6 +7,7 @@
 
 #include "asset/report/baseline.h"
 #include "asset/report/picture.h"
+#include "core/file_marks.h"
 #include "core/files.h"
 #include "core/hash.h"
 #include "formats/report/mend_report_file.h"
@@ -98,7 +99,7 @@ StoredMends read_stored_mends(const fs::path& folder, const PairingMends& entry,
         throw InputError({path.string()}, "the file is missing; restore it, or run haft mend");
     }
     std::string bytes = read_file(path);
-    if (bytes.starts_with("version https://git-lfs")) {
+    if (is_lfs_pointer(bytes)) {
         throw InputError({path.string()}, "it is a Git LFS pointer; run `git lfs pull`");
     }
     if (hash_bytes(bytes) != entry.hash) {

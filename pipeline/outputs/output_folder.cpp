@@ -7,6 +7,7 @@
 
 #include "asset/item/game_item.h"
 #include "asset/report/picture.h"
+#include "core/file_marks.h"
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/names.h"
@@ -14,8 +15,6 @@
 
 namespace haft::pipeline {
 namespace {
-
-constexpr std::string_view kLfsPointerStart = "version https://git-lfs";
 
 std::string bytes_if_readable(const std::filesystem::path& path) try {
     return read_file(path);
@@ -69,7 +68,7 @@ bool OutputFolder::has_hash(const std::string& name, const std::string& hash) co
     if (lower_case_extension(name) != ".glb" && lower_case_extension(name) != ".png") {
         // As a checkout on Windows, or an editor, may have saved it.
         std::erase(bytes, '\r');
-        bytes.erase(0, bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+        bytes = without_utf8_mark(bytes);
         bytes.erase(bytes.find_last_not_of('\n') + 1);
         bytes += '\n';
     }
@@ -99,7 +98,7 @@ bool OutputFolder::is_from_build(const std::string& name) const {
     if (const auto manifest = manifests_.find(name); manifest != manifests_.end()) {
         return !manifest->second.is_of_split;
     }
-    if (read_file_head(folder_ / name, kLfsPointerStart.size()) == kLfsPointerStart) {
+    if (is_lfs_pointer(read_file_head(folder_ / name, 64))) {
         return true;  // What it stands for is safe in Git.
     }
     if (name == kCreditsName) {

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "core/file_marks.h"
 #include "core/model_fault.h"
 #include "core/unicode.h"
 #include "formats/import/assimp/wavefront.h"
@@ -98,17 +99,13 @@ std::string dae_notice(std::string_view xml) {
 }  // namespace
 
 std::string plain_model_text(std::string bytes, std::string_view extension) {
-    constexpr std::string_view kMark = "\xef\xbb\xbf";
-    if (extension == ".ply" && bytes.starts_with(kMark)) {
-        bytes.erase(0, kMark.size());
+    if (extension == ".ply") {
+        return std::string(without_utf8_mark(bytes));
     }
     if (extension != ".obj" && extension != ".mtl" && extension != ".dae") {
         return bytes;
     }
-    std::string text = as_utf8(std::move(bytes));
-    if (text.starts_with(kMark)) {
-        text.erase(0, kMark.size());
-    }
+    std::string text(without_utf8_mark(as_utf8(std::move(bytes))));
     if (extension != ".dae") {
         return extension == ".obj" ? plain_obj(text) : plain_mtl(text);
     }
