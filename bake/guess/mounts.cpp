@@ -4,6 +4,7 @@
 
 #include "bake/guess/grasp.h"
 #include "bake/guess/hand_frame.h"
+#include "geometry/query/mesh_gap.h"
 
 namespace haft::bake {
 namespace {
@@ -11,15 +12,19 @@ namespace {
 constexpr double kBackLeanDegrees = 30;
 constexpr double kLeanUnderLargeHead = 70;  // So that a hilt passes beside the head.
 constexpr double kHipLeanDegrees = 40;
+// Over the body's height.
+constexpr double kCarriedClearance = 0.008;  // Leaves the skin room to move.
+constexpr double kFarthestSettling = 0.2;
 
 /// `frame` is in the coordinates of `axes`, which are in the world.
 Mount mount_on(const Flesh& flesh, int bone, const Mat3& axes, const Frame& frame,
                const Vec3& size = Vec3(0)) {
-    const Mat4 matrix = glm::inverse(world_from_unscaled_bone(flesh.rest, bone)) * Mat4(axes) *
-                        outer_from_frame(frame);
+    const Mat4 world_from_mount = Mat4(axes) * outer_from_frame(frame);
+    const Mat4 matrix = glm::inverse(world_from_unscaled_bone(flesh.rest, bone)) * world_from_mount;
     return {bone,
             {glm::normalize(Vec3(matrix[0])), glm::normalize(Vec3(matrix[1])), Vec3(matrix[3])},
-            size};
+            size,
+            world_from_mount};
 }
 
 /// The triangles with at least `corners` corners on wanted bones, in the coordinates of `axes`.
@@ -95,21 +100,26 @@ Mounts guess_mounts(const Model& body, const Flesh& flesh, const Anatomy& anatom
     const Vec3 right = flesh.joint(anatomy.hands[0].shoulder) * axes;
     const Vec3 left = flesh.joint(anatomy.hands[1].shoulder) * axes;
     const Vec3 between = (left + right) / 2.0;
+    std::vector<bool> bears(body.nodes.size());
     std::vector<bool> is_trunk(body.nodes.size());
     for (int node = 0; node < std::ssize(body.nodes); ++node) {
-        is_trunk[node] = !is_under(body, node, anatomy.hands[0].shoulder) &&
-                         !is_under(body, node, anatomy.hands[1].shoulder) &&
-                         !is_under(body, node, anatomy.head);
+        bears[node] = !is_under(body, node, anatomy.hands[0].shoulder) &&
+                      !is_under(body, node, anatomy.hands[1].shoulder);
+        is_trunk[node] = bears[node] && !is_under(body, node, anatomy.head);
     }
+    mounts.bearing = flesh_where(flesh, Mat3(1), bears, 1);
     Mesh trunk = flesh_where(flesh, upright, is_trunk, 3);
     const Box waist =
         between_levels(trunk, anatomy.hip_level - 0.08 * height, anatomy.hip_level + 0.05 * height);
     // What is slung on the back lies over a cape, which is seldom flesh.
     for (const Primitive& primitive : body.primitives) {
-        if (primitive.skin == kNone && is_trunk[primitive.node]) {
-            append(trunk, transformed({posed_positions(body, primitive, flesh.rest),
-                                       primitive.mesh.triangles},
-                                      Mat4(glm::transpose(upright))));
+        if (primitive.skin == kNone && bears[primitive.node]) {
+            const Mesh rigid{posed_positions(body, primitive, flesh.rest),
+                             primitive.mesh.triangles};
+            append(mounts.bearing, rigid);
+            if (is_trunk[primitive.node]) {
+                append(trunk, transformed(rigid, Mat4(glm::transpose(upright))));
+            }
         }
     }
     const Box torso = between_levels(trunk, anatomy.hip_level, between.y);
@@ -144,6 +154,24 @@ Mounts guess_mounts(const Model& body, const Flesh& flesh, const Anatomy& anatom
     mounts.shoulders = mount_on(flesh, anatomy.chest, axes, {.origin = between + Vec3(0, rise, 0)},
                                 {left.x - right.x + 2 * rise, 0, 0});
     return mounts;
+}
+
+double way_to_body(const Mounts& mounts, const Mount& mount, const Mesh& item) {
+    const double height = bounds(mounts.bearing.positions).size().y;
+    const double clearance = kCarriedClearance * height;
+    const double near_enough = 1.25 * clearance;
+    MeshGap gap(mounts.bearing, item.triangles);
+    // A step no longer than the gap passes through nothing.
+    for (double way = 0; way < kFarthestSettling * height;) {
+        const Mat4 world_from_item = mount.world_from_mount * translation_matrix({0, 0, -way});
+        const double distance =
+            gap.nearest(transformed(item, world_from_item).positions, near_enough).distance;
+        if (distance <= near_enough) {
+            return way;
+        }
+        way += distance - clearance;
+    }
+    return 0;
 }
 
 }  // namespace haft::bake

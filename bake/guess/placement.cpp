@@ -183,9 +183,9 @@ Frame squared_to_file(const Frame& frame) {
     return is_square ? Frame{glm::round(frame.x), glm::round(frame.y)} : Frame{frame.x, frame.y};
 }
 
-/// Brings all that a grasp knows into the item's frame. `fist` is in the model's units, and
-/// the handle is the grip if it passes within `near` fists of the origin.
-void take_from_grasp(FirstItem& item, const Grasp& grasp, double fist, double near) {
+/// Brings all that a grasp knows into the item's frame. `fist` is in the model's units. The
+/// handle is the grip only if it passes well within `slack_mm` of the origin.
+void take_from_grasp(FirstItem& item, const Grasp& grasp, double fist) {
     const Mat4 item_from_grasp =
         glm::inverse(outer_from_frame(item.frame)) * outer_from_frame(grasp.frame);
     for (FirstPart part : grasp.parts) {
@@ -208,7 +208,7 @@ void take_from_grasp(FirstItem& item, const Grasp& grasp, double fist, double ne
         item.grip = moved_cylinder(*grasp.handle, item_from_grasp);
         item.grip_guess = kGripOnHandle;
     }
-    if (!item.grip || glm::length(nearest_on_axis(*item.grip, Vec3(0))) > near * fist) {
+    if (!item.grip || glm::length(nearest_on_axis(*item.grip, Vec3(0))) > kNearTheAxis * fist) {
         item.grip = Cylinder{{-0.6 * fist, 0, 0}, {0.6 * fist, 0, 0}, 0.7 * fist};
         item.grip_guess =
             "it has no handle that goes through the fist, so this is as large as that";
@@ -314,7 +314,7 @@ Placement place_item(const Grasp& grasp, const Wielder& wielder,
         is_gear && !worn ? "held, as there is no head to wear it" : facts_of(grasp.kind).hold;
     item.frame_guess = fmt::format("{}, {}", kind_phrase(grasp.kind),
                                    authored ? "held as the body's own file holds it" : hold);
-    take_from_grasp(item, grasp, placed.fist / item.size, kNearTheAxis);
+    take_from_grasp(item, grasp, placed.fist / item.size);
     const Mat4 item_from_grasp =
         glm::inverse(outer_from_frame(item.frame)) * outer_from_frame(grasp.frame);
     placed.box.add(transform_point(item_from_grasp, grasp.box.min));
@@ -333,7 +333,7 @@ Placement place_unheld(const Grasp& grasp) {
     return placed;
 }
 
-std::optional<FirstPairing> carried(const Placement& placement, double scale,
+std::optional<FirstPairing> carried(const Placement& placement, const Mesh& mesh, double scale,
                                     const Mounts& mounts) {
     const ItemKind kind = placement.item.kind;
     if (mounts.back.bone == kNone || !placement.item.worn_on.empty() || kind >= ItemKind::kBook) {
@@ -357,7 +357,12 @@ std::optional<FirstPairing> carried(const Placement& placement, double scale,
         anchor = transform_point(turn, {(head_up ? 0.7 : 0.08) * box.max.x, 0, 0});
     }
     anchor.z = std::min(transform_point(turn, box.min).z, transform_point(turn, box.max).z);
-    const Vec3 shift = -scale * anchor;
+    Vec3 shift = -scale * anchor;
+    // The two boxes now touch, but a club's head or a hollow back can leave the surfaces far apart.
+    const Mat4 mount_from_file = translation_matrix(shift) * scale_matrix(Vec3(scale)) * turn *
+                                 glm::inverse(outer_from_frame(placement.item.frame));
+    shift.z -= way_to_body(mounts, is_short ? mounts.hip : mounts.back,
+                           transformed(mesh, mount_from_file));
     pairing.nudge = {shift.z, shift.x, shift.y};
     return pairing;
 }
@@ -365,7 +370,7 @@ std::optional<FirstPairing> carried(const Placement& placement, double scale,
 void guess_prop_grip(FirstItem& item, const Mesh& mesh, double fist) {
     const Grasp grasp = guess_grasp(mesh, item.node);
     item.kind = grasp.kind;
-    take_from_grasp(item, grasp, fist, 0.5);
+    take_from_grasp(item, grasp, fist);
     if (item.grip_guess != kGripOnHandle) {
         item.grip->radius = fist / 2;  // Nothing is known of how its author meant it to be held.
     }

@@ -40,9 +40,9 @@ struct Placement {
 [[nodiscard]] Placement place_unheld(const Grasp& grasp);
 
 /// The same item carried on the back or the hip, or nothing where it has no place there. `scale`
-/// is of the item frame, as the body holds it.
-[[nodiscard]] std::optional<FirstPairing> carried(const Placement& placement, double scale,
-                                                  const Mounts& mounts);
+/// is of the item frame, as the body holds it, and `mesh` is as its file has it.
+[[nodiscard]] std::optional<FirstPairing> carried(const Placement& placement, const Mesh& mesh,
+                                                  double scale, const Mounts& mounts);
 
 /// Gives a grip and parts to a prop that is already in a fist. `mesh` is as its file has it.
 void guess_prop_grip(FirstItem& item, const Mesh& mesh, double fist);

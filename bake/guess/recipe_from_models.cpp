@@ -363,7 +363,7 @@ void add_loose_item(FirstRecipe& recipe, const OwnModel& own, std::span<const Gu
                     fitted(pairing_of(entry, body, wanted.socket, item.item), item, wanted)) {
                 add_mount(entry, body, wanted.socket);
                 recipe.pairings.push_back(*pairing);
-                if (auto offer = carried(item, wanted.item.size, body.figure.mounts)) {
+                if (auto offer = carried(item, mesh, wanted.item.size, body.figure.mounts)) {
                     add_mount(entry, body, offer->socket);
                     offer->body = entry.name;
                     offer->item = item.item.name;

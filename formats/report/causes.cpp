@@ -36,8 +36,15 @@ std::string shell_word(const std::string& text) {
 struct CauseExtent {
     std::map<std::string, double> clips;  ///< When it starts in each.
     bool at_rest = false;
+    bool recovers = false;  ///< In some clip it is over before the end, as in a stride.
     double deepest_mm = 0;
 };
+
+bool ends_before_its_clip(const PairingResult& result, const Finding& finding) {
+    const auto clip = std::ranges::find(result.clips, *finding.clip) - result.clips.begin();
+    return clip < std::ssize(result.spans) && !finding.ranges.empty() &&
+           finding.ranges.back().to < result.spans[clip].to - 0.05;
+}
 
 CauseExtent extent_of(const Cause& cause) {
     CauseExtent extent;
@@ -46,6 +53,8 @@ CauseExtent extent_of(const Cause& cause) {
             extent.deepest_mm = std::max(extent.deepest_mm, finding->depth_mm);
             extent.at_rest = extent.at_rest || !finding->clip;
             if (finding->clip) {
+                extent.recovers =
+                    extent.recovers || ends_before_its_clip(*cause.outcome->pairing, *finding);
                 double& from = extent.clips.emplace(*finding->clip, finding->time).first->second;
                 for (const TimeRange& range : finding->ranges) {
                     from = std::min(from, range.from);
@@ -83,16 +92,24 @@ std::string remedy_for(const Cause& cause, const CauseExtent& extent, const std:
     const std::size_t clips = cause.outcome->pairing->clips.size();
     // What is there whatever the arm does comes from how the item sits, and not from a clip.
     const bool is_constant = extent.at_rest || 5 * extent.clips.size() >= 4 * clips;
-    const bool may_cut = !extent.at_rest && extent.clips.size() <= kClipsInRemedy;
+    // Cutting a clip leaves the rest unchecked, so it is only for an item that may have been let
+    // go.
+    const bool is_let_go =
+        worst.anchor == Anchor::kFist ||
+        (worst.anchor == Anchor::kGround && !worst.subject.on_mount && !extent.recovers);
+    const bool may_cut = is_let_go && !extent.at_rest && extent.clips.size() <= kClipsInRemedy;
     const double allowed_mm = std::ceil(extent.deepest_mm * 1.02 + 1);
     if (worst.anchor == Anchor::kSecondHand) {
         return command("mend");
     }
     if (worst.anchor && worst.anchor != Anchor::kGround &&
         (extent.at_rest || extent.clips.size() == clips)) {
-        return fmt::format(R"(move the "origin" of socket {} as its note says)", worst.socket);
+        return fmt::format(
+            R"(correct {}, or if all on socket {} are as far out, move its "origin" as the note says)",
+            worst.subject.worn ? R"(its "frame")" : R"(its "nudge", "frame" or "grip")",
+            worst.socket);
     }
-    if (worst.anchor && may_cut) {
+    if (may_cut) {
         return cut_remedy(extent);
     }
     if (worst.anchor) {

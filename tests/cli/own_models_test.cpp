@@ -158,6 +158,31 @@ TEST_F(OwnModels, WritesLimitsAndPartsAndMountsThatPassAsTheyAre) {
     EXPECT_THAT(outcome.out + outcome.err, testing::HasSubstr("2 pairings passed"));
 }
 
+TEST_F(OwnModels, LaysAClubOnTheBodyThoughItsHeadIsWide) {
+    SKIP_WITHOUT_TEST_DATA();
+    const std::filesystem::path data = test::test_data().value_or("") / "data";
+    static_cast<void>(
+        init({data / "platformer/Character.gltf", data / "props/lowpoly-fbx/Club.fbx"}));
+    write_file(path("game/haft.json"),
+               std::regex_replace(
+                   std::regex_replace(recipe_text(), std::regex(R"(// (\{ "body"|"back"))"), "$1"),
+                   std::regex(R"("hold")"), R"("clips": "Idle", "hold")"));
+    const std::string said = haft({"check", "game", "--fps", "2", "--only", "*@back"}).out;
+    EXPECT_THAT(said, testing::HasSubstr("Character/Club@back"));
+    EXPECT_THAT(said, testing::Not(testing::HasSubstr("off the body")));
+}
+
+TEST_F(OwnModels, APropIsNotAdriftWhereItsAuthorHungIt) {
+    SKIP_WITHOUT_TEST_DATA();
+    const Recipe recipe = init({test::test_data().value_or("") / "data/kaykit/Mage.glb"});
+    write_file(path("game/haft.json"), std::regex_replace(recipe_text(), std::regex(R"("hold")"),
+                                                          R"("clips": "Idle", "hold")"));
+    ASSERT_TRUE(recipe.bodies.at(0).check.slack_mm);
+    const std::string said = haft({"check", "game", "--fps", "2", "--only", "1H_Wand"}).out;
+    EXPECT_THAT(said, testing::HasSubstr("Mage/1H_Wand"));
+    EXPECT_THAT(said, testing::Not(testing::HasSubstr("from the hole")));
+}
+
 TEST_F(OwnModels, GivesAUnitToATallPersonAndToThePropsInHisFile) {
     BoxRig rig = box_rig("hand_r", "hand_l");
     rig.hang("good", "hand_r",

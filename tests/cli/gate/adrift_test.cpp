@@ -39,6 +39,7 @@ TEST_F(Adrift, AWrongSocketFailsInEveryReportUntilABaselineAcceptsIt) {
     const std::string said = expect_exit(1, "check --pictures --junit out/junit.xml");
     EXPECT_THAT(said, HasSubstr("orc/rod: grip is 35 mm from the hole of the fist (hand) in"));
     EXPECT_THAT(said, HasSubstr(R"(adding [0, -0.035, 0] to the "origin" of socket right)"));
+    EXPECT_THAT(said, HasSubstr(R"(try: correct its "nudge", "frame" or "grip", or if all on)"));
     EXPECT_THAT(said, HasSubstr("hint: out of the fist"));
     EXPECT_THAT(text("out/junit.xml"), HasSubstr("35 mm from the hole of the fist"));
     EXPECT_TRUE(has("out/findings/orc.rod.right.grip.fist.png"));
@@ -96,6 +97,25 @@ TEST_F(Adrift, ASecondHandFailsInTheClipsThatItsGripNames) {
     recipe["items"]["rod"]["grip"][1].erase("hand");
     save();
     EXPECT_THAT(expect_exit(2, "check"), HasSubstr(R"(name that "hand")"));
+}
+
+TEST_F(Adrift, AdvisesEndingAClipOnlyWhereTheItemStaysUnderTheGround) {
+    // The rod hangs 0.8 m under the ground, and 0.08 m further in the middle of "swing".
+    recipe["bodies"]["orc"]["sockets"]["right"]["frame"] = {{"x", "-y"}, {"y", "+x"}};
+    recipe["used"][0] = {{"body", "orc"}, {"hold", {{"right", "rod"}}}};
+    recipe["check"]["ground_mm"] = 840;
+    save();
+    const auto advice = [&](double last_height) {
+        Model orc = block_figure();
+        orc.clips[1].channels = {
+            {.node = 1,
+             .times = {0, 0.5, 1},
+             .values = {{0, 1, 0, 0}, {0, 0.92, 0, 0}, {0, last_height, 0, 0}}}};
+        write_file(dir / "orc.glb", formats::model_glb(orc));
+        return expect_exit(1, "check");
+    };
+    EXPECT_THAT(advice(0.92), HasSubstr(R"(try: {"name": "Rig|swing", "to": 0.2)"));
+    EXPECT_THAT(advice(1), HasSubstr(R"(try: "check": {"ground_mm": )"));
 }
 
 using Ranking = RodProject;
