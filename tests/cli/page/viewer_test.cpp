@@ -261,6 +261,18 @@ TEST_F(Viewer, ShowsOnlyWhatFailsInRedAndFollowsKeysLinksAndFilters) {
     EXPECT_THAT(counts, ElementsAre(0, 1, 1, 0, 0, 0));
 }
 
+TEST_F(Viewer, SaysWhenALinkNamesWhatItLacks) {
+    write_project(block_figure(), R"([{"body": "orc", "hold": {"right": "rod"}}])");
+    ASSERT_EQ(haft({"check", "--pictures"}), 1);
+    if (use_page(R"([["go", "pairing=orc/rod&clip=gone"], ["texts", "#lost"],
+                     ["go", "pairing=orc/gone"], ["texts", "#lost"],
+                     ["click", ".problem h3"], ["texts", "#lost"]])")) {
+        EXPECT_THAT(found[0].at(0).get<std::string>(), HasSubstr(R"(the clip "gone")"));
+        EXPECT_THAT(found[1].at(0).get<std::string>(), HasSubstr(R"(the pairing "orc/gone")"));
+        EXPECT_TRUE(found[2].empty());
+    }
+}
+
 TEST_F(Viewer, PosesAreHaftsAndCopiedLinesGiveThePlacementShown) {
     const Model figure = supple_figure();
     write_project(

@@ -48,6 +48,18 @@ export function press(element, pressed) {
 }
 
 /**
+ * Brings a row into view in its list, which must be positioned. The page does not scroll.
+ * @param {HTMLElement | null | undefined} row
+ */
+export function scrollListTo(row) {
+  const list = row?.parentElement;
+  if (row && list) {
+    const least = row.offsetTop + row.offsetHeight - list.clientHeight;
+    list.scrollTop = Math.min(Math.max(list.scrollTop, least), row.offsetTop);
+  }
+}
+
+/**
  * Copies what an element says, and confirms it on the button that asked.
  * @param {HTMLElement} source
  * @param {HTMLElement} button

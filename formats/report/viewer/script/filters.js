@@ -21,6 +21,17 @@ function passesFilters(element, names = kFilterNames) {
   return names.every((name) => ["", values[name]].includes(filterValue(name)));
 }
 
+/**
+ * A problem tells of its worst finding, so with one clip chosen it tells of its worst in that clip.
+ * @param {HTMLElement} problem
+ */
+function describeShown(problem) {
+  const [line] = all("p", problem);
+  const [shown] = all(".case:not([hidden])", problem);
+  line.dataset.whole ??= line.textContent ?? "";
+  line.textContent = (filterValue("clip") !== "" && shown?.title) || line.dataset.whole;
+}
+
 function applyFilters() {
   const isByFinding = filterValue("severity") !== "" || filterValue("status") !== "";
   all(".case").forEach((one) => (one.hidden = !passesFilters(one)));
@@ -42,6 +53,7 @@ function applyFilters() {
     );
   }
   const problems = all(".problem");
+  problems.forEach(describeShown);
   const left = problems.filter(({ hidden }) => !hidden).length;
   elementOf("shown").textContent =
     left === problems.length ? "" : `${left} of ${problems.length} problems`;

@@ -1,7 +1,7 @@
 import { readAddress } from "./address.js";
 import { loadAsset } from "./assets.js";
 import { startControls } from "./controls.js";
-import { all, copyText, elementOf, make } from "./dom.js";
+import { all, copyText, elementOf, make, scrollListTo } from "./dom.js";
 import { startFilters } from "./filters.js";
 import { Player } from "./player.js";
 
@@ -32,14 +32,46 @@ function openElement(player, element) {
 }
 
 /**
+ * Says that what is shown is not what the address asked for, until something else is picked.
+ * @param {string} what
+ */
+function sayLost(what) {
+  const textContent = `The link names ${what}, which is not in this report.`;
+  Object.assign(elementOf("lost"), { textContent, hidden: false });
+}
+
+/**
+ * Opens the worst problem, or else a mended clip, or else any.
+ * @param {Player} player
+ */
+function openFirst(player) {
+  const first = document.querySelector(".problem [data-at]");
+  const mended = player.index.pairings.findIndex((pairing) => pairing.mended);
+  return first
+    ? openElement(player, first)
+    : player.open(
+        Math.max(mended, 0),
+        ({ clips }) =>
+          clips.find(({ before }) => before >= 0) ??
+          clips.find(({ name }) => name !== null) ??
+          clips[0],
+      );
+}
+
+/**
  * Resolves to whether the address names a pairing.
  * @param {Player} player
  */
 async function openAddress(player) {
   const { pairing, clip, frame, part, piece } = readAddress();
   const number = player.index.pairings.findIndex(({ name }) => name === pairing);
-  if (number < 0) {
+  if (pairing === undefined) {
     return false;
+  }
+  if (number < 0) {
+    await openFirst(player);
+    sayLost(`the pairing "${pairing}"`);
+    return true;
   }
   const isOpen = await player.open(
     number,
@@ -50,7 +82,9 @@ async function openAddress(player) {
     ({ findings }) =>
       findings.find((one) => one.part === part && one.piece === piece) ?? findings[0],
   );
-  if (isOpen && frame && Number.isFinite(Number(frame))) {
+  if (isOpen && clip !== undefined && player.takes[0].clip.name !== clip) {
+    sayLost(`the clip "${clip}" of ${pairing}`);
+  } else if (isOpen && frame && Number.isFinite(Number(frame))) {
     player.goToFrame(Number(frame));
   }
   return true;
@@ -59,6 +93,7 @@ async function openAddress(player) {
 /** @param {Event} event */
 function markChosen(event) {
   const { pairing, at, finding } = /** @type {CustomEvent} */ (event).detail;
+  elementOf("lost").hidden = true;
   all("[aria-current]").forEach((element) => (element.ariaCurrent = null));
   const chip = document.querySelector(
     `.problem [data-pairing="${pairing}"][data-finding="${finding}"]`,
@@ -67,13 +102,7 @@ function markChosen(event) {
   for (const element of [chip, chip?.closest(".problem"), cell]) {
     element?.setAttribute("aria-current", "true");
   }
-  // Only the list scrolls, and not the page.
-  const problem = chip?.closest("li");
-  const list = problem?.parentElement;
-  if (problem && list) {
-    const least = problem.offsetTop + problem.offsetHeight - list.clientHeight;
-    list.scrollTop = Math.min(Math.max(list.scrollTop, least), problem.offsetTop);
-  }
+  scrollListTo(chip?.closest("li"));
 }
 
 /**
@@ -129,17 +158,7 @@ async function startViewer() {
   // For tests, which compare the vertices that are drawn with haft's.
   Object.assign(window, { haftPlayer: player });
   if (!(await openAddress(player))) {
-    const first = document.querySelector(".problem [data-at]");
-    const mended = index.pairings.findIndex((pairing) => pairing.mended);
-    await (first
-      ? openElement(player, first)
-      : player.open(
-          Math.max(mended, 0),
-          ({ clips }) =>
-            clips.find(({ before }) => before >= 0) ??
-            clips.find(({ name }) => name !== null) ??
-            clips[0],
-        ));
+    await openFirst(player);
   }
 }
 

@@ -2,7 +2,7 @@ import * as THREE from "three";
 import { writeAddress } from "./address.js";
 import { loadAsset } from "./assets.js";
 import { buriedMarks } from "./buried.js";
-import { all, byId, elementOf, make, press } from "./dom.js";
+import { all, byId, elementOf, make, press, scrollListTo } from "./dom.js";
 import { Orbit } from "./orbit.js";
 import { roundTo } from "./seat.js";
 import { Sliders } from "./sliders.js";
@@ -94,6 +94,7 @@ export class Player {
     const [take, before] = this.takes;
     const { pairing, clip, size } = take;
     this.chosen = finding;
+    scrollListTo(finding && this.timeline.lanes.get(finding));
     this.sliders.setPairing(
       pairing,
       size,
@@ -195,6 +196,10 @@ export class Player {
   play(once) {
     const [from, to] = this.takes[0].clip.span;
     if (to > from) {
+      // The view will not settle for a while, and a link may be copied meanwhile.
+      if (this.hasAddress) {
+        writeAddress(this.address());
+      }
       this.run = {
         wait: once ? kOpeningSeconds : 0,
         left: once ? to - from : Infinity,
