@@ -64,6 +64,10 @@ void add_fit_advice(const validate::PairingFit& pairing, std::vector<Line>& line
         lines.push_back(hint_line(fmt::format(
             R"(change the shape of {}'s {}: "make_room" opens out a hilt, and the "grip" must cover the haft)",
             worst.item, worst.part)));
+    } else if (worst.subject.on_mount) {
+        lines.push_back(hint_line(fmt::format(
+            R"(a fit stays near its mount, so move the "frame" of socket {}: haft check --pictures writes a page whose Adjust sliders give that line)",
+            worst.socket)));
     } else if (pairing.touches.empty()) {
         lines.push_back(hint_line(
             R"(run haft mend on the clips that are left, "skip" those that it is never held in, or let a fit go further with "max_shift", "max_turn" or "max_resize")"));

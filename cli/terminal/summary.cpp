@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 #include <span>
 
@@ -25,15 +26,19 @@ constexpr std::size_t kCausesShown = 6;
 constexpr std::size_t kMendedShown = 5;
 
 // The worst of each outcome and remedy, so that one bad pairing does not fill the screen, and then
-// the next worst. Each kind is shown once however it ranks, since it has a remedy of its own.
+// the next worst. A further remedy earns no place for what is milder than its outcome's worst.
+// Each kind is shown once however it ranks, since it has a remedy of its own.
 std::vector<bool> choose_causes(std::span<const Cause* const> causes) {
     std::vector<bool> chosen(causes.size());
     std::size_t count = 0;
     std::set<std::pair<const Outcome*, std::string>> remedies;
+    std::map<const Outcome*, Severity> worst;
     std::set<std::string> kinds;
     for (std::size_t at = 0; at < causes.size(); ++at) {
         const Cause& cause = *causes[at];
-        const bool is_new = remedies.emplace(cause.outcome, cause.remedy).second;
+        const bool is_new =
+            worst.emplace(cause.outcome, cause.severity).first->second == cause.severity &&
+            remedies.emplace(cause.outcome, cause.remedy).second;
         const bool is_minor = cause.severity == Severity::kHidden && count >= kCausesShown;
         chosen[at] = (kinds.insert(cause.problems.front()->kind).second && !is_minor) ||
                      (is_new && count < kCausesShown);

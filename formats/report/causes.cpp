@@ -122,7 +122,9 @@ std::string remedy_for(const Cause& cause, const CauseExtent& extent, const std:
         const bool by_hand = worst.subject.on_holding_arm || worst.kind == ContactKind::kHand;
         return command(extent.at_rest || (is_constant && by_hand) ? "fit" : "mend");
     }
-    if (worst.subject.on_mount && is_constant) {
+    // To allow what can be seen would pass the check and leave the game looking wrong.
+    const bool shows = worst.severity != Severity::kHidden && !worst.subject.shape.is_swing();
+    if (worst.subject.on_mount && (is_constant || shows)) {
         return command("fit");
     }
     const bool in_item = worst.kind == ContactKind::kGear || worst.subject.other;

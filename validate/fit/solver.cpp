@@ -5,6 +5,7 @@
 
 #include "validate/fit/search.h"
 #include "validate/fit/touches.h"
+#include "validate/rank/severity.h"
 
 namespace haft::validate {
 namespace {
@@ -92,6 +93,7 @@ private:
                 outcome.moved.empty() ? FitVerdict::kClearedByAnother : FitVerdict::kCleared;
         } else if (outcome.verdict == FitVerdict::kStuck) {
             outcome.left = results_[at];
+            rank_findings(pairings_[at], std::nullopt, outcome.left);
             // A fit may have got some clips out of a contact that is meant. The line must do
             // whether or not that fit is taken.
             const bool is_fitted =

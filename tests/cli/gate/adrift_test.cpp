@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "formats/image/texture.h"
+#include "formats/report/problems.h"
 #include "tests/cli/rod_project.h"
 #include "tests/support/schema.h"
 
@@ -141,6 +142,23 @@ TEST_F(Ranking, OneCauseInManyClipsIsOneLineWithItsCommand) {
     EXPECT_EQ(finding["frame"], std::lround(30 * finding["time"].get<double>()));
     EXPECT_THAT(said, HasSubstr(finding["severity"].get<std::string>() + ", frame " +
                                 finding["frame"].dump() + "]"));
+}
+
+TEST_F(Ranking, AMountedItemThatShowsInOneClipIsToBeMovedAndNotExcused) {
+    Finding finding;
+    finding.kind = ContactKind::kBody;
+    finding.clip = "run";
+    finding.subject.on_mount = true;
+    const auto remedy = [&](Severity severity) {
+        finding.severity = severity;
+        ClipReport report;
+        report.pairings = {{.name = "orc/axe", .clips = {"idle", "run"}}};
+        report.pairings[0].findings = {finding};
+        const formats::RunVerdict verdict = formats::run_verdict(report, {});
+        return formats::causes_of(verdict).at(0).remedy;
+    };
+    EXPECT_EQ(remedy(Severity::kVisible), "haft fit --only orc/axe --write");
+    EXPECT_THAT(remedy(Severity::kHidden), HasSubstr(R"("touches")"));
 }
 
 TEST_F(Ranking, StillsDrawABodysTextureAndDrawItAgainWhenItChanges) {
