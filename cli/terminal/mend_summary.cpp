@@ -33,7 +33,7 @@ constexpr std::array<CauseWords, 6> kCauseWords{
       R"(a helmet: make it or the item smaller, or "ignore" it on the body if the game hides it)"},
      {"stow it", "a roll or a fall: have the game stow or drop the item in what is left out"},
      {"beyond the limits",
-      R"(beyond the limits: raise the one that is named under "mend", or animate that stretch anew)"},
+      R"(beyond the limits: raise any that is named, under "mend", or animate that stretch anew)"},
      {"a swing", "a swing: change the bag or its swing; haft check says where it goes in"}}};
 
 void add_pairing_lines(const PairingMends& pairing, bool full, std::vector<Line>& lines) {

@@ -86,6 +86,13 @@ MendAdvice worded_advice(const MendScene& scene, const Pairing& pairing,
         !culprit ? formats::outcome_of(before).problems.front().text
                  : (is_one_item ? "" : culprit->item + "'s ") + formats::brief_contact(*culprit);
     advice.obstacle = obstacle_text(attempt.obstacle, scene.limits);
+    if (attempt.obstacle == Obstacle::kSecondHand && culprit &&
+        culprit->anchor == Anchor::kSecondHand) {
+        advice.obstacle = fmt::format(
+            "no turn of up to {:g} degrees brings the hand there (max_turn); move that grip, or "
+            R"(take a one-handed clip out of the grip's "clips")",
+            scene.limits.max_turn);
+    }
     advice.glob = bake::clip_names_to_type(pairing.body->model)[pairing.clips.front()];
     return advice;
 }

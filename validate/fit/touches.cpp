@@ -140,29 +140,16 @@ TouchOffer offer_of(const Pairing& pairing, const SteadyContact& contact) {
 
 }  // namespace
 
-std::vector<TouchOffer> offer_touches(const Pairing& pairing, const PairingResult& result,
-                                      const Pairing* variant) {
-    const auto fails_steadily = [&](const Finding& finding) {
-        std::vector<const Finding*> alike;
-        for (const Finding& other : result.findings) {
-            if (is_same_part(finding, other) && !other.accepted) {
-                alike.push_back(&other);
-            }
-        }
-        return !alike.empty() && share_of_poses(pairing, alike) >= kNearlyEveryPose;
-    };
-    if (std::ranges::none_of(result.findings, fails_steadily)) {
-        return {};
-    }
+std::vector<TouchOffer> touches_that_allow(const Pairing& pairing, const ContactChoice& is_chosen,
+                                           const SurfaceCache& prepared, const Pairing* variant) {
     const CheckSettings by_bone{.find_deepest = false, .by_bone = true};
-    std::vector<PairingResult> results = check_clips({&pairing, 1}, by_bone);
+    std::vector<PairingResult> results = check_clips({&pairing, 1}, by_bone, prepared);
     std::vector<SteadyContact> contacts;
     for (const Finding& finding : results.front().findings) {
         const auto is_known = [&](const SteadyContact& known) {
             return is_same_part(known.example, finding) && known.bone == finding.subject.region;
         };
-        if (std::ranges::none_of(contacts, is_known) && fails_steadily(finding) &&
-            is_steady(pairing, results.front(), finding)) {
+        if (std::ranges::none_of(contacts, is_known) && is_chosen(finding, results.front())) {
             contacts.push_back({finding, finding.subject.region});
             raise_over(contacts.back(), results.front());
         }
@@ -172,7 +159,7 @@ std::vector<TouchOffer> offer_touches(const Pairing& pairing, const PairingResul
         if (variant != nullptr) {
             allowed.push_back(with_touches(*variant, contacts));
         }
-        results = check_clips(allowed, by_bone);
+        results = check_clips(allowed, by_bone, prepared);
         bool raised = false;
         for (SteadyContact& contact : std::exchange(contacts, {})) {
             const bool first = raise_over(contact, results.front());
@@ -192,6 +179,26 @@ std::vector<TouchOffer> offer_touches(const Pairing& pairing, const PairingResul
         offers.push_back(offer_of(pairing, contact));
     }
     return offers;
+}
+
+std::vector<TouchOffer> offer_touches(const Pairing& pairing, const PairingResult& result,
+                                      const Pairing* variant) {
+    const auto fails_steadily = [&](const Finding& finding) {
+        std::vector<const Finding*> alike;
+        for (const Finding& other : result.findings) {
+            if (is_same_part(finding, other) && !other.accepted) {
+                alike.push_back(&other);
+            }
+        }
+        return !alike.empty() && share_of_poses(pairing, alike) >= kNearlyEveryPose;
+    };
+    if (std::ranges::none_of(result.findings, fails_steadily)) {
+        return {};
+    }
+    const auto is_chosen = [&](const Finding& finding, const PairingResult& by_bone) {
+        return fails_steadily(finding) && is_steady(pairing, by_bone, finding);
+    };
+    return touches_that_allow(pairing, is_chosen, SurfaceCache(), variant);
 }
 
 }  // namespace haft::validate

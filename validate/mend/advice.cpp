@@ -9,6 +9,7 @@
 #include "core/names.h"
 #include "core/unicode.h"
 #include "geometry/animation/pose.h"
+#include "validate/fit/touches.h"
 #include "validate/mend/intent.h"
 #include "validate/mend/one_clip.h"
 
@@ -18,7 +19,6 @@ namespace {
 constexpr double kLastingFraction = 0.8;  // Of a clip, for contact that belongs to the hold.
 constexpr double kFallenFraction = 0.45;  // Of the height that the head has at rest.
 constexpr double kShortestKeptSeconds = 0.15;
-constexpr int kTouchRounds = 4;
 
 double seconds_in_use(const Pairing& pairing) {
     double seconds = 0;
@@ -78,44 +78,22 @@ bool goes_to_the_ground(const Model& model, const Clip& clip) {
     return false;
 }
 
-void allow_contact(const Finding& finding, Pairing& trial, std::vector<TouchAdvice>& touches) {
-    const Model& model = trial.body->model;
-    const bool on_item = finding.subject.other.has_value();
-    // The check may report a depth that is short by a millimetre or 2%.
-    const TouchAdvice line{on_item ? "" : finding.bone, on_item ? finding.subject.other->item : "",
-                           finding.part, std::ceil(1.02 * finding.depth_mm + 1)};
-    std::erase_if(touches, [&](const TouchAdvice& old) {
-        return old.bone == line.bone && old.item == line.item && old.part == line.part &&
-               old.max_mm <= line.max_mm;
-    });
-    touches.push_back(line);
-    for (Attachment& held : trial.attachments) {
-        Touch touch{.bone = on_item ? kNone : node_of_finding(model, finding),
-                    .clips = std::vector<bool>(model.clips.size(), true),
-                    .max_mm = line.max_mm,
-                    .item = line.item};
-        for (const Part& part : held.item->parts) {
-            touch.parts.push_back(name_in_finding(held.shape, part.name) == line.part);
-        }
-        (on_item ? held.item_touches : held.touches).push_back(std::move(touch));
-    }
-}
-
-// A finding is only the worst of its part, so allowing it may bring others to light.
+// A contact that lasts may pass from bone to bone, and so last on none of them.
 template <typename IsMeant>
-std::vector<TouchAdvice> touches_that_allow(Pairing trial, PairingResult found,
-                                            const IsMeant& is_meant, const SurfaceCache& prepared) {
+std::vector<TouchAdvice> meant_touches(const Pairing& pairing, const PairingResult& before,
+                                       const IsMeant& is_meant, const SurfaceCache& prepared) {
+    const auto is_chosen = [&](const Finding& finding, const PairingResult&) {
+        return is_meant(finding) || std::ranges::any_of(before.findings, [&](const Finding& whole) {
+                   return is_meant(whole) && whole.socket == finding.socket &&
+                          whole.part == finding.part && whole.kind == finding.kind &&
+                          whole.piece == finding.piece &&
+                          (whole.bone == finding.bone ||
+                           std::ranges::count(finding.subject.nearby_bones, whole.bone) > 0);
+               });
+    };
     std::vector<TouchAdvice> touches;
-    for (int round = 1; std::ranges::any_of(found.findings, is_meant); ++round) {
-        for (const Finding& finding : found.findings) {
-            if (is_meant(finding)) {
-                allow_contact(finding, trial, touches);
-            }
-        }
-        if (round == kTouchRounds) {
-            break;
-        }
-        found = check_one_clip(trial, Surfaces({&trial, 1}, prepared));
+    for (const TouchOffer& offer : touches_that_allow(pairing, is_chosen, prepared)) {
+        touches.push_back({offer.bone, offer.other, offer.part, offer.max_mm});
     }
     return touches;
 }
@@ -196,11 +174,16 @@ Diagnosis diagnose(const Pairing& pairing, const PairingResult& before, const Ar
               [](const Finding& finding) { return finding.subject.shape.is_swing(); })) {
         return made;
     }
-    if (blame(MendCause::kMeantContact, before.findings, is_meant)) {
+    // What a hand touches while it is off its grip says nothing of what is meant.
+    const bool out_of_reach =
+        attempt.obstacle == Obstacle::kSecondHand && !falls &&
+        blame(MendCause::kLimits, before.findings,
+              [](const Finding& finding) { return finding.anchor == Anchor::kSecondHand; });
+    if (!out_of_reach && blame(MendCause::kMeantContact, before.findings, is_meant)) {
         made.advice.cause =
             is_in_own_hand(*made.culprit, pairing) ? MendCause::kSeat : made.advice.cause;
-        made.advice.touches = touches_that_allow(pairing, before, is_meant, prepared);
-    } else if (!blame(MendCause::kSeat, before.findings, is_not_held) &&
+        made.advice.touches = meant_touches(pairing, before, is_meant, prepared);
+    } else if (!out_of_reach && !blame(MendCause::kSeat, before.findings, is_not_held) &&
                (falls || !blame(MendCause::kHelmet, left, is_against_helmet))) {
         blame(falls ? MendCause::kStow : MendCause::kLimits, left,
               [](const Finding&) { return true; });
