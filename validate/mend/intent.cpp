@@ -22,6 +22,11 @@ constexpr double kNamedLoopDegrees = 15;
 // A tip that goes this many of the body's heights in a second is striking, whatever the clip's
 // name.
 constexpr double kStrikeSpeed = 4;
+// A blow has hit something if it falls to this share of its speed within kImpactSeconds, and is
+// still kImpactReach of the way out. A slower stop, or one by the body, is its follow-through.
+constexpr double kImpactSpeed = 0.2;
+constexpr double kImpactSeconds = 0.11;
+constexpr double kImpactReach = 0.75;
 // These are fractions of an arm's reach: 8 cm, 9 mm and 4 mm on a human.
 constexpr double kPalmOnItem = 0.12;
 constexpr double kTiedSlip = 0.014;
@@ -135,7 +140,8 @@ struct StrikePath {
     double top_speed = 0;
 };
 
-// A swing lands where the tip is fastest, and a thrust where it is furthest out just after that.
+// A swing lands where the tip is fastest, a thrust where it is furthest out just after that, and a
+// chop where it stops dead.
 void add_strikes(const StrikePath& path, const SampledClip& clip, ClipIntent& intent) {
     const auto count = static_cast<int>(clip.times.size());
     const int near = static_cast<int>(0.25 / clip.step()) + 1;
@@ -157,8 +163,15 @@ void add_strikes(const StrikePath& path, const SampledClip& clip, ClipIntent& in
                out_at(furthest + 1) > out_at(furthest)) {
             ++furthest;
         }
+        int stop = at;
+        while (stop + 1 < count && path.speeds[stop] > kImpactSpeed * path.speeds[at]) {
+            ++stop;
+        }
+        const bool hits = clip.times[stop] - clip.times[at] < kImpactSeconds &&
+                          out_at(stop) > kImpactReach * out_at(furthest);
         for (int index = std::max(at - near, 0); index < std::min(at + near, count); ++index) {
-            if (index != furthest && path.speeds[index] < 0.92 * path.speeds[at]) {
+            if (index != furthest && !(hits && index == stop) &&
+                path.speeds[index] < 0.92 * path.speeds[at]) {
                 continue;
             }
             intent.landmarks.push_back(path.tip);

@@ -5,8 +5,10 @@
 #include <cmath>
 #include <utility>
 
+#include "asset/pairing/playing.h"
 #include "geometry/animation/pose.h"
 #include "tests/validate/arms/figure.h"
+#include "validate/mend/intent.h"
 
 namespace haft::test {
 namespace {
@@ -186,6 +188,22 @@ TEST(MendArms, LandsAStrikeWhereItDid) {
 
     // The tip is itself 10 mm over the block, and the rod is straight.
     EXPECT_FALSE(figure.mend({.max_strike_shift = 0.002}).keys);
+}
+
+// Keys are 1/30 s apart. The rod is level and fastest at the fifth, and still from the sixth.
+TEST(MendArms, TakesAChopToLandWhereItStopsDead) {
+    const auto last_landing = [](const std::vector<double>& angles) {
+        Figure figure;
+        figure.play("Chop", 0.3, {swing_of(figure.right.wrist, {1, 0, 0}, 0.3, angles)});
+        const Pairing pairing = figure.pairing();
+        const std::vector<int> bones{figure.right.slot};
+        const validate::ClipIntent intent = validate::read_intent(
+            pairing, whole_clip(pairing, 0), validate::find_arms(pairing, bones), {}, {});
+        return intent.landmarks.empty() ? 0 : intent.landmarks.back().time;
+    };
+    EXPECT_NEAR(last_landing({0, 0, 10, 45, 90, 125, 125, 125, 125, 125}), 6 / 30.0, 1e-6);
+    // One that follows through is free after its fastest.
+    EXPECT_LT(last_landing({0, 0, 10, 45, 90, 125, 145, 160, 172, 182}), 4.5 / 30);
 }
 
 TEST(MendArms, MovesAGunAsideAndKeepsItsAim) {
