@@ -52,9 +52,9 @@ std::string play_mends_of(const PairingMends& entry, const fs::path& folder,
         add_mend_slip(made, fmt::format("{} {} changed since {} mended; run haft mend",
                                         fmt::join(changed, ", "), one ? "has" : "have",
                                         one ? "it was" : "they were"));
-        pairing.mended.clear();
     }
-    return pairing.mended.empty() ? "" : std::move(stored.bytes);
+    // The others are still played, so that what they mend is not reported as well.
+    return pairing.mended.empty() || !changed.empty() ? "" : std::move(stored.bytes);
 } catch (const InputError& error) {
     // The name alone, since a report is the same from any folder.
     add_mend_slip(made, "its mended clips, " + entry.file + ": " + error.message());

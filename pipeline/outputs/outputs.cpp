@@ -71,6 +71,9 @@ void add_mend_outputs(const Project& project, BakeResults& results) {
 }
 
 void list_mends(const Pairing& pairing, ManifestPairing& entry) {
+    if (std::ranges::any_of(pairing.slips, is_stale_mend)) {
+        return;
+    }
     for (const std::shared_ptr<const Clip>& keys : pairing.mended) {
         if (keys) {
             entry.mend_file = shipped_mends_name(pairing.name);

@@ -307,6 +307,9 @@ TEST_F(Mending, AChangedClipOrFileFailsThePairingUntilItIsMendedAgain) {
     write_file(dir / "figure.glb", formats::model_glb(figure));
     EXPECT_THAT(haft(1, "check"),
                 HasSubstr(R"("open" has changed since it was mended; run haft mend)"));
+    haft(0, "bake");
+    EXPECT_FALSE(exists(dir / "out/imp.rod.mended.glb"));
+    EXPECT_THAT(read_file(dir / "out/imp.manifest.json"), testing::Not(HasSubstr("mended.glb")));
     EXPECT_THAT(haft(0, "mend"), HasSubstr("2 clips unchanged"));
     haft(0, "check");
 
