@@ -28,13 +28,7 @@ using ClipsOfPairings = std::set<std::pair<std::string, std::string>>;
 // What `haft check` fails once a copy of the recipe plays the mends.
 ClipsOfPairings failing_with_mends(const std::filesystem::path& recipe,
                                    const std::filesystem::path& mends) {
-    nlohmann::json copy = nlohmann::json::parse(read_file(recipe));
-    for (const char* section : {"items", "bodies"}) {
-        for (nlohmann::json& entry : copy.at(section)) {
-            entry["source"] =
-                absolute(recipe.parent_path() / entry.at("source").get<std::string>());
-        }
-    }
+    nlohmann::json copy = portable_recipe(recipe);
     copy["mends"] = ".";
     write_file(mends / "haft.json", copy.dump());
     run_job({{test::haft_binary(), "check", mends / "haft.json", "--no-cache"}, mends / "out", 1});
