@@ -8,6 +8,7 @@ namespace haft::bake {
 namespace {
 
 constexpr double kSureOfGun = 2.5;
+constexpr double kLeastBore = 0.4;
 
 bool is_gun_kind(ItemKind kind) {
     return kind == ItemKind::kGun || kind == ItemKind::kPistol || kind == ItemKind::kRifle;
@@ -17,7 +18,17 @@ Box muzzle_end(const LyingMesh& side) {
     return box_between(side.slices, 0.985, 1);
 }
 
-/// The muzzle is at the end with less hanging from it, and above the middle and the butt.
+/// How deep the hollow in the end at +x is, over that end's thickness.
+double depth_of_bore(const LyingMesh& side) {
+    const Box end = muzzle_end(side);
+    const double calibre = thickness(end);
+    const std::vector<SurfaceHit> bore =
+        side.hits({side.box.max.x + calibre, end.max.y - calibre / 2, end.centre().z}, {-1, 0, 0});
+    return bore.empty() || !(calibre > 0) ? 0 : bore.front().along / calibre - 1;
+}
+
+/// The muzzle is at the end with less hanging from it, and above the middle and the butt. A bore at
+/// only one end outweighs that.
 LyingMesh seen_from_the_side(const LyingMesh& lying) {
     const Vec3 size = lying.box.size();
     const Box back = box_between(lying.slices, 0, 0.25);
@@ -33,7 +44,10 @@ LyingMesh seen_from_the_side(const LyingMesh& lying) {
         forward ? box_between(lying.slices, 0, 0.1) : box_between(lying.slices, 0.9, 1);
     const double above = (2 * tip.centre().y - lying.box.centre().y - butt.centre().y) / size.y +
                          0.15 * lying.file_up().y;
-    return lying.turned({forward ? 1 : -1, 0, 0}, {0, above < 0 ? -1 : 1, 0});
+    const LyingMesh side = lying.turned({forward ? 1 : -1, 0, 0}, {0, above < 0 ? -1 : 1, 0});
+    const LyingMesh reversed = side.turned({-1, 0, 0}, {0, 1, 0});
+    return depth_of_bore(reversed) > kLeastBore && depth_of_bore(side) < kLeastBore / 4 ? reversed
+                                                                                        : side;
 }
 
 /// The gaps that can be seen right through, and that are closed all round.
@@ -220,10 +234,7 @@ Grasp grasp_of_gun(const LyingMesh& side, ItemKind kind) {
 /// No one sign is sure: a musket has the outline of an oar, and a pistol that of a hatchet.
 double signs_of_a_gun(const LyingMesh& side) {
     const Box end = muzzle_end(side);
-    const double calibre = thickness(end);
-    const std::vector<SurfaceHit> bore =
-        side.hits({side.box.max.x + calibre, end.max.y - calibre / 2, end.centre().z}, {-1, 0, 0});
-    const bool is_hollow = !bore.empty() && bore.front().along > 1.5 * calibre;
+    const bool is_hollow = depth_of_bore(side) > kLeastBore;
 
     Box lowest;
     for (const Vec3& sample : side.surface->samples) {
@@ -254,7 +265,7 @@ double signs_of_a_gun(const LyingMesh& side) {
 
 std::optional<Grasp> as_gun(const LyingMesh& lying, ItemKind hint) {
     const bool named = is_gun_kind(hint);
-    if (lying.box.size().z > (named ? 0.5 : 0.3) * lying.length() || lying.coverage() > 0.8 ||
+    if (lying.box.size().z > (named ? 0.5 : 0.35) * lying.length() || lying.coverage() > 0.8 ||
         lying.asymmetry(1) < (named ? 0.001 : 0.003)) {
         return std::nullopt;
     }

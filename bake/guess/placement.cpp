@@ -10,6 +10,7 @@
 namespace haft::bake {
 namespace {
 
+constexpr double kPersonHeight = 1.75;
 constexpr double kHumanFist = 0.058;  // Its width along a haft, over the height.
 // As multiples of the fist's width.
 constexpr double kFistRoom = 1.15;  // The length of handle that a fist needs.
@@ -322,13 +323,15 @@ Placement place_item(const Grasp& grasp, const Wielder& wielder,
     return placed;
 }
 
-Placement place_unheld(const Grasp& grasp) {
+Placement place_unheld(const Grasp& grasp, bool for_a_person) {
     const double usual = facts_of(grasp.kind).usual;
-    GuessedFigure figure{.height = grasp.box.longest_side() / (usual > 0 ? usual : 0.1)};
+    GuessedFigure figure{.height = for_a_person
+                                       ? kPersonHeight
+                                       : grasp.box.longest_side() / (usual > 0 ? usual : 0.1)};
     const double fist = kHumanFist * figure.height;
     figure.hands.push_back({.span = fist, .back = 0.4 * fist});
     Placement placed = place_item(grasp, {figure}, std::nullopt);
-    placed.item.size = 1;
+    placed.item.size = for_a_person ? placed.item.size : 1;
     placed.item.make_room = false;
     return placed;
 }

@@ -36,8 +36,8 @@ struct Placement {
 [[nodiscard]] Placement place_item(const Grasp& grasp, const Wielder& wielder,
                                    const std::optional<AuthoredPlace>& authored);
 
-/// The same for an item that no body holds, which keeps its size.
-[[nodiscard]] Placement place_unheld(const Grasp& grasp);
+/// The same for an item that no body holds, which keeps its size unless it is `for_a_person`.
+[[nodiscard]] Placement place_unheld(const Grasp& grasp, bool for_a_person);
 
 /// The same item carried on the back or the hip, or nothing where it has no place there. `scale`
 /// is of the item frame, as the body holds it, and `mesh` is as its file has it.

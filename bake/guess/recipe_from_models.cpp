@@ -333,8 +333,16 @@ Mesh surface_at_rest(const OwnModel& own) {
     return mesh;
 }
 
+/// A gun is often rigged, for its slide and its trigger.
+bool is_rigged_weapon(const OwnModel& own) {
+    const std::string name = name_of_model_file(own.path);
+    return kind_named(name) <= ItemKind::kBook ||
+           guess_grasp(surface_at_rest(own), name).muzzle.has_value();
+}
+
 /// Bodies share an item where a fit makes up their difference. Otherwise each gets its own.
-void add_loose_item(FirstRecipe& recipe, const OwnModel& own, std::span<const GuessedBody> bodies) {
+void add_loose_item(FirstRecipe& recipe, const OwnModel& own, std::span<const GuessedBody> bodies,
+                    bool for_sprites) {
     const Mesh mesh = surface_at_rest(own);
     const std::string name = name_of_model_file(own.path);
     const Grasp grasp = guess_grasp(mesh, name);
@@ -347,7 +355,7 @@ void add_loose_item(FirstRecipe& recipe, const OwnModel& own, std::span<const Gu
         made.push_back(std::move(placed));
     };
     if (bodies.empty()) {
-        add(place_unheld(grasp), name);
+        add(place_unheld(grasp, for_sprites), name);
     }
     for (std::size_t at = 0; at < bodies.size(); ++at) {
         const GuessedBody& body = bodies[at];
@@ -377,7 +385,7 @@ void add_loose_item(FirstRecipe& recipe, const OwnModel& own, std::span<const Gu
 
 }  // namespace
 
-FirstRecipe recipe_from_models(std::span<const OwnModel> models, bool as_it_is) {
+FirstRecipe recipe_from_models(std::span<const OwnModel> models, bool as_it_is, bool for_sprites) {
     refuse_garments(models);
     std::vector<GuessedBody> bodies;
     std::vector<const OwnModel*> others;
@@ -393,7 +401,8 @@ FirstRecipe recipe_from_models(std::span<const OwnModel> models, bool as_it_is) 
     }
     for (std::size_t at = 0; at < others.size() && bodies.empty(); ++at) {
         if (const Model& model = others[at]->model; !model.skins.empty() || !model.clips.empty()) {
-            if (GuessedFigure figure = guess_figure(model, true); !figure.hands.empty()) {
+            if (GuessedFigure figure = guess_figure(model, true);
+                !figure.hands.empty() && !is_rigged_weapon(*others[at])) {
                 bodies.push_back({others[at], model, std::move(figure)});
                 std::erase(others, bodies.back().own);
             }
@@ -407,7 +416,7 @@ FirstRecipe recipe_from_models(std::span<const OwnModel> models, bool as_it_is) 
         if (std::ranges::none_of(bodies, [&](const GuessedBody& body) {
                 return std::ranges::count(body.animations, own->path) > 0;
             })) {
-            add_loose_item(recipe, *own, bodies);
+            add_loose_item(recipe, *own, bodies, for_sprites);
         }
     }
     return recipe;

@@ -17,6 +17,7 @@ namespace {
 constexpr int kThumbnailSide = 10;
 /// Thumbnails nearer than this show the same pose.
 constexpr double kSamePose = 0.2;
+constexpr double kCloseCall = 0.6;  // Between the costs of two fists.
 
 struct FollowedTile {
     int tile = 0;
@@ -29,6 +30,7 @@ struct FollowedTile {
     std::vector<double> leanings;  ///< By fist: the cost of its shoulder.
     std::vector<int> links;
     std::size_t chosen = 0;
+    std::vector<double> costs;  ///< By fist: its whole cost when the choice was made.
 };
 
 /// One way of a link between two frames. Link n ^ 1 is the other way.
@@ -104,6 +106,12 @@ public:
         for (const FollowedTile& node : nodes_) {
             hands[node.tile].fist = node.fists[node.chosen];
             hands[node.tile].like = node.like;
+            // A hand that may be the wrong one is no surer in a frame that repeats it.
+            if (const auto like = hands.find(node.like);
+                like != hands.end() && like->second.doubtful && like->second.rival) {
+                hands[node.tile].doubtful = true;
+                hands[node.tile].rival = like->second.rival;
+            }
         }
         return hands;
     }
@@ -321,8 +329,8 @@ private:
         // Each choice replaces that frame's messages, so that later ones agree with it.
         for (const int at : order_) {
             FollowedTile& node = nodes_[at];
-            const std::vector<double> costs = beliefs(node, kNone);
-            node.chosen = std::min_element(costs.begin(), costs.end()) - costs.begin();
+            node.costs = beliefs(node, kNone);
+            node.chosen = std::ranges::min_element(node.costs) - node.costs.begin();
             for (const int out : node.links) {
                 links_[out].message = links_[out].moves[node.chosen];
             }
@@ -338,6 +346,26 @@ private:
         return values.empty() ? 0 : values[values.size() / 2];
     }
 
+    /// A plain fist that only just lost, though the chosen one is over two arms' lengths from the
+    /// hand of a related frame and this one is well nearer.
+    [[nodiscard]] std::optional<Vec2> nearer_fist(const FollowedTile& node) const {
+        const FistCandidate& fist = node.fists[node.chosen];
+        for (const int at : node.links) {
+            const FollowedTile& from = nodes_[links_[at].to];
+            const Vec2 was = moved_with_body(from, node, from.fists[from.chosen]);
+            const double leap = glm::distance(was, fist.pixel);
+            for (std::size_t other = 0; other < node.fists.size(); ++other) {
+                if (links_[at].related && leap > 0.55 * style_.size &&
+                    glm::distance(was, node.fists[other].pixel) < 0.75 * leap &&
+                    node.fists[other].cost < fist.cost + kCloseCall / 2 &&
+                    node.costs[other] < node.costs[node.chosen] + kCloseCall) {
+                    return node.fists[other].pixel;
+                }
+            }
+        }
+        return std::nullopt;
+    }
+
     void note_doubts(std::map<int, FollowedHand>& hands) const {
         const bool told = std::ranges::any_of(nodes_, &FollowedTile::fixed);
         const double usual_cost = median_of_chosen(&FistCandidate::cost);
@@ -347,6 +375,10 @@ private:
             const bool small = fist.radius < std::min(0.7 * usual_radius, usual_radius - 1);
             hands[node.tile].doubtful =
                 !node.fixed && (small || fist.cost > std::min(usual_cost + 0.7, 1.8));
+            if (const std::optional<Vec2> nearer = nearer_fist(node)) {
+                hands[node.tile].doubtful = true;
+                hands[node.tile].rival = nearer;
+            }
             if (told || !node.starts) {
                 continue;
             }

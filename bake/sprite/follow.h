@@ -10,8 +10,8 @@ namespace haft::bake {
 struct FollowedHand {
     FistCandidate fist;
     int like = kNone;  ///< Another tile that draws this hand the same way, and so has its angle.
-    std::optional<Vec2> rival;  ///< The other hand, where nothing says which to follow from here.
-    bool doubtful = false;      ///< It looks much less like a hand than the others do.
+    std::optional<Vec2> rival;  ///< The other hand, where little says which to follow from here.
+    bool doubtful = false;      ///< It looks little like a hand, or may have changed to `rival`.
 };
 
 /// Chooses a hand in each of `tiles` that shows one, so that it is the same hand all through each

@@ -155,14 +155,14 @@ std::optional<double> traced_angle(const Tile& tile, const FoundHand& hand,
         return std::nullopt;
     }
     // With its fist hidden, an arm has two ends alike. The hand's points away from the body.
-    *line *= hand.doubtful && glm::dot(*line, hand.pixel - search.body) < 0 ? -1 : 1;
+    *line *= hand.doubtful && !hand.rival && glm::dot(*line, hand.pixel - search.body) < 0 ? -1 : 1;
     line->x *= recipe.faces_right ? -1 : 1;
     const Vec2 drawn = along_facing(*line, recipe.view);
     return std::round(degrees(std::atan2(drawn.y, drawn.x))) + 0.0;
 }
 
 std::string doubt_about(const FoundHand& hand, bool has_forearm) {
-    if (hand.doubtful) {
+    if (hand.doubtful && !hand.rival) {
         return "took (" + pixel_text(hand.pixel) +
                ") for the hand, though it hardly looks like one";
     }
@@ -247,7 +247,7 @@ HandWarnings find_hands(BakedSprite& baked) {
                                        "\": [" + pixel_text(hand.pixel) + ", " +
                                        std::to_string(std::lround(grip.forearm_degrees)) +
                                        "], or the right figures, under \"grips\"",
-                                   hand.doubtful};
+                                   hand.doubtful, hand.rival};
         }
     }
     return hand_warnings;

@@ -6,7 +6,8 @@ namespace haft::bake {
 
 struct HandWarning {
     std::string message;
-    bool no_fist = false;  ///< What was taken may be no hand at all.
+    bool no_fist = false;       ///< What was taken may be no hand, or not the one that is followed.
+    std::optional<Vec2> rival;  ///< The other hand, where either could be meant.
 };
 
 /// For each tile whose hand is uncertain.

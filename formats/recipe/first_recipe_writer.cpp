@@ -290,14 +290,14 @@ std::string first_recipe_text(const FirstRecipe& recipe) {
     if (!gear.empty()) {
         sections.push_back(recipe_block("gear", gear));
     }
-    const std::size_t without_bodies = sections.size();
-    sections.push_back(recipe_block("bodies", bodies));
     if (recipe.mythril) {
         sections.insert(sections.begin(),
                         "// An item with no \"paint\" is mythril. This gives each its veins, and a "
                         "shield or a book its faces.\n"
                         R"("defaults": { "finish": { "veins": true, "faces": true } })");
     }
+    const std::size_t without_bodies = sections.size();
+    sections.push_back(recipe_block("bodies", bodies));
     if (!fits.empty()) {
         sections.push_back(recipe_block("fits", {recipe_block("pairings", fits)}));
     }

@@ -50,7 +50,8 @@ std::string bodies_json(const BakedSprite& baked) {
     for (const FrameBody& body : baked.bodies) {
         document["frames"].push_back(frame_body_json(body));
     }
-    return json_output::document_text(document);
+    // It has an entry for every pixel, so white space would be nearly half of it.
+    return document.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace haft::formats

@@ -71,6 +71,43 @@ int guess_cells(LoneSheet& lone, const Located<std::filesystem::path>& file) {
     return count.x;
 }
 
+/// How far the hand moves about its figure through every sequence, in pixels.
+double travel_of_hand(const BakedSprite& found) {
+    double travel = 0;
+    for (const Sequence& sequence : found.sprite.sequences) {
+        std::optional<Vec2> last;
+        for (const SequenceStep& step : sequence.steps) {
+            const SpriteFrame& frame = found.sprite.frames[step.frame];
+            if (frame.size() == 1 && found.hands.contains(frame[0].tile)) {
+                const Vec2 hand = found.hands.at(frame[0].tile).pixel -
+                                  figure_of(found.sprite.tiles[frame[0].tile]).centre;
+                travel += glm::distance(hand, last.value_or(hand));
+                last = hand;
+            }
+        }
+    }
+    return travel;
+}
+
+/// Where either hand could be meant and only the other one swings, writes a grip on that.
+void prefer_swinging_hand(LoneSheet& lone, bake::HandWarnings& doubts) {
+    const auto doubt = std::ranges::find_if(
+        doubts, [](const auto& one) { return one.second.rival && !one.second.no_fist; });
+    if (doubt == doubts.end()) {
+        return;
+    }
+    BakedSprite other{lone.found.recipe, lone.found.sprite};
+    other.recipe.grips[other.sprite.tiles[doubt->first].id].value = {
+        doubt->second.rival.value_or(Vec2(0)), 0, true};
+    bake::HandWarnings others = bake::find_hands(other);
+    if (travel_of_hand(other) >
+        2 * travel_of_hand(lone.found) + least_hand_jump(other.figure_size)) {
+        lone.first.recipe.grips = other.recipe.grips;
+        lone.found = std::move(other);
+        doubts = std::move(others);
+    }
+}
+
 /// The kinds start with swords. Null where every item is worn, or a character's prop.
 const FirstItem* item_for_sprites(std::span<const FirstItem> items) {
     const FirstItem* chosen = nullptr;
@@ -122,8 +159,10 @@ LoneSheet read_lone_sheet(Context& context, const std::filesystem::path& path) {
         lone.found = {recipe, read_noted_sprite(context, recipe, warnings, lone.picture)};
         return bake::find_hands(lone.found);
     };
+    bake::HandWarnings doubts = animate();
+    prefer_swinging_hand(lone, doubts);
     // A row is only a guess at an animation, so one frame that hides the hand should not spoil it.
-    for (const auto& [tile, warning] : animate()) {
+    for (const auto& [tile, warning] : doubts) {
         if (warning.no_fist && recipe.grid) {
             handless.insert(tile);
         }

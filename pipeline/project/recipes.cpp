@@ -159,7 +159,7 @@ FirstRecipe guess_recipe(Context& context, const std::filesystem::path& recipe,
             files.push_back(model);
         }
     }
-    FirstRecipe first = bake::recipe_from_models(read);
+    FirstRecipe first = bake::recipe_from_models(read, false, !sheets.empty());
     for (FirstBody& body : first.bodies) {
         if (body.unit) {
             const auto own = std::ranges::find(read, body.source, &bake::OwnModel::path);

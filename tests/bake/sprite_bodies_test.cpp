@@ -140,8 +140,8 @@ TEST(SpriteBodies, TheFileFitsItsSchemaAndHoldsThePlatforms) {
     const std::string text = formats::bodies_json(baked);
 
     EXPECT_EQ(test::schema_faults("bodies", text), "");
-    EXPECT_NE(text.find(R"("halfX": 3.5)"), std::string::npos);
-    EXPECT_NE(text.find(R"("count": 36)"), std::string::npos);
+    EXPECT_NE(text.find(R"("halfX":3.5)"), std::string::npos);
+    EXPECT_NE(text.find(R"("count":36)"), std::string::npos);
 }
 
 }  // namespace

@@ -12,6 +12,9 @@
 namespace haft::bake {
 namespace {
 
+/// A drawn fist is large, and would hide the hilt of an item that is true to scale.
+constexpr double kLargerThanLife = 1.4;
+
 /// False for a frame that is empty, or in which an upright figure lies down or curls up.
 bool shows_figure_whole(const Sprite& sprite, int frame, const SpriteView& view, double size) {
     const Box box = frame_bounds(sprite, frame);
@@ -104,7 +107,8 @@ void guess_holds(FirstSprite& first, const BakedSprite& found, const std::string
     SpriteRecipe& recipe = first.recipe;
     const Sprite& sprite = found.sprite;
     if (found.figure_size > 0) {
-        recipe.item_scale = suitable_item_scale(found.figure_size * recipe.view.pixel_up, {length});
+        recipe.item_scale = suitable_item_scale(
+            kLargerThanLife * found.figure_size * recipe.view.pixel_up, {length});
         first.scale_guess =
             fmt::format("the {} is then {:.0f} pixels long, on a figure of {:.0f}", item,
                         length * recipe.item_scale / recipe.view.pixel_up, found.figure_size);

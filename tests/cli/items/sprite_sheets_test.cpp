@@ -268,6 +268,36 @@ TEST_F(SheetRuns, InitGuessesASheetAndSaysSo) {
     EXPECT_THAT(expect_exit(0, {"check", "game"}).out, HasSubstr("2 holds passed"));
 }
 
+TEST_F(SheetRuns, InitArmsTheHandThatSwingsWithItemsSizedForAPerson) {
+    Model rod{.nodes = {{"rod"}}};
+    rod.primitives = {{.node = 0, .mesh = box_mesh({-1, -0.1, -0.1}, {9, 0.1, 0.1})}};
+    write_file(dir / "long.glb", formats::model_glb(rod));
+    expect_exit(0, {"init", "game", "--mythril", "--from", "imp.png", "long.glb"});
+    const json recipe = json::parse(read_file(dir / "game/haft.json"), nullptr, true, true);
+    EXPECT_TRUE(recipe.at("defaults").contains("finish"));
+    EXPECT_LT(10 * recipe.at("items").at("long").value("size", 1.0), 3);
+    EXPECT_GT(recipe.at("sprites").at("imp").at("grips").front().at(0), kStickSide / 2);
+    expect_exit(0, {"check", "game"});
+}
+
+TEST_F(SheetRuns, InitArmsTheCavemanFromRealGunsAndLeavesOutHisFall) {
+    SKIP_WITHOUT_TEST_DATA();
+    const std::filesystem::path data = test_data().value_or("") / "data";
+    expect_exit(0, {"init", "game", "--from", data / "sprites/caveman/caverman.png",
+                    data / "squire/Pistol.fbx", data / "props/lowpoly-obj/weapon5/model.obj"});
+    const json recipe = json::parse(read_file(dir / "game/haft.json"), nullptr, true, true);
+    EXPECT_FALSE(recipe.contains("bodies"));
+    EXPECT_EQ(recipe.at("items").at("Pistol").at("frame").at("y"), "+x");
+    EXPECT_EQ(recipe.at("items").at("weapon5").at("frame").at("y"), "+z");
+    // In frames 31 and 32 the far hand looks as likely as the near one.
+    const json& sprite = recipe.at("sprites").at("caverman");
+    EXPECT_GE(sprite.at("holds").size(), 5U);
+    for (const auto& [name, item] : sprite.at("holds").items()) {
+        const json& frames = sprite.at("animations").at(name);
+        EXPECT_TRUE(frames.at("to") < 31 || frames.at("from") > 32) << name;
+    }
+}
+
 TEST_F(SheetRuns, InspectAndPreviewNumberTheFrames) {
     write_sheet(StickSheet{3}.of(std::vector(3, stick_figure_from_above())));
     const json sheet = json::parse(expect_exit(0, {"inspect", "imp.png", "--json"}).out);
