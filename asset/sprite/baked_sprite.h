@@ -53,9 +53,8 @@ struct HeldShape {
     Box bounds;
     bool bow = false;
     bool along_y = false;  ///< A gun with its barrel along +y. `bounds` is then of it turned to +x.
-    double brace = 0;  ///< From a bow's grip to its string at rest, and at full draw.
+    double brace = 0;      ///< From a bow's grip to its string at rest, and at full draw.
     double draw_length = 0;
-    double arrow_length = 0;
 };
 
 struct BakedHold {

@@ -45,6 +45,24 @@ private:
     std::array<std::uint8_t, kFull + 1> bytes_{};
 };
 
+// Interpolates a table, as a picture needs this for every pixel. It is within 1e-7 of the curve.
+Vec4 decoded_by_table(Vec4 color) {
+    constexpr int kSteps = 255 * 16;
+    static const std::array<double, kSteps + 2> table = [] {
+        std::array<double, kSteps + 2> lights{};
+        for (int step = 0; step < std::ssize(lights); ++step) {
+            lights[step] = linear_from_srgb(1.0 * step / kSteps);
+        }
+        return lights;
+    }();
+    for (int channel = 0; channel < 3; ++channel) {
+        const double at = std::clamp(color[channel], 0.0, 1.0) * kSteps;
+        const int step = static_cast<int>(at);
+        color[channel] = table[step] + (at - step) * (table[step + 1] - table[step]);
+    }
+    return color;
+}
+
 }  // namespace
 
 Texture halved_texture(const Texture& whole, TexelCoding coding) {
@@ -88,7 +106,11 @@ Vec4 Mipmaps::mean(const TexturePatch& patch) const {
     const double across = glm::length(patch.per_x * size);
     const double down = glm::length(patch.per_y * size);
     Vec4 sum(0);
-    if (std::isfinite(across + down + patch.uv.x + patch.uv.y)) {
+    if (!std::isfinite(across + down + patch.uv.x + patch.uv.y)) {
+        sum = sample_texture(levels_.back(), map_, Vec2(0.5));
+    } else if (across <= 1 && down <= 1) {
+        sum = sample_texture(levels_.front(), map_, patch.uv);
+    } else {
         const double longer = std::max(across, down);
         const double shorter = std::max(1.0, std::min(across, down));
         const double reads = std::clamp(std::round(longer / shorter), 1.0, kMostPatchReads);
@@ -98,10 +120,8 @@ Vec4 Mipmaps::mean(const TexturePatch& patch) const {
         for (int read = 0; read < reads; ++read) {
             sum += at_level(patch.uv + along * ((read + 0.5) / reads - 0.5), level) / reads;
         }
-    } else {
-        sum = sample_texture(levels_.back(), map_, Vec2(0.5));
     }
-    return coding_ == TexelCoding::kSrgb ? decode_srgb_color(sum) : sum;
+    return coding_ == TexelCoding::kSrgb ? decoded_by_table(sum) : sum;
 }
 
 }  // namespace haft

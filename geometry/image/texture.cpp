@@ -16,23 +16,40 @@ std::size_t wrapped_texel(double index, int size, TextureWrap wrap) {
     return index > 0 ? static_cast<std::size_t>(std::min(index, size - 1.0)) : 0;
 }
 
+struct TexelPair {
+    std::size_t first = 0;
+    std::size_t next = 0;
+    double fraction = 0;  // Of the way to the next.
+};
+
+TexelPair texels_about(double at, int size, TextureWrap wrap) {
+    if (at >= 0 && at < size - 1) {
+        const int first = static_cast<int>(at);
+        return {static_cast<std::size_t>(first), static_cast<std::size_t>(first) + 1, at - first};
+    }
+    const double first = std::floor(at);
+    return {wrapped_texel(first, size, wrap), wrapped_texel(first + 1, size, wrap), at - first};
+}
+
 }  // namespace
 
 Vec4 sample_texture(const Texture& texture, const TextureMap& map, const Vec2& uv) {
-    const auto read = [&](const Vec2& position) {
-        const std::size_t row = wrapped_texel(position.y, texture.height, map.wrap_v);
-        const std::size_t column = wrapped_texel(position.x, texture.width, map.wrap_u);
-        const Rgba8& texel = texture.texels[row * texture.width + column];
-        return Vec4(texel[0], texel[1], texel[2], texel[3]) / 255.0;
-    };
-    const Vec2 at = uv * Vec2(texture.width, texture.height);
-    if (map.nearest) {
-        return read(glm::floor(at));
+    const Vec2 at = uv * Vec2(texture.width, texture.height) - (map.nearest ? 0 : 0.5);
+    const TexelPair across = texels_about(at.x, texture.width, map.wrap_u);
+    const TexelPair down = texels_about(at.y, texture.height, map.wrap_v);
+    const Rgba8* const upper = &texture.texels[down.first * texture.width];
+    const Rgba8* const lower = &texture.texels[down.next * texture.width];
+    Vec4 value(0);
+    for (int channel = 0; channel < 4; ++channel) {
+        const auto along = [&](const Rgba8* row) {
+            const int first = row[across.first][channel];
+            return first + across.fraction * (row[across.next][channel] - first);
+        };
+        const double above = along(upper);
+        value[channel] = map.nearest ? upper[across.first][channel]
+                                     : above + down.fraction * (along(lower) - above);
     }
-    const Vec2 first = glm::floor(at - 0.5);
-    const Vec2 fraction = at - 0.5 - first;
-    return glm::mix(glm::mix(read(first), read(first + Vec2(1, 0)), fraction.x),
-                    glm::mix(read(first + Vec2(0, 1)), read(first + 1.0), fraction.x), fraction.y);
+    return value / 255.0;
 }
 
 // The curve, here and below, is that of IEC 61966-2-1.
