@@ -14,6 +14,7 @@ constexpr double kLeastDarkArea = 0.01;
 constexpr double kLeastSecondArea = 0.04;
 constexpr double kMostFittingsArea = 0.33;  // Of all the pieces that are made second, or of a grip.
 constexpr double kLeastPieceArea = 0.001;   // A smaller piece of a surface is a scan's noise.
+constexpr std::size_t kFewestScanTriangles = 10000;
 
 constexpr double kBesideHaft = 1.6;  // In its radii. An axe's beard or a knuckle bow lies further.
 
@@ -256,6 +257,10 @@ private:
         const std::vector<double> areas = areas_by(found_.piece, plate);
         std::vector<double> sizes = areas;
         std::erase_if(sizes, [](double area) { return area < kLeastPieceArea; });
+        // A border along a scan's creases would cost it shape when it is simplified.
+        if (!slab && plate.size() > kFewestScanTriangles && found_.looks.size() <= 1) {
+            sizes.clear();
+        }
         std::ranges::sort(sizes);
         const double most = kMostFittingsArea * area_in(MythrilTone::kPlate);
         double largest = 0;

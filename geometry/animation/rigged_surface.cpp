@@ -68,9 +68,9 @@ private:
     static constexpr std::uint32_t kUnknown = ~std::uint32_t{0};
 
     [[nodiscard]] std::vector<bool> animated_targets(const Primitive& primitive) const {
-        std::vector<bool> animated;
-        for (int target = 0; target < std::ssize(primitive.morph_targets); ++target) {
-            animated.push_back(animated_morphs_.contains({primitive.node, target}));
+        std::vector<bool> animated(primitive.morph_targets.size());
+        for (int target = 0; target < std::ssize(animated); ++target) {
+            animated[target] = animated_morphs_.contains({primitive.node, target});
         }
         return animated;
     }

@@ -62,12 +62,12 @@ protected:
             primitive.mesh.uvs.resize(primitive.mesh.positions.size(), Vec2(0.5));
         }
         const formats::GltfChunks chunks = formats::gltf_chunks(formats::model_glb(figure));
-        auto json = nlohmann::json::parse(chunks.json);
-        json["images"][0]["uri"] = "skin.png";
-        json["textures"][0]["source"] = 0;
-        json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
+        auto gltf = nlohmann::json::parse(chunks.json);
+        gltf["images"][0]["uri"] = "skin.png";
+        gltf["textures"][0]["source"] = 0;
+        gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
         write_file(dir / "skin.png", formats::encode_png(blank_image(2, 2, {255, 0, 0})));
-        write_file(dir / "orc.glb", formats::pack_glb(json.dump(), chunks.binary.value_or("")));
+        write_file(dir / "orc.glb", formats::pack_glb(gltf.dump(), chunks.binary.value_or("")));
     }
 
     [[nodiscard]] Outcome preview(std::vector<std::string> arguments) const {
@@ -156,18 +156,18 @@ TEST_F(PreviewCommand, AGlbHasTheItemsTexturesBesideTheBodys) {
     EXPECT_TRUE(validate_glb(dir / "held.glb"));
 
     const formats::GltfChunks chunks = formats::gltf_chunks(read_file(dir / "held.glb"));
-    const auto json = nlohmann::json::parse(chunks.json);
+    const auto gltf = nlohmann::json::parse(chunks.json);
     const auto color_image = [&](const nlohmann::json& material) {
         const int texture = material.at("pbrMetallicRoughness").at("baseColorTexture").at("index");
-        const int image = json["textures"].at(texture).at("source");
+        const int image = gltf["textures"].at(texture).at("source");
         const auto& view =
-            json["bufferViews"].at(json["images"].at(image)["bufferView"].get<int>());
+            gltf["bufferViews"].at(gltf["images"].at(image)["bufferView"].get<int>());
         return chunks.binary.value_or("").substr(view.value("byteOffset", 0),
                                                  view["byteLength"].get<int>());
     };
-    EXPECT_TRUE(color_image(json["materials"].front()) == read_file(dir / "skin.png"));
-    EXPECT_TRUE(color_image(json["materials"].back()) != read_file(dir / "skin.png"));
-    EXPECT_THAT(json["materials"].back()["name"].get<std::string>(), testing::HasSubstr("decayed"));
+    EXPECT_TRUE(color_image(gltf["materials"].front()) == read_file(dir / "skin.png"));
+    EXPECT_TRUE(color_image(gltf["materials"].back()) != read_file(dir / "skin.png"));
+    EXPECT_THAT(gltf["materials"].back()["name"].get<std::string>(), testing::HasSubstr("decayed"));
 }
 
 TEST_F(PreviewCommand, ShowsAModelsTextureBetweenItsVerticesAndWarnsOfAMissingOne) {

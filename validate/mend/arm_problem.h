@@ -65,7 +65,7 @@ struct MendTask {
 /// Turns a clip's contacts and the animator's rules into constraints on a correction.
 class ArmProblem {
 public:
-    ArmProblem(const MendTask& task, ArmDepth& arm_depth);
+    ArmProblem(const MendTask& given, ArmDepth& arm_depth);
 
     const MendTask& task;
     const ArmFreedoms freedoms;
@@ -75,7 +75,7 @@ public:
     /// The index of the sample at a time, which is added if there is none.
     int sample_at(double time);
 
-    [[nodiscard]] std::vector<Constraint> measure(int sample, const Turns& turns);
+    [[nodiscard]] std::vector<Constraint> measure(int index, const Turns& turns);
 
     /// Takes in a finding's pair of things, if they were left out, and the time of its worst depth.
     void attend_to(const Finding& finding);

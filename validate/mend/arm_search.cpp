@@ -40,6 +40,7 @@ int samples_in_step(const MendTask& task, double time, double step) {
         const Pose pose = pose_at(task.model(), *task.played.keys, at);
         const int trunk = task.model().nodes[task.arms[0].shoulder].parent;
         std::vector<Vec3> points;
+        points.reserve(task.arms.size());
         for (const Arm& arm : task.arms) {
             points.push_back(palm_at(arm, pose));
         }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 #include "geometry/math/noise.h"
 
@@ -28,8 +29,8 @@ TimeRange run_around(double time, std::span<const double> times) {
     for (const double next : times) {
         run.to = next - run.to < 0.15 ? std::max(next, run.to) : run.to;
     }
-    for (auto next = times.rbegin(); next != times.rend(); ++next) {
-        run.from = run.from - *next < 0.15 ? std::min(*next, run.from) : run.from;
+    for (const double next : std::views::reverse(times)) {
+        run.from = run.from - next < 0.15 ? std::min(next, run.from) : run.from;
     }
     return run;
 }

@@ -3,7 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <cstdint>
+#include <limits>
 #include <map>
 #include <tuple>
 
@@ -14,6 +14,7 @@ namespace haft::validate {
 namespace {
 
 constexpr std::size_t kSegmentsInBox = 4;
+constexpr float kNoBound = std::numeric_limits<float>::infinity();
 constexpr float kBoxRounding = 0.1e-3F;
 // For fewer, the searches themselves take no longer.
 constexpr std::size_t kFewestPairsToCull = 3;
@@ -31,7 +32,7 @@ public:
 
     // By attachment, a box that holds it throughout the segments.
     const std::vector<FloatBox>& over(const Timeline& timeline, std::span<const Segment> segments) {
-        boxes_.assign(deformers_.size(), {Float3(kInfinity), Float3(-kInfinity)});
+        boxes_.assign(deformers_.size(), {Float3(kNoBound), Float3(-kNoBound)});
         for (std::size_t at = segments.front().first; at <= segments.back().last; ++at) {
             add_pose(timeline.times[at]);
         }
@@ -53,6 +54,7 @@ public:
 private:
     static std::vector<Deformer> carriers(const Pairing& pairing, const Surfaces& surfaces) {
         std::vector<Deformer> all;
+        all.reserve(pairing.attachments.size());
         for (const Attachment& attachment : pairing.attachments) {
             all.push_back({.node = attachment.bone,
                            .node_from_local = attachment.bone_from_item,

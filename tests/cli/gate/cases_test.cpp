@@ -67,8 +67,8 @@ std::map<std::string, nlohmann::json> knights_worst_findings() {
         if (is_through(finding)) {
             EXPECT_EQ(finding.at("piece"), "Knight_Cape") << clip;
             cuts_cape_walking = cuts_cape_walking || clip == "Walking_A";
-        } else {
-            worst.try_emplace(clip, finding);
+        } else if (!worst.contains(clip) || finding.at("depth_mm") > worst[clip].at("depth_mm")) {
+            worst[clip] = finding;
         }
     }
     EXPECT_TRUE(cuts_cape_walking);

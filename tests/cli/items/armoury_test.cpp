@@ -19,8 +19,8 @@ using testing::Not;
 
 class Armoury : public FinishProject {
 protected:
-    void set(const char* key, const char* json) {
-        recipe[key] = nlohmann::ordered_json::parse(json);
+    void set(const char* key, const char* text) {
+        recipe[key] = nlohmann::ordered_json::parse(text);
     }
 
     [[nodiscard]] std::set<std::string> image_types(const std::string& file) const {

@@ -293,8 +293,8 @@ TEST_F(SheetRuns, InitArmsTheCavemanFromRealGunsAndLeavesOutHisFall) {
     const json& sprite = recipe.at("sprites").at("caverman");
     EXPECT_GE(sprite.at("holds").size(), 5U);
     for (const auto& [name, item] : sprite.at("holds").items()) {
-        const json& frames = sprite.at("animations").at(name);
-        EXPECT_TRUE(frames.at("to") < 31 || frames.at("from") > 32) << name;
+        const json& range = sprite.at("animations").at(name);
+        EXPECT_TRUE(range.at("to") < 31 || range.at("from") > 32) << name;
     }
 }
 

@@ -174,7 +174,8 @@ TEST(MeshGap, AgreesWithDenseSamplesOfRandomTriangles) {
         Mesh mesh{.triangles = {{0, 1, 2}}};
         const auto next = [&] { return static_cast<double>(random() % 1000) / 1000; };
         for (int corner = 0; corner < 3; ++corner) {
-            mesh.positions.push_back({next() + offset, next(), next()});
+            const Vec3 position{next() + offset, next(), next()};
+            mesh.positions.push_back(position);
         }
         return mesh;
     };
@@ -270,8 +271,10 @@ TEST(FistHole, IsInsideClosedFingersOrBeforeAnOpenPalmWhereverTheSocketIs) {
     const Scene closed = hand_with_fingers({{{0.1, 0}, {0.12, 0.02}, {0.1, 0.04}, {0.08, 0.02}}});
     const Scene open = hand_with_fingers({{{0.1, 0}, {0.13, 0}, {0.16, 0}, {0.18, 0}}});
     for (const Vec3& origin : {Vec3(0), Vec3(0, 0.1, -0.035)}) {
-        // The centre of the square that the bones make, to a cell of the grid that finds it.
-        EXPECT_LT(glm::distance(hole_in_world(closed, 2, origin), {0, 0.1, 0.02}), 1e-3);
+        // The bones make a square about z = 20 mm, and the palm's flesh reaches 10.2 mm past its
+        // lowest corner. The largest circle is s higher, where (20 - s) / sqrt 2 = 9.8 + s. It is
+        // found to a cell of a grid.
+        EXPECT_LT(glm::distance(hole_in_world(closed, 2, origin), {0, 0.1, 0.02253}), 1e-3);
         // A quarter of the palm's length toward the thumb's side of it, and 15% back.
         EXPECT_LT(glm::distance(hole_in_world(open, 2, origin), {0, 0.085, 0.025}), 1e-6);
     }

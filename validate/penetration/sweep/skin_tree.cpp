@@ -66,7 +66,8 @@ std::size_t cut_run(FaceRun run, std::size_t unit) {
 
 std::vector<FaceRun> split_into_branches(FaceRun faces) {
     // A small node costs a query as much as a full one, so the lowest nodes are kept full.
-    const std::size_t unit = faces.size() > kLanes * kLanes ? kLanes * kLanes : kLanes;
+    constexpr std::size_t kFullNode = std::size_t{kLanes} * kLanes;
+    const std::size_t unit = faces.size() > kFullNode ? kFullNode : kLanes;
     const auto is_whole = [unit](FaceRun run) { return run.size() <= unit && has_one_label(run); };
     std::vector<FaceRun> runs{faces};
     while (runs.size() < kLanes) {
