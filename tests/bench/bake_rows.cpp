@@ -103,10 +103,10 @@ void sample_beside_earlier_build(const Workload& work, Table& table) {
         table.skip(name, "An earlier haft", "no --before");
         return;
     }
-    // Both get the earlier sample, which every later haft reads.
-    const fs::path sample = work.scratch / "earlier-sample";
-    run_job({{work.earlier_haft, "init", sample}});
+    // Each builds its own sample, since a corrected verdict may fail the other's.
     const auto build = [&](const fs::path& program) {
+        const fs::path sample = work.scratch / (program == work.earlier_haft ? "earlier" : "later");
+        run_job({{program, "init", sample}});
         return Job{{program, "build", sample, "-o", sample / "out", "--no-cache"}, sample / "out"};
     };
     const std::vector<Timing> timings =

@@ -125,8 +125,10 @@ Job striped_bake(const Workload& work, int stripes) {
     nlohmann::json& item = recipe["items"]["rod"];
     item = {{"source", "rod.glb"}, {"max_triangles", 20000}};
     for (int stripe = 0; stripe < stripes; ++stripe) {
-        item["paint"].push_back({{"x", {1.0 * stripe / stripes, (stripe + 1.0) / stripes}},
-                                 {"tone", stripe % 2 == 0 ? "dark" : "plate"}});
+        item["paint"].push_back(
+            {{"when",
+              {{"x", {{"min", 1.0 * stripe / stripes}, {"max", (stripe + 1.0) / stripes}}}}},
+             {"tone", stripe % 2 == 0 ? "dark" : "plate"}});
     }
     const std::string name = fmt::format("stripes-{}", stripes);
     const std::filesystem::path out = work.scratch / name;

@@ -1,5 +1,7 @@
 #include "tests/bench/workload.h"
 
+#include <regex>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -52,7 +54,10 @@ Job cold_check(const Workload& work, const fs::path& recipe,
 }
 
 json portable_recipe(const fs::path& path) {
-    json recipe = json::parse(read_file(path), nullptr, true, /*ignore_comments=*/true);
+    // A comment in `init`'s recipes may follow the last entry's comma.
+    const std::regex last_comma(R"(,((\s*//.*\n)*\s*[}\]]))");
+    json recipe = json::parse(std::regex_replace(read_file(path), last_comma, "$1"), nullptr, true,
+                              /*ignore_comments=*/true);
     for (const char* section : {"items", "bodies"}) {
         for (json& entry : recipe.at(section)) {
             for (const char* key : {"source", "animations"}) {
