@@ -266,10 +266,11 @@ GapRule slack_rule(const Attachment& held, const SecondHand* second) {
             }};
 }
 
-std::optional<Finding> find_gap(const CheckJob& job, std::optional<double> fps) {
+std::optional<Finding> find_gap(const CheckJob& job, const Surfaces& surfaces,
+                                std::optional<double> fps) {
     const Attachment& held = *job.attachment;
     const Model& model = job.pairing->body->model;
-    const RiggedSurface skin = rig_vertices(model, rest_pose(model));
+    const RiggedSurface& skin = *surfaces.body(*job.pairing->body, held).tree.surface;
     SkinGap meter(model, held);
     const GapRule rule{
         .anchor = Anchor::kBody,
@@ -349,7 +350,7 @@ std::vector<Finding> find_adrift(const CheckJob& job, const Surfaces& surfaces,
         }
     }
     if (held.limits.gap_mm < kInfinity && held.hand == kNone) {
-        add(find_gap(job, fps));
+        add(find_gap(job, surfaces, fps));
     }
     return findings;
 }

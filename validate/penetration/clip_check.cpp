@@ -128,17 +128,22 @@ private:
         if (jobs.empty()) {
             report_progress(0.5);
         }
-        const std::vector<std::string> names =
-            memo != nullptr ? search_names(jobs) : std::vector<std::string>(jobs.size());
-        SearchMemo unkept;
-        SearchMemo& used = memo != nullptr ? *memo : unkept;
-        auto& known = goal == Goal::kFindings ? used.findings : used.deepest;
+        const auto progressing = [&](JobResults results) {
+            report_progress(0.5 / static_cast<double>(jobs.size()));
+            return results;
+        };
+        if (memo == nullptr) {
+            return gather_in_parallel(jobs.size(), [&](std::size_t at) {
+                return progressing(results_of(jobs[at], goal));
+            });
+        }
+        const std::vector<std::string> names = search_names(jobs);
+        auto& known = goal == Goal::kFindings ? memo->findings : memo->deepest;
         std::vector<JobResults> each(jobs.size());
         JobResults all = gather_in_parallel(jobs.size(), [&](std::size_t at) {
             const auto found = known.find(names[at]);
             each[at] = found != known.end() ? found->second : results_of(jobs[at], goal);
-            report_progress(0.5 / static_cast<double>(jobs.size()));
-            return each[at];
+            return progressing(each[at]);
         });
         known.clear();
         for (std::size_t at = 0; at < jobs.size(); ++at) {
