@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "asset/item/finish.h"
+#include "asset/item/skinning.h"
 #include "asset/recipe/item_recipe.h"
 #include "geometry/mesh/closure.h"
 #include "geometry/mesh/mesh.h"
@@ -59,6 +60,7 @@ struct BakedItem {
     std::shared_ptr<const KeptMaterials> kept;
     std::shared_ptr<const Mesh> original;  ///< Before simplifying. Only where detail is wanted.
     std::shared_ptr<const Finish> finish;  ///< Added only for writing and drawing.
+    std::shared_ptr<const GarmentRig> garment;  ///< Of a skinned piece, and of nothing else.
 };
 
 /// The mesh that a file holds. It has the same triangles as the one that is checked.

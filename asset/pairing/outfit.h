@@ -14,6 +14,10 @@ struct WornPiece {
     std::shared_ptr<const BakedItem> item;
     int bone = kNone;
     Transform placement;  ///< Of the piece's node, as a child of `bone`.
+    /// Of a garment, over the body's nodes. `item` is then this body's own copy, in its bind space,
+    /// and there is no bone or placement.
+    std::shared_ptr<const Skinning> skinning;
+    bool covers = false;  ///< Skin must not show through it.
 };
 
 /// A set of gear in one state, as one body wears it.

@@ -101,6 +101,10 @@ struct Attachment {
     std::vector<Handover> handovers;
     std::optional<FistHole> hole;  ///< Of `hand`. Absent where it need not hold the item.
     std::vector<SecondHand> second_hands;
+    /// Of a garment, as in WornPiece. `socket` is then the piece's name, and `bone` the nearest node
+    /// above all that move it.
+    std::shared_ptr<const Skinning> skinning;
+    bool covers = false;  ///< Skin must not show through it.
 };
 
 /// One body with what it holds, and the clips to check it in.
