@@ -31,6 +31,7 @@ struct Changes {
     bool lengthened = false;  ///< At the hilt.
     bool finished = false;    ///< Given textures of haft's own.
     bool generated = false;   ///< From a spec, and not from a model.
+    bool refitted = false;    ///< Reshaped for a body.
 };
 
 /// The source's own materials, under "paint": "keep". They go with the mesh's UVs.

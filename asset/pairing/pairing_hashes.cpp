@@ -72,8 +72,8 @@ std::string hash_clips(const Pairing& pairing) {
 // An item's grips, fist and further shapes reach the check through its attachments.
 void add_item(StreamHasher& hash, const BakedItem& item) {
     const auto& [name, mesh, parts, closures, grips, grip_assumed, fist, points, bore,
-                 source_triangles, deviation_mm, licenses, changes, extras, kept, original,
-                 finish] = item;
+                 source_triangles, deviation_mm, licenses, changes, extras, kept, original, finish,
+                 garment] = item;
     hash.add(name);
     add_surface(hash, mesh);
     hash.add(closures, parts.size());
@@ -111,14 +111,21 @@ struct AttachmentHashers {
 
     void add(const Attachment& attachment, const Pairing& pairing) {
         const auto& [socket, item, bone, hand, bone_from_item, grips, touches, limits, worn, shape,
-                     clips, rig, rig_clip, item_touches, stays, home, handovers, hole,
-                     second_hands] = attachment;
+                     clips, rig, rig_clip, item_touches, stays, home, handovers, hole, second_hands,
+                     skinning, covers] = attachment;
         const auto& [hand_mm, held_mm, worn_mm, slack_mm, gap_mm, ground_mm] = limits;
         add_item(items, *item);
         if (rig) {
             add_rig(items, *rig, rig_clip);
         }
         fit.add(socket, bone, bone_from_item);
+        if (skinning) {
+            const auto& [skin, influences] = *skinning;
+            items.add(skin.joints, skin.joint_from_mesh, influences);
+        }
+        if (covers) {
+            setup.add(covers);
+        }
         setup.add(socket, hand, worn, hand_mm, held_mm, worn_mm, grips.size(), touches.size());
         // A hole follows from the body and the socket. A limit that is off changes no hash.
         if (std::min({slack_mm, gap_mm, ground_mm}) < kInfinity) {

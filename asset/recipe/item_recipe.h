@@ -171,6 +171,7 @@ struct ItemRecipe {
     FinishRecipe finish;
     std::shared_ptr<const GenerateRecipe> generate;  ///< In place of `source`.
     GameAssets game;
+    bool skinned = false;  ///< A garment: a piece of gear that keeps its weights.
 };
 
 }  // namespace haft

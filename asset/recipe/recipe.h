@@ -41,11 +41,15 @@ struct BodyRecipe {
     std::vector<SocketRecipe> sockets;
     CheckOverrides check;
     double gear_scale = 1;
+    std::map<std::string, Name>
+        bones;  ///< Its own bone for each of a garment's, where they differ.
 };
 
 struct GearPiece {
-    std::string name;  ///< Its socket's.
-    int item = kNone;  ///< Into the recipe's items, where it is named "SET/SOCKET".
+    std::string name;  ///< Its socket's, unless it is skinned.
+    int item = kNone;  ///< Into the recipe's items, where it is named "SET/PIECE".
+    bool refit = false;
+    bool covers = false;
 };
 
 /// What a state does to one piece.
@@ -66,6 +70,7 @@ struct GearRecipe {
     std::string name;
     std::vector<GearPiece> pieces;
     std::vector<GearState> states;  ///< A set without states has one, with no name.
+    bool dressed = false;  ///< Asks for a copy of each wearer without the skin that it hides.
 };
 
 struct WornChoice {

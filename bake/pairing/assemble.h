@@ -16,6 +16,8 @@ struct Holder {
     std::shared_ptr<const Body> body;
     std::vector<Socket> sockets;
     std::map<std::string, std::string> sources;  ///< The hash of each of its files, by its name.
+    std::map<int, WornPiece>
+        garments;  ///< Its own copy of each that it wears, by the recipe's items.
 };
 
 struct AssembledPairing {
