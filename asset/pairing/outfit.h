@@ -3,10 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "asset/item/baked_item.h"
+#include "asset/pairing/fit.h"
 #include "geometry/math/transform.h"
 
 namespace haft {
@@ -19,7 +21,8 @@ struct WornPiece {
     /// Of a garment, over the body's nodes. `item` is then this body's own copy, in its bind space,
     /// and there is no bone or placement.
     std::shared_ptr<const Skinning> skinning;
-    bool covers = false;  ///< Skin must not show through it.
+    bool covers = false;     ///< Skin must not show through it.
+    std::optional<Fit> fit;  ///< Where the recipe's `fits` give it one on this body.
 };
 
 /// Triangles of a body that cannot be seen, numbered as in its file.

@@ -97,6 +97,7 @@ struct FitOverrides {
     std::optional<double> max_turn;    ///< The same, in degrees.
     std::optional<double> max_resize;  ///< The same, as a fraction of the size.
     std::optional<FitOrigin> was;
+    std::optional<bool> keep;  ///< A piece of gear is meant to sit as it does.
 };
 
 struct FitLevels {
