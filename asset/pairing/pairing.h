@@ -30,6 +30,7 @@ struct Limits {
     double slack_mm = kInfinity;   ///< From the hole of the fist to the grip's axis.
     double gap_mm = kInfinity;     ///< From a mounted item or a worn piece to the body.
     double ground_mm = kInfinity;  ///< Below the ground.
+    double shows_mm = 0;           ///< How far skin may stand out of a piece that covers it.
 };
 
 struct HeldGrip {
@@ -101,8 +102,8 @@ struct Attachment {
     std::vector<Handover> handovers;
     std::optional<FistHole> hole;  ///< Of `hand`. Absent where it need not hold the item.
     std::vector<SecondHand> second_hands;
-    /// Of a garment, as in WornPiece. `socket` is then the piece's name, and `bone` the nearest node
-    /// above all that move it.
+    /// Of a garment, as in WornPiece. `socket` is then the piece's name, and `bone` the nearest
+    /// node above all that move it.
     std::shared_ptr<const Skinning> skinning;
     bool covers = false;  ///< Skin must not show through it.
 };

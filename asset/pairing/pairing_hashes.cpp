@@ -113,7 +113,7 @@ struct AttachmentHashers {
         const auto& [socket, item, bone, hand, bone_from_item, grips, touches, limits, worn, shape,
                      clips, rig, rig_clip, item_touches, stays, home, handovers, hole, second_hands,
                      skinning, covers] = attachment;
-        const auto& [hand_mm, held_mm, worn_mm, slack_mm, gap_mm, ground_mm] = limits;
+        const auto& [hand_mm, held_mm, worn_mm, slack_mm, gap_mm, ground_mm, shows_mm] = limits;
         add_item(items, *item);
         if (rig) {
             add_rig(items, *rig, rig_clip);
@@ -124,7 +124,7 @@ struct AttachmentHashers {
             items.add(skin.joints, skin.joint_from_mesh, influences);
         }
         if (covers) {
-            setup.add(covers);
+            setup.add(covers, shows_mm);
         }
         setup.add(socket, hand, worn, hand_mm, held_mm, worn_mm, grips.size(), touches.size());
         // A hole follows from the body and the socket. A limit that is off changes no hash.

@@ -124,6 +124,7 @@ struct CheckOverrides {
     std::optional<double> slack_mm;  ///< Infinity turns it off again, as it does the next two.
     std::optional<double> gap_mm;
     std::optional<double> ground_mm;
+    std::optional<double> shows_mm;
 };
 
 /// Overrides of the rule that tells a solid from a sheet.

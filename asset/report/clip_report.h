@@ -16,8 +16,9 @@ namespace haft {
 
 /// What an item is too deep in: the hand that holds it, the rest of the body, or another item. Or
 /// it goes through any of them without being deep, and its depth is the move that would undo that.
-/// Or it is adrift, and its depth is how far it is from where it belongs.
-enum class ContactKind { kHand, kBody, kGear, kThrough, kAdrift };
+/// Or it is adrift, and its depth is how far it is from where it belongs. Or skin shows through a
+/// piece that should cover it, and its depth is how far that skin stands out.
+enum class ContactKind { kHand, kBody, kGear, kThrough, kAdrift, kShows };
 
 /// What an item is adrift of.
 enum class Anchor { kFist, kSecondHand, kBody, kGround };
@@ -49,6 +50,7 @@ struct FindingSubject {
     std::vector<std::string> jointed_bones;  ///< Those of the regions just above and below it.
     bool on_holding_arm = false;             ///< `bone` is the item's hand, or on the arm above it.
     bool on_mount = false;
+    bool skinned = false;  ///< Whether the item is a garment.
 };
 
 /// A depth that was measured at a real time and point.
@@ -73,7 +75,8 @@ struct Finding {
     std::optional<Anchor> anchor;  ///< Of a finding that is adrift, and of no other.
     Vec3 anchor_point{0};          ///< The far end of the gap from `point`.
     Severity severity = Severity::kVisible;
-    int frame = 0;  ///< The nearest to `time`, at the clip's own rate. Frame 0 is at 0 s.
+    int frame = 0;        ///< The nearest to `time`, at the clip's own rate. Frame 0 is at 0 s.
+    double area_mm2 = 0;  ///< Of the skin that shows at `time`. Only a finding of kShows has one.
 };
 
 /// What tells a pairing's findings apart.

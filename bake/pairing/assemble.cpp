@@ -152,6 +152,7 @@ ResolvedCheck resolve_check(const Recipe& recipe, const PlannedPairing& plan, in
         check.limits.slack_mm = level.slack_mm.value_or(check.limits.slack_mm);
         check.limits.gap_mm = level.gap_mm.value_or(check.limits.gap_mm);
         check.limits.ground_mm = level.ground_mm.value_or(check.limits.ground_mm);
+        check.limits.shows_mm = level.shows_mm.value_or(check.limits.shows_mm);
         check.rest = level.rest.value_or(check.rest);
     }
     return check;

@@ -132,8 +132,8 @@ ClosureRecipe read_closure(const JsonFields& fields) {
 }
 
 CheckOverrides read_check(const JsonValue& value) {
-    const JsonFields fields(
-        value, {"hand_mm", "held_mm", "worn_mm", "rest", "slack_mm", "gap_mm", "ground_mm"});
+    const JsonFields fields(value, {"hand_mm", "held_mm", "worn_mm", "rest", "slack_mm", "gap_mm",
+                                    "ground_mm", "shows_mm"});
     CheckOverrides check;
     fields.read("hand_mm", check.hand_mm, &JsonValue::as_not_negative);
     fields.read("held_mm", check.held_mm, &JsonValue::as_not_negative);
@@ -145,6 +145,7 @@ CheckOverrides read_check(const JsonValue& value) {
     fields.read("slack_mm", check.slack_mm, limit_or_off);
     fields.read("gap_mm", check.gap_mm, limit_or_off);
     fields.read("ground_mm", check.ground_mm, limit_or_off);
+    fields.read("shows_mm", check.shows_mm, limit_or_off);
     fields.read("rest", check.rest, &JsonValue::as_bool);
     return check;
 }

@@ -13,7 +13,7 @@
 namespace haft::formats::finding_json {
 namespace {
 
-constexpr std::array kKindNames{"hand", "body", "gear", "through", "adrift"};
+constexpr std::array kKindNames{"hand", "body", "gear", "through", "adrift", "shows"};
 constexpr std::array kSeverityNames{"hidden", "visible", "glaring"};
 constexpr std::array kObjectionNames{"none", "new", "deeper", "other_times"};
 
