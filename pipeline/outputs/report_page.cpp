@@ -61,7 +61,7 @@ std::string page_viewer(const Project& project, Cache& cache, const ClipReport& 
                                       {&project.prepared->of(made.pairing.body)},
                                       !recipe.used[plan.used].fits.empty()};
         for (Attachment& attachment : viewed.pairing.attachments) {
-            viewed.surfaces.push_back(&project.prepared->of(attachment));
+            viewed.surfaces.push_back(&project.prepared->of(*made.pairing.body, attachment));
             if (attachment.rig) {
                 std::shared_ptr<const BakedItem>& item = finished[attachment.item.get()];
                 item = item ? item : finished_shape(project, attachment, cache);

@@ -68,15 +68,34 @@ bool covers(const Touch& touch, int part, int clip) {
     return touch.parts[part] && (clip == kNone ? touch.at_rest : touch.clips[clip]);
 }
 
-double body_limit_mm(const Attachment& attachment, int part, const BodySurface& body, int index,
-                     int clip, Measure measure) {
-    const BodyLabel& label = body.labels[index];
+// The greatest `max_mm` among the touches of a part on the label's bones.
+std::optional<double> meant_on_bones(const Attachment& attachment, int part, const BodyLabel& label,
+                                     int clip) {
     std::optional<double> meant;
     for (const Touch& touch : attachment.touches) {
         if (label.is_under(touch.bone) && covers(touch, part, clip)) {
             meant = std::max(meant.value_or(0), touch.max_mm);
         }
     }
+    return meant;
+}
+
+// The same among those that name another item.
+std::optional<double> meant_on_item(const Attachment& attachment, int part,
+                                    const Attachment& touched, int clip) {
+    std::optional<double> meant;
+    for (const Touch& touch : attachment.item_touches) {
+        if (touch.item == touched.item->name && covers(touch, part, clip)) {
+            meant = std::max(meant.value_or(0), touch.max_mm);
+        }
+    }
+    return meant;
+}
+
+double body_limit_mm(const Attachment& attachment, int part, const BodySurface& body, int index,
+                     int clip, Measure measure) {
+    const BodyLabel& label = body.labels[index];
+    const std::optional<double> meant = meant_on_bones(attachment, part, label, clip);
     const Limits& limits = attachment.limits;
     if (attachment.worn) {
         // Gear may sink far into a limb, but may come out of its far side by no more than a graze.
@@ -96,16 +115,8 @@ double body_limit_mm(const Attachment& attachment, int part, const BodySurface& 
 double item_limit_mm(const Attachment& one, const Attachment& other, int contact, int clip,
                      Measure measure) {
     const int others = static_cast<int>(other.item->parts.size());
-    std::optional<double> meant;
-    const auto consult = [&](const Attachment& side, int part, const Attachment& touched) {
-        for (const Touch& touch : side.item_touches) {
-            if (touch.item == touched.item->name && covers(touch, part, clip)) {
-                meant = std::max(meant.value_or(0), touch.max_mm);
-            }
-        }
-    };
-    consult(one, contact / others, other);
-    consult(other, contact % others, one);
+    const std::optional<double> meant = std::max(meant_on_item(one, contact / others, other, clip),
+                                                 meant_on_item(other, contact % others, one, clip));
     if (meant) {
         return measure == Measure::kMove ? 2 * *meant : *meant;
     }
@@ -116,19 +127,45 @@ double item_limit_mm(const Attachment& one, const Attachment& other, int contact
                     other.worn ? kInfinity : other.limits.held_mm);
 }
 
+// What may touch a limb may touch its sleeve, and a glove is a hand.
+double garment_limit_mm(const Attachment& one, int part, const Attachment& garment,
+                        const BodyLabel& label, int clip, Measure measure) {
+    if (const std::optional<double> meant = std::max(
+            {meant_on_bones(one, part, label, clip), meant_on_item(one, part, garment, clip),
+             meant_on_item(garment, label.piece, one, clip)})) {
+        return measure == Measure::kMove ? 2 * *meant : *meant;
+    }
+    if (one.worn) {
+        return std::min(one.limits.worn_mm, garment.limits.worn_mm);
+    }
+    return is_holding_hand(one, label, clip) ? one.limits.hand_mm : one.limits.held_mm;
+}
+
+double skin_limit_mm(const CheckJob& job, int part, const BodySurface& skin, int index,
+                     Measure measure) {
+    return job.other != nullptr
+               ? garment_limit_mm(*job.attachment, part, *job.other, skin.labels[index],
+                                  job.played.source, measure)
+               : body_limit_mm(*job.attachment, part, skin, index, job.played.source, measure);
+}
+
 // Calls `visit(attachment, other)` for each item against the body, and for each two that can meet.
+// Garments lie on the skin and on each other, where only what shows through is a fault.
 template <typename Visit>
 void for_each_meeting(const Pairing& pairing, const Visit& visit) {
     const std::vector<Attachment>& all = pairing.attachments;
     for (std::size_t one = 0; one < all.size(); ++one) {
-        visit(all[one], nullptr);
+        if (!all[one].skinning) {
+            visit(all[one], nullptr);
+        }
         for (std::size_t two = one + 1; two < all.size(); ++two) {
             if (are_shapes_of_one_item(all[one], all[two]) ||
-                are_places_of_one_item(all[one], all[two])) {
+                are_places_of_one_item(all[one], all[two]) ||
+                (all[one].skinning && all[two].skinning)) {
                 continue;
             }
             // A finding is told from the side of an item's further shape, or else of the held item.
-            const bool swap = (all[one].worn && !all[two].worn) ||
+            const bool swap = all[one].skinning || (all[one].worn && !all[two].worn) ||
                               (all[one].shape.is_base() && !all[two].shape.is_base());
             visit(all[swap ? two : one], &all[swap ? one : two]);
         }
@@ -186,12 +223,21 @@ std::pair<std::shared_ptr<const Model>, std::shared_ptr<const Clip>> CheckJob::a
     return {skeleton, keys};
 }
 
+const BodySurface* CheckJob::skin(const Surfaces& surfaces) const {
+    if (other == nullptr) {
+        return &surfaces.body(*pairing->body, *attachment);
+    }
+    return other->skinning ? &surfaces.garment(*other, *attachment) : nullptr;
+}
+
 CollisionPair CheckJob::collision_pair(const Surfaces& surfaces) const {
     CollisionPair made;
     std::size_t nodes = pairing->body->model.nodes.size();
     made.sides[kItemSide] = side_of_item(surfaces, *attachment, played.source, nodes);
     const int parts = made.sides[kItemSide].labels;
-    if (other != nullptr) {
+    // Plates of gear overlap each other, and the clothes under them, as a matter of course.
+    const bool may_overlap = other != nullptr && attachment->worn && other->worn;
+    if (other != nullptr && !other->skinning) {
         nodes += attachment->shape.is_swing() ? attachment->rig->skeleton.nodes.size() : 0;
         made.sides[kOtherSide] = side_of_item(surfaces, *other, played.source, nodes);
         for (int contact = 0; contact < parts * made.sides[kOtherSide].labels; ++contact) {
@@ -201,14 +247,13 @@ CollisionPair CheckJob::collision_pair(const Surfaces& surfaces) const {
                     kMillimetre)};
             };
             made.rules.push_back(rule(Measure::kDepth));
-            // Plates of gear overlap each other as a matter of course.
-            if (!attachment->worn || !other->worn) {
+            if (!may_overlap) {
                 made.through_rules.push_back(rule(Measure::kMove));
             }
         }
         return made;
     }
-    const BodySurface& body = surfaces.body(*pairing->body, *attachment);
+    const BodySurface& body = *skin(surfaces);
     made.sides[kOtherSide] = {&body.tree, body.deformers, static_cast<int>(body.labels.size())};
     for (const HeldGrip& grip : grips_in(*attachment, played.source)) {
         if (grip.hand != kNone) {
@@ -220,16 +265,17 @@ CollisionPair CheckJob::collision_pair(const Surfaces& surfaces) const {
             const BodyLabel& label = body.labels[index];
             const auto rule = [&](Measure measure) {
                 // A sheet has no inside, so contact with it is measured by the move alone.
-                const double limit_mm =
-                    label.sheet && measure == Measure::kDepth
-                        ? kInfinity
-                        : body_limit_mm(*attachment, part, body, index, played.source, measure);
+                const double limit_mm = label.sheet && measure == Measure::kDepth
+                                            ? kInfinity
+                                            : skin_limit_mm(*this, part, body, index, measure);
                 return ContactRule{static_cast<float>(limit_mm * kMillimetre),
                                    is_holding_hand(*attachment, label, played.source), label.piece,
                                    label.sheet, label.region};
             };
             made.rules.push_back(rule(Measure::kDepth));
-            made.through_rules.push_back(rule(Measure::kMove));
+            if (!may_overlap) {
+                made.through_rules.push_back(rule(Measure::kMove));
+            }
         }
     }
     return made;
@@ -254,10 +300,11 @@ Finding CheckJob::finding(const Surfaces& surfaces, const ContactRecord& record,
                   .depth_mm = worst.depth / kMillimetre,
                   .point = transform_point(world_from_frame, worst.point),
                   .ranges = record.ranges};
-    if (surfaces.item(*attachment).draw || (other != nullptr && surfaces.item(*other).draw)) {
+    const bool against_rigid = other != nullptr && !other->skinning;
+    if (surfaces.item(*attachment).draw || (against_rigid && surfaces.item(*other).draw)) {
         found.draw = worst.draw;
     }
-    if (other != nullptr) {
+    if (against_rigid) {
         set_part(found, record.contact / static_cast<int>(other->item->parts.size()));
         found.subject.other = id_of(*other);
         found.piece = name_in_finding(other->shape, other->item->name);
@@ -265,21 +312,24 @@ Finding CheckJob::finding(const Surfaces& surfaces, const ContactRecord& record,
         found.limit_mm = item_limit_mm(*attachment, *other, record.contact, played.source, measure);
         return found;
     }
-    const BodySurface& body = surfaces.body(*pairing->body, *attachment);
+    const BodySurface& body = *skin(surfaces);
     const int part = record.contact / static_cast<int>(body.labels.size());
     const int index = record.contact % static_cast<int>(body.labels.size());
     const BodyLabel& label = body.labels[index];
     const FaceId face = worst.probe.side == kOtherSide ? worst.probe.face : worst.nearest;
     const TreeBlock& block = body.tree.blocks[body.tree.nodes[face.node].child[face.lane]];
-    if (measure == Measure::kDepth) {
+    if (measure == Measure::kDepth && other == nullptr) {
         found.kind = is_holding_hand(*attachment, label, played.source) ? ContactKind::kHand
                                                                         : ContactKind::kBody;
     }
     set_part(found, part);
     found.subject.has_hand = attachment->hand != kNone;
-    found.piece = model.nodes[label.piece].name;
-    found.bone = model.nodes[bone_of_triangle(model, block.sources[face.block_lane])].name;
-    found.limit_mm = body_limit_mm(*attachment, part, body, index, played.source, measure);
+    if (other != nullptr) {
+        found.subject.other = id_of(*other);
+    }
+    found.piece = other != nullptr ? other->item->name : model.nodes[label.piece].name;
+    found.bone = model.nodes[bone_of_triangle(*body.model, block.sources[face.block_lane])].name;
+    found.limit_mm = skin_limit_mm(*this, part, body, index, measure);
     return found;
 }
 

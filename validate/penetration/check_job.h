@@ -16,8 +16,9 @@ namespace haft::validate {
 /// What a record's depth is: how far inside, or the move that would undo going through.
 enum class Measure { kDepth, kMove };
 
-/// One of a pairing's items against its body or against another of its items, in one clip. It
-/// turns the recipe's terms into a CollisionPair, and what the search finds back into them.
+/// One of a pairing's items against its body or against another of its items, in one clip. A
+/// garment is only ever the other. It turns the recipe's terms into a CollisionPair, and what the
+/// search finds back into them.
 struct CheckJob {
     const Pairing* pairing = nullptr;
     const Attachment* attachment = nullptr;
@@ -29,6 +30,9 @@ struct CheckJob {
     /// The nodes and keys that move the collision pair: the body's, then those of each swing.
     [[nodiscard]] std::pair<std::shared_ptr<const Model>, std::shared_ptr<const Clip>> animation()
         const;
+
+    /// The body or the garment that it is against. Null against any other item.
+    [[nodiscard]] const BodySurface* skin(const Surfaces& surfaces) const;
 
     [[nodiscard]] CollisionPair collision_pair(const Surfaces& surfaces) const;
 

@@ -195,10 +195,10 @@ private:
             for (const ContactRecord& record : records) {
                 results.findings.push_back(job.finding(
                     surfaces_, record, motion.world_from_frame(record.worst.time), measure));
-                if (settings_.by_bone && job.other == nullptr) {
-                    const BodySurface& body = surfaces_.body(*job.pairing->body, *job.attachment);
-                    note_region(job.pairing->body->model, body,
-                                record.contact % static_cast<int>(body.labels.size()),
+                if (const BodySurface* skin = job.skin(surfaces_);
+                    settings_.by_bone && skin != nullptr) {
+                    note_region(job.pairing->body->model, *skin,
+                                record.contact % static_cast<int>(skin->labels.size()),
                                 labels_near(record.worst, kNearbyMargin, kernels_, poses),
                                 results.findings.back().subject);
                 }

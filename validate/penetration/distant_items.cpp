@@ -58,7 +58,9 @@ private:
         for (const Attachment& attachment : pairing.attachments) {
             all.push_back({.node = attachment.bone,
                            .node_from_local = attachment.bone_from_item,
-                           .reach = surfaces.item(attachment).deformers[0].reach});
+                           .reach = attachment.skinning
+                                        ? Box{Vec3(0), Vec3(0)}
+                                        : surfaces.item(attachment).deformers[0].reach});
         }
         return all;
     }
@@ -115,8 +117,8 @@ void remove_distant_items(std::vector<CheckJob>& jobs, const Surfaces& surfaces)
     std::map<std::tuple<int, double, double>, std::size_t> group_of_playback;
     std::vector<std::vector<const CheckJob*>> groups;
     for (const CheckJob& job : jobs) {
-        // A swing has joints of its own.
-        if (job.other != nullptr && !job.attachment->shape.is_swing() &&
+        // A swing has joints of its own, and no one bone carries a garment.
+        if (job.other != nullptr && !job.other->skinning && !job.attachment->shape.is_swing() &&
             !job.other->shape.is_swing()) {
             const auto entry = group_of_playback.try_emplace(
                 {job.played.source, job.played.from, job.played.to}, groups.size());

@@ -9,6 +9,12 @@ namespace haft::validate {
 /// frame, though here that moves no vertex. The others are nodes of the rig's skeleton.
 [[nodiscard]] RiggedSurface prepare_rigged_item(const Attachment& attachment);
 
+/// A garment's surface, whose deformers are the body's nodes. Its open shells are sheets.
+[[nodiscard]] RiggedSurface prepare_garment(const Model& body, const Attachment& garment);
+
+/// The model whose vertices and triangles are numbered as that surface's are.
+[[nodiscard]] Model prepared_garment_model(const Model& body, const Attachment& garment);
+
 /// Adds a swing's nodes, as roots in its holder's space, and its keys to the holder's own.
 void graft_swing(const Attachment& swing, Model& skeleton, Clip& keys);
 

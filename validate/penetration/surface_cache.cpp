@@ -14,11 +14,15 @@ const RiggedSurface& SurfaceCache::of(const std::shared_ptr<const Body>& body) c
     return entry.surface;
 }
 
-const RiggedSurface& SurfaceCache::of(const Attachment& attachment) const {
+const RiggedSurface& SurfaceCache::of(const Body& holder, const Attachment& attachment) const {
     std::unique_lock lock(entries_->mutex);
-    Entry& entry = entries_->items[{attachment.item, attachment.worn}];
+    Entry& entry = entries_->items[{attachment.item, attachment.worn, attachment.skinning}];
     lock.unlock();
     std::call_once(entry.made, [&] {
+        if (attachment.skinning) {
+            entry.surface = prepare_garment(holder.model, attachment);
+            return;
+        }
         entry.surface =
             attachment.rig
                 ? prepare_rigged_item(attachment)

@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <utility>
+#include <tuple>
 
 #include "asset/pairing/pairing.h"
 #include "geometry/animation/rigged_surface.h"
@@ -15,7 +15,7 @@ namespace haft::validate {
 class SurfaceCache {
 public:
     [[nodiscard]] const RiggedSurface& of(const std::shared_ptr<const Body>& body) const;
-    [[nodiscard]] const RiggedSurface& of(const Attachment& attachment) const;
+    [[nodiscard]] const RiggedSurface& of(const Body& holder, const Attachment& attachment) const;
 
 private:
     struct Entry {
@@ -26,7 +26,11 @@ private:
     struct Entries {
         std::mutex mutex;
         std::map<std::shared_ptr<const Body>, Entry> bodies;
-        std::map<std::pair<std::shared_ptr<const BakedItem>, bool>, Entry> items;  // If worn.
+        // By the item, whether it is worn, and a garment's skinning.
+        std::map<
+            std::tuple<std::shared_ptr<const BakedItem>, bool, std::shared_ptr<const Skinning>>,
+            Entry>
+            items;
     };
 
     std::shared_ptr<Entries> entries_ = std::make_shared<Entries>();

@@ -7,6 +7,7 @@
 
 #include "geometry/animation/bone_faces.h"
 #include "validate/penetration/body_regions.h"
+#include "validate/penetration/rigged_item.h"
 
 namespace haft::validate {
 namespace {
@@ -49,19 +50,36 @@ ItemSurface item_surface(const Attachment& attachment, const RiggedSurface& rigg
     return surface;
 }
 
-BodySurface body_surface(const Model& model, const RiggedSurface& rigged,
-                         const std::vector<int>& bones, bool by_bone) {
-    std::vector<int> piece_of_triangle;
+std::vector<int> node_of_each_triangle(const Model& model) {
+    std::vector<int> nodes;
     for (const Primitive& primitive : model.primitives) {
-        piece_of_triangle.insert(piece_of_triangle.end(), primitive.mesh.triangles.size(),
-                                 primitive.node);
+        nodes.insert(nodes.end(), primitive.mesh.triangles.size(), primitive.node);
     }
+    return nodes;
+}
+
+std::vector<int> part_of_each_triangle(const BakedItem& item) {
+    std::vector<int> parts;
+    for (int part = 0; part < std::ssize(item.parts); ++part) {
+        parts.insert(parts.end(), item.parts[part].triangles, part);
+    }
+    return parts;
+}
+
+std::pair<const BakedItem*, const Skinning*> garment_key(const Attachment& garment) {
+    return {garment.item.get(), garment.skinning.get()};
+}
+
+BodySurface body_surface(const std::shared_ptr<const Model>& source, const RiggedSurface& rigged,
+                         const std::vector<int>& piece_of_triangle, const std::vector<int>& bones,
+                         bool by_bone) {
+    const Model& model = *source;
     std::vector<BoneFaces> faces_of_bone;
     faces_of_bone.reserve(bones.size());
     for (const int bone : bones) {
         faces_of_bone.emplace_back(model, bone);
     }
-    BodySurface surface{.deformers = rigged.deformers};
+    BodySurface surface{.model = source, .deformers = rigged.deformers};
     if (by_bone) {
         surface.region_of_bone = region_of_each_bone(model, rigged);
     }
@@ -114,28 +132,50 @@ bool BodyLabel::is_under(int bone) const {
 Surfaces::Surfaces(std::span<const Pairing> pairings, const SurfaceCache& prepared, bool by_bone)
     : prepared_(prepared) {
     std::map<const Body*, std::shared_ptr<const Body>> shared;
-    std::vector<const Attachment*> distinct;
+    std::vector<std::pair<const Body*, const Attachment*>> distinct;
     for (const Pairing& pairing : pairings) {
+        const Body* body = pairing.body.get();
+        shared[body] = pairing.body;
         for (const Attachment& attachment : pairing.attachments) {
-            if (items_.try_emplace({attachment.item.get(), attachment.worn}).second) {
-                distinct.push_back(&attachment);
+            bodies_[body][bones_that_matter(attachment)];
+            if (!attachment.skinning) {
+                if (items_.try_emplace({attachment.item.get(), attachment.worn}).second) {
+                    distinct.emplace_back(body, &attachment);
+                }
+                continue;
             }
-            bodies_[pairing.body.get()][bones_that_matter(attachment)];
-            shared[pairing.body.get()] = pairing.body;
+            const auto [entry, added] = garments_.try_emplace(garment_key(attachment));
+            if (added) {
+                distinct.emplace_back(body, &attachment);
+            }
+            for (const Attachment& other : pairing.attachments) {
+                if (!other.skinning) {
+                    entry->second[bones_that_matter(other)];
+                }
+            }
         }
     }
     tbb::task_group tasks;
-    for (const Attachment* attachment : distinct) {
-        tasks.run([this, &prepared, attachment] {
-            items_.at({attachment->item.get(), attachment->worn}) =
-                item_surface(*attachment, prepared.of(*attachment));
+    for (const auto& one : distinct) {
+        tasks.run([this, &prepared, by_bone, &body = *one.first, &attachment = *one.second] {
+            if (!attachment.skinning) {
+                items_.at({attachment.item.get(), attachment.worn}) =
+                    item_surface(attachment, prepared.of(body, attachment));
+                return;
+            }
+            const auto model =
+                std::make_shared<const Model>(prepared_garment_model(body.model, attachment));
+            for (auto& [bones, surface] : garments_.at(garment_key(attachment))) {
+                surface = body_surface(model, prepared.of(body, attachment),
+                                       part_of_each_triangle(*attachment.item), bones, by_bone);
+            }
         });
     }
     for (auto& entry : bodies_) {
         tasks.run([&entry, &prepared, by_bone, body = shared.at(entry.first)] {
-            const RiggedSurface& rigged = prepared.of(body);
             for (auto& [bones, surface] : entry.second) {
-                surface = body_surface(body->model, rigged, bones, by_bone);
+                surface = body_surface({body, &body->model}, prepared.of(body),
+                                       node_of_each_triangle(body->model), bones, by_bone);
             }
         });
     }
@@ -148,6 +188,11 @@ const ItemSurface& Surfaces::item(const Attachment& attachment) const {
 
 const BodySurface& Surfaces::body(const Body& body, const Attachment& attachment) const {
     return bodies_.at(&body).at(bones_that_matter(attachment));
+}
+
+const BodySurface& Surfaces::garment(const Attachment& garment,
+                                     const Attachment& attachment) const {
+    return garments_.at(garment_key(garment)).at(bones_that_matter(attachment));
 }
 
 int bone_of_triangle(const Model& model, std::size_t triangle) {

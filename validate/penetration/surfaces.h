@@ -26,7 +26,7 @@ struct ItemSurface {
 
 /// What sets one kind of a body's faces apart from another.
 struct BodyLabel {
-    int piece = kNone;  ///< The node whose mesh it is.
+    int piece = kNone;  ///< The node whose mesh it is, or a garment's part.
     bool sheet = false;
     int region = kNone;      ///< As `region_of_each_bone` gives it, where bones are told apart.
     std::vector<int> bones;  ///< Those asked about that have a quarter or more of its weight.
@@ -36,8 +36,10 @@ struct BodyLabel {
     [[nodiscard]] bool is_under(int bone) const;
 };
 
-/// A body's shells, labelled for the hands and touches of one attachment.
+/// The shells of a body or of a garment on it, labelled for the hands and touches of one
+/// attachment.
 struct BodySurface {
+    std::shared_ptr<const Model> model;  ///< Whose triangles they are.
     std::vector<Deformer> deformers;
     SkinTree tree;
     std::vector<BodyLabel> labels;
@@ -50,13 +52,19 @@ public:
     explicit Surfaces(std::span<const Pairing> pairings,
                       const SurfaceCache& prepared = SurfaceCache(), bool by_bone = false);
 
+    /// Of any attachment but a garment.
     [[nodiscard]] const ItemSurface& item(const Attachment& attachment) const;
     [[nodiscard]] const BodySurface& body(const Body& body, const Attachment& attachment) const;
+    [[nodiscard]] const BodySurface& garment(const Attachment& garment,
+                                             const Attachment& attachment) const;
 
 private:
+    using ByBones = std::map<std::vector<int>, BodySurface>;
+
     SurfaceCache prepared_;  ///< The trees refer to its surfaces.
     std::map<std::pair<const BakedItem*, bool>, ItemSurface> items_;
-    std::map<const Body*, std::map<std::vector<int>, BodySurface>> bodies_;
+    std::map<const Body*, ByBones> bodies_;
+    std::map<std::pair<const BakedItem*, const Skinning*>, ByBones> garments_;
 };
 
 /// The bone that moves a body's triangle most. Triangles are numbered through all its primitives.

@@ -6,6 +6,7 @@
 #include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
 #include "geometry/animation/bone_faces.h"
+#include "validate/penetration/rigged_item.h"
 #include "validate/pictures/crossing_lines.h"
 #include "validate/pictures/overlap.h"
 
@@ -62,13 +63,14 @@ std::vector<Vec3> rigged_positions(const RiggedSurface& rigged, const Pose& pose
     return positions;
 }
 
+// `model` is the body's, or that of the garment that the finding names.
 BuriedSide buried_body_side(const Model& model, const RiggedSurface& rigged, const Pose& pose,
                             const Attachment& attachment, std::size_t part,
                             const Finding& finding) {
     std::vector<bool> in_piece;
     for (const Primitive& primitive : model.primitives) {
         in_piece.insert(in_piece.end(), primitive.mesh.triangles.size(),
-                        model.nodes[primitive.node].name == finding.piece);
+                        finding.subject.other || model.nodes[primitive.node].name == finding.piece);
     }
     std::vector<BoneFaces> hands;
     for (const HeldGrip& grip : grips_in(attachment, finding.subject.clip)) {
@@ -140,22 +142,30 @@ Mesh buried_surface(const Pairing& pairing, const SurfaceCache& prepared, const 
             whole.triangles = run.first_triangle + run.triangles - whole.first_triangle;
         }
     }
-    const BuriedSide item = buried_item_side(attachment, prepared.of(attachment), pose, &whole);
-    const auto mark = [&](const BuriedSide& other, std::span<const Cylinder> grips) {
+    const BuriedSide item =
+        buried_item_side(attachment, prepared.of(*pairing.body, attachment), pose, &whole);
+    const auto mark = [&](const BuriedSide& other, std::span<const Cylinder> meant) {
         return finding.kind == ContactKind::kThrough
-                   ? crossing_surface(item, other, grips, finding.point)
-                   : overlap_surface(item, other, grips, finding.depth_mm * kMillimetre);
+                   ? crossing_surface(item, other, meant, finding.point)
+                   : overlap_surface(item, other, meant, finding.depth_mm * kMillimetre);
     };
+    const std::vector<Cylinder> grips = grips_in_world(attachment, pose, finding.subject.clip);
     if (!finding.subject.other) {
         return mark(
             buried_body_side(model, prepared.of(pairing.body), pose, attachment, part, finding),
-            grips_in_world(attachment, pose, finding.subject.clip));
+            grips);
     }
     Mesh marked;
     for (const Attachment& other : pairing.attachments) {
-        if (id_of(other) == finding.subject.other) {
-            append(marked, mark(buried_item_side(other, prepared.of(other), pose, nullptr), {}));
+        if (id_of(other) != finding.subject.other) {
+            continue;
         }
+        const RiggedSurface& rigged = prepared.of(*pairing.body, other);
+        append(marked, other.skinning
+                           ? mark(buried_body_side(prepared_garment_model(model, other), rigged,
+                                                   pose, attachment, part, finding),
+                                  grips)
+                           : mark(buried_item_side(other, rigged, pose, nullptr), {}));
     }
     return marked;
 }

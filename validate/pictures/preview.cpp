@@ -113,8 +113,7 @@ Image pairing_preview(const Pairing& pairing, const Instant& instant, const std:
     const Pose pose = pose_at(pairing.body->model, instant);
     RasterScene scene = model_scene(pairing.body->model, pose);
     for (const Attachment& held : pairing.attachments) {
-        scene.meshes.push_back(
-            materials.item_mesh(*held.item, pose.world_from_node[held.bone] * held.bone_from_item));
+        scene.meshes.push_back(materials.item_mesh(held, pose));
     }
     const std::vector<PreviewView> whole = whole_views(scene, ViewSet::kFigure);
     std::vector<PreviewView> views = whole;

@@ -2,6 +2,7 @@
 
 #include "validate/pictures/staging.h"
 
+#include "asset/pairing/posing.h"
 #include "geometry/mesh/material_maps.h"
 
 namespace haft::validate {
@@ -33,6 +34,17 @@ SceneMesh SceneMaterials::item_mesh(const BakedItem& item, const Mat4& world_fro
     }
     return {.mesh = transformed(item.finish->mesh, world_from_item),
             .material = scene_material(item.finish->looks.front().material)};
+}
+
+SceneMesh SceneMaterials::item_mesh(const Attachment& attachment, const Pose& pose) {
+    const BakedItem& item = *attachment.item;
+    SceneMesh shown{.mesh = posed_mesh(attachment, shipped_mesh(item), pose)};
+    if (item.finish) {
+        shown.material = scene_material(item.finish->looks.front().material);
+    } else if (!attachment.skinning) {
+        shown.shading = Shading::kMetal;
+    }
+    return shown;
 }
 
 void SceneMaterials::dress_model(RasterScene& scene, const Model& model) {

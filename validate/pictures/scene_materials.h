@@ -4,8 +4,8 @@
 #include <memory>
 #include <tuple>
 
-#include "asset/item/baked_item.h"
-#include "geometry/mesh/model.h"
+#include "asset/pairing/pairing.h"
+#include "geometry/animation/pose.h"
 #include "geometry/render/scene.h"
 #include "geometry/render/scene_material.h"
 
@@ -16,6 +16,9 @@ class SceneMaterials {
 public:
     /// In its first look, or plain where it has no finish.
     [[nodiscard]] SceneMesh item_mesh(const BakedItem& item, const Mat4& world_from_item);
+
+    /// The same, where it is in a pose of its body.
+    [[nodiscard]] SceneMesh item_mesh(const Attachment& attachment, const Pose& pose);
 
     /// For a scene that starts with a mesh for each primitive. Those without a map stay plain.
     void dress_model(RasterScene& scene, const Model& model);

@@ -56,9 +56,8 @@ RasterScene pairing_scene(const Pairing& pairing, const SurfaceCache& prepared, 
     materials.dress_model(scene, pairing.body->model);
     remove_outlines(scene.meshes, prepared.of(pairing.body));
     for (const Attachment& attachment : pairing.attachments) {
-        scene.meshes.push_back(materials.item_mesh(
-            *attachment.item, pose.world_from_node[attachment.bone] * attachment.bone_from_item));
-        remove_outlines(std::span(scene.meshes).last(1), prepared.of(attachment));
+        scene.meshes.push_back(materials.item_mesh(attachment, pose));
+        remove_outlines(std::span(scene.meshes).last(1), prepared.of(*pairing.body, attachment));
     }
     return scene;
 }

@@ -11,6 +11,7 @@
 
 #include "asset/pairing/hold.h"
 #include "asset/pairing/playing.h"
+#include "asset/pairing/posing.h"
 #include "asset/pairing/shapes.h"
 #include "geometry/animation/frame_rate.h"
 
@@ -180,8 +181,7 @@ double exposure_of(const Pairing& pairing, const Finding& finding, double height
     for (const Attachment& other : pairing.attachments) {
         if (other.shape.is_base() && is_there_at(other, finding.subject.clip, finding.time) &&
             (other.socket != finding.socket || other.item->name != finding.item)) {
-            const Mesh mesh = transformed(other.item->mesh, world_from_item(other, pose));
-            lines.block(mesh.positions, mesh.triangles);
+            lines.block(posed_positions(other, pose), other.item->mesh.triangles);
         }
     }
     return std::min(1.0, lines.open_fraction() / kOpenSightLines);
@@ -191,11 +191,14 @@ Severity severity_of(const Pairing& pairing, const Finding& finding, const Pose&
                      double height, double shortest) {
     const Model& model = pairing.body->model;
     double size = finding.anchor == Anchor::kGround ? kInfinity : 0;
-    if (const std::optional<AttachmentId>& other = finding.subject.other) {
-        const Attachment& hit =
-            pairing.attachments.at(index_of_item(pairing, other->socket, other->item));
+    const std::optional<AttachmentId>& other = finding.subject.other;
+    const Attachment* hit =
+        other ? &pairing.attachments.at(index_of_item(pairing, other->socket, other->item))
+              : nullptr;
+    // A garment is as thick as the limb in it.
+    if (hit != nullptr && !hit->skinning) {
         const Vec3 sides =
-            bounds(hit.item->mesh.positions).size() * axis_scales(world_from_item(hit, rest));
+            bounds(hit->item->mesh.positions).size() * axis_scales(world_from_item(*hit, rest));
         size = std::min({sides.x, sides.y, sides.z});
     } else if (!finding.anchor) {
         size = thickness_at(model, rest, finding.bone);

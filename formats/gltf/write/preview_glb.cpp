@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "asset/pairing/playing.h"
+#include "asset/pairing/posing.h"
 #include "core/files.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/edit/whole_gltf.h"
@@ -31,6 +32,16 @@ Channel presence_channel(int node, const Vec3& scale, const Clip& clip,
     return keys;
 }
 
+void add_garment_node(Model& model, const Attachment& garment, int material) {
+    Primitive& primitive =
+        model.primitives.emplace_back(garment_primitive(garment, shipped_mesh(*garment.item)));
+    primitive.node = static_cast<int>(model.nodes.size());
+    primitive.material = material;
+    primitive.skin = static_cast<int>(model.skins.size());
+    model.nodes.push_back({garment.item->name});
+    model.skins.push_back(garment.skinning->skin);
+}
+
 }  // namespace
 
 Model holding_model(const Pairing& pairing) {
@@ -47,6 +58,10 @@ Model holding_model(const Pairing& pairing) {
         if (held.item->finish) {
             material = static_cast<int>(model.materials.size());
             model.materials.push_back(held.item->finish->looks.front().material);
+        }
+        if (held.skinning) {
+            add_garment_node(model, held, material);
+            continue;
         }
         model.primitives.push_back(
             {static_cast<int>(model.nodes.size()), material, shipped_mesh(*held.item)});

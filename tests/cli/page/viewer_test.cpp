@@ -338,7 +338,7 @@ TEST_F(Viewer, AMendedClipPlaysBesideItsOriginalAndAMovedItemIsShownOnce) {
     // The mended swing holds still.
     pairing.mended = {nullptr, std::make_shared<const Clip>(body->model.clips[0])};
     const validate::SurfaceCache prepared;
-    const RiggedSurface* surface = &prepared.of(pairing.attachments[0]);
+    const RiggedSurface* surface = &prepared.of(*body, pairing.attachments[0]);
     const formats::ViewedPairing viewed{.pairing = pairing,
                                         .surfaces = {&prepared.of(body), surface, surface}};
     formats::Page page;

@@ -1,0 +1,65 @@
+#include "asset/pairing/posing.h"
+
+#include <algorithm>
+
+#include "asset/pairing/hold.h"
+
+namespace haft {
+
+Primitive garment_primitive(const Attachment& garment, const Mesh& mesh) {
+    const Mesh& plain = garment.item->mesh;
+    Primitive made{.node = garment.bone,
+                   .mesh = mesh,
+                   .skin = 0,
+                   .influences_per_vertex = kGarmentInfluences,
+                   .influences = garment.skinning->influences};
+    if (&mesh == &plain) {
+        return made;
+    }
+    // A finish splits vertices along its seams, and keeps each triangle's corners in order.
+    made.influences.assign(mesh.positions.size() * kGarmentInfluences, {});
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+        made.influences[vertex * kGarmentInfluences].weight = 1;
+    }
+    for (std::size_t at = 0; at < mesh.triangles.size(); ++at) {
+        for (std::size_t corner = 0; corner < 3; ++corner) {
+            std::copy_n(
+                &garment.skinning->influences[plain.triangles[at][corner] * kGarmentInfluences],
+                kGarmentInfluences,
+                &made.influences[mesh.triangles[at][corner] * kGarmentInfluences]);
+        }
+    }
+    return made;
+}
+
+Model garment_model(const Model& body, const Attachment& garment) {
+    return {.nodes = body.nodes,
+            .primitives = {garment_primitive(garment, garment.item->mesh)},
+            .skins = {garment.skinning->skin}};
+}
+
+std::vector<Vec3> posed_positions(const Attachment& attachment, const Pose& pose) {
+    const Mesh& mesh = attachment.item->mesh;
+    if (attachment.skinning) {
+        return posed_positions(Model{.skins = {attachment.skinning->skin}},
+                               garment_primitive(attachment, mesh), pose);
+    }
+    const Mat4 placed = world_from_item(attachment, pose);
+    std::vector<Vec3> positions = mesh.positions;
+    for (Vec3& position : positions) {
+        position = transform_point(placed, position);
+    }
+    return positions;
+}
+
+Mesh posed_mesh(const Attachment& attachment, const Mesh& mesh, const Pose& pose) {
+    if (!attachment.skinning) {
+        return transformed(mesh, world_from_item(attachment, pose));
+    }
+    Mesh posed = posed_mesh(Model{.skins = {attachment.skinning->skin}},
+                            garment_primitive(attachment, mesh), pose);
+    posed.tangents.clear();  // Skinning leaves them as they were bound.
+    return posed;
+}
+
+}  // namespace haft
