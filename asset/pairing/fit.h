@@ -20,4 +20,11 @@ struct Fit {
 [[nodiscard]] Mat4 socket_from_item(const Fit& fit, const std::optional<Fist>& item,
                                     const std::optional<Fist>& holder);
 
+/// The same for a piece of gear, which has no fist and no bounds on its scale.
+[[nodiscard]] Mat4 socket_from_piece(const Fit& fit);
+
+/// The fit for which `socket_from_piece` gives this matrix, which may only move, turn and scale
+/// evenly. It is rounded to a tenth of a millimetre, a hundredth of a degree and four figures.
+[[nodiscard]] Fit fit_of_piece(const Mat4& matrix);
+
 }  // namespace haft

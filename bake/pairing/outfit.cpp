@@ -26,10 +26,13 @@ Outfit dress(const Recipe& recipe, const PlannedPairing& plan, const Holder& hol
             continue;
         }
         const Socket& socket = holder.sockets[index_named(holder.sockets, set.pieces[at].name)];
+        const std::optional<Fit> fit = piece_fit(recipe, plan.body, set.pieces[at].item).fit;
+        const Mat4 unfitted = scale_matrix(Vec3(outfit.scale)) * loose_matrix(state.pieces[at]);
         outfit.pieces.push_back(
             {socket.name, items[set.pieces[at].item], socket.bone,
-             placement_on(socket, scale_matrix(Vec3(outfit.scale)) * loose_matrix(state.pieces[at]),
+             placement_on(socket, fit ? socket_from_piece(*fit) * unfitted : unfitted,
                           recipe.used[plan.used].where)});
+        outfit.pieces.back().fit = fit;
     }
     return outfit;
 }

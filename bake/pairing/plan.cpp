@@ -189,6 +189,26 @@ std::vector<int> worn_items(const Recipe& recipe, const PlannedPairing& pairing)
     return items;
 }
 
+PieceFit piece_fit(const Recipe& recipe, int body, int item) {
+    const std::string& name = recipe.items[item].name;
+    const std::size_t slash = name.find('/');
+    const bool reads_as_a_hold =
+        index_named(recipe.bodies[body].sockets, name.substr(0, slash)) != kNone &&
+        index_named(recipe.items, name.substr(slash + 1)) != kNone;
+    PieceFit piece{.key = reads_as_a_hold ? "" : recipe.bodies[body].name + "/" + name};
+    PlannedHold resolved;
+    for (const auto& [level, key] :
+         {std::pair(&recipe.fits.items, name), {&recipe.fits.pairings, piece.key}}) {
+        if (const auto found = level->find(key); found != level->end()) {
+            apply_fit_level(found->second, resolved);
+            piece.fit = resolved.fit;
+            piece.keep = found->second.keep.value_or(piece.keep);
+        }
+    }
+    piece.origin = resolved.leeway.origin;
+    return piece;
+}
+
 bool needs_fist(const Recipe& recipe, std::span<const PlannedPairing> pairings, int body,
                 int socket) {
     return std::ranges::any_of(pairings, [&](const PlannedPairing& pairing) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -47,6 +48,16 @@ struct PlannedPairing {
 
 /// The pieces that a pairing wears, as indices into the recipe's items.
 [[nodiscard]] std::vector<int> worn_items(const Recipe& recipe, const PlannedPairing& pairing);
+
+/// What `fits` say of a piece of gear on one body.
+struct PieceFit {
+    std::optional<Fit> fit;  ///< Absent where they do not name it.
+    Fit origin;              ///< As in Leeway.
+    bool keep = false;       ///< As in FitOverrides.
+    std::string key;         ///< Under fits.pairings. Empty where that is a held item's.
+};
+
+[[nodiscard]] PieceFit piece_fit(const Recipe& recipe, int body, int item);
 
 /// Whether any of these pairings puts an item that has a `fist` on this socket.
 [[nodiscard]] bool needs_fist(const Recipe& recipe, std::span<const PlannedPairing> pairings,

@@ -30,8 +30,7 @@ void require_item(const Recipe& recipe, const Name& name) {
     if (is_piece_of_gear(recipe, name.value)) {
         throw InputError(
             name.where,
-            "\"" + name.value +
-                R"(" is a piece of gear, which is worn and has no fit; put its set under "wear")");
+            "\"" + name.value + R"(" is a piece of gear, which is worn; put its set under "wear")");
     }
 }
 
@@ -43,15 +42,43 @@ void require_pairing_key(const Recipe& recipe, const Name& key) {
     const std::string& text = key.value;
     const auto slashes = std::ranges::count(text, '/');
     if (slashes != 1 && slashes != 2) {
-        throw InputError(key.where, R"(write this key as "body/item" or "body/socket/item")");
+        throw InputError(
+            key.where,
+            R"(write this key as "body/item" or "body/socket/item", or for gear as "body/set/socket")");
     }
     const std::size_t first = text.find('/');
     const std::size_t last = text.rfind('/');
     const BodyRecipe& body = require_body(recipe, {text.substr(0, first), key.where});
+    if (const std::string rest = text.substr(first + 1);
+        index_named(recipe.gear, rest) != kNone && index_named(recipe.items, rest) == kNone) {
+        throw InputError(
+            key.where,
+            fmt::format(R"({} is a set of gear, and each piece has its own fit; write "{}/{}")",
+                        rest, text, recipe.gear[index_named(recipe.gear, rest)].pieces[0].name));
+    }
     if (slashes == 2) {
         require_socket(body, {text.substr(first + 1, last - first - 1), key.where});
     }
     require_item(recipe, {text.substr(last + 1), key.where});
+}
+
+// "SET/SOCKET", where a key of fits.pairings is a piece's. One that also reads as
+// "body/socket/item" is a held item's.
+std::optional<Name> piece_in_key(const Recipe& recipe, const Name& key) {
+    const std::string& text = key.value;
+    if (std::ranges::count(text, '/') != 2) {
+        return std::nullopt;
+    }
+    const std::size_t first = text.find('/');
+    const std::size_t last = text.rfind('/');
+    const BodyRecipe& body = require_body(recipe, {text.substr(0, first), key.where});
+    const std::string middle = text.substr(first + 1, last - first - 1);
+    if (index_named(recipe.gear, middle) == kNone ||
+        (index_named(body.sockets, middle) != kNone &&
+         index_named(recipe.items, text.substr(last + 1)) != kNone)) {
+        return std::nullopt;
+    }
+    return Name{text.substr(first + 1), key.where};
 }
 
 FitOrigin read_fit_origin(const JsonValue& value) {
@@ -76,6 +103,18 @@ FitOverrides read_fit(const JsonValue& value) {
     fields.read("max_turn", fit.max_turn, &JsonValue::as_not_negative);
     fields.read("max_resize", fit.max_resize, &JsonValue::as_not_negative);
     fields.read("was", fit.was, read_fit_origin);
+    return fit;
+}
+
+FitOverrides read_piece_fit(const JsonValue& value, const Recipe& recipe, const Name& piece) {
+    if (entry_named(recipe.items, piece, "there is no piece of gear").skinned) {
+        value.fail(piece.value + R"( is skinned, so it has no fit; give it "refit": true)");
+    }
+    const JsonFields fields(value, {"multiplier", "nudge", "turn", "was", "keep"});
+    JsonValue placing = value;
+    std::erase_if(placing.children, [](const JsonValue& member) { return member.key == "keep"; });
+    FitOverrides fit = read_fit(placing);
+    fields.read("keep", fit.keep, &JsonValue::as_bool);
     return fit;
 }
 
@@ -114,7 +153,8 @@ std::vector<std::string> own_fit_choices(const UsedRecipe& used) {
 // A fit for all that the entry holds. An object within it is one for less.
 void read_own_fits(const JsonValue& value, UsedRecipe& used) {
     if (used.hold.empty()) {
-        value.fail(R"(this entry holds nothing, and gear has no fit; move its socket's "frame")");
+        value.fail(
+            R"(this entry holds nothing; a piece of gear has its fit under fits.pairings, as "body/set/socket")");
     }
     const std::vector<std::string> choices = own_fit_choices(used);
     const auto is_nested = [](const JsonValue& member) {
@@ -200,21 +240,30 @@ std::vector<Name> read_choices(const JsonValue& value) {
 
 FitLevels read_fits(const JsonValue& value, const Recipe& recipe) {
     const JsonFields fields(value, {"defaults", "bodies", "items", "pairings"});
-    const auto read_level = [&](const char* level, auto require) {
+    const auto read_level = [&](const char* level, auto require, auto piece_in) {
         std::map<std::string, FitOverrides> fits;
         if (const JsonValue* entries = fields.find(level)) {
             for (const JsonValue& entry : entries->as_members()) {
-                require(recipe, Name{entry.key, entry.where});
-                fits[entry.key] = read_fit(entry);
+                const Name key{entry.key, entry.where};
+                if (const std::optional<Name> piece = piece_in(key)) {
+                    fits[entry.key] = read_piece_fit(entry, recipe, *piece);
+                } else {
+                    require(recipe, key);
+                    fits[entry.key] = read_fit(entry);
+                }
             }
         }
         return fits;
     };
     FitLevels levels;
     fields.read("defaults", levels.defaults, read_fit);
-    levels.bodies = read_level("bodies", require_body);
-    levels.items = read_level("items", require_item);
-    levels.pairings = read_level("pairings", require_pairing_key);
+    levels.bodies =
+        read_level("bodies", require_body, [](const Name&) { return std::optional<Name>(); });
+    levels.items = read_level("items", require_item, [](const Name& key) {
+        return key.value.find('/') != std::string::npos ? std::optional(key) : std::nullopt;
+    });
+    levels.pairings = read_level("pairings", require_pairing_key,
+                                 [&](const Name& key) { return piece_in_key(recipe, key); });
     return levels;
 }
 

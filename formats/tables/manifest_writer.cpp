@@ -127,6 +127,11 @@ void add_outfit_json(Json& gear, const Outfit& outfit, const Manifest& manifest)
         Json& hung = pieces[piece.socket];
         hung["bone"] = body.model.nodes[piece.bone].name;
         hung["bone_path"] = path_json(body.model, piece.bone);
+        if (piece.fit) {
+            hung["fit"] = {{"multiplier", piece.fit->multiplier},
+                           {"nudge", vector_json(piece.fit->nudge, kTransformDigits)},
+                           {"turn", vector_json(piece.fit->turn, kTransformDigits)}};
+        }
         add_transform_fields(hung, piece.placement);
     }
     Json& set = gear[outfit.set];
