@@ -8,6 +8,7 @@
 
 #include "asset/pairing/fist_tunnel.h"
 #include "core/names.h"
+#include "geometry/animation/heaviest_node.h"
 #include "geometry/math/transform.h"
 
 namespace haft {
@@ -54,7 +55,7 @@ public:
             const std::vector<double> weights = weight_under(model, primitive, hand);
             const std::vector<Vec3> positions = posed_positions(model, primitive, pose);
             for (std::size_t vertex = 0; vertex < weights.size(); ++vertex) {
-                int node = weights[vertex] > 0 ? heaviest_node(primitive, vertex) : kNone;
+                int node = weights[vertex] > 0 ? heaviest_node(model_, primitive, vertex) : kNone;
                 if (is_under(model, node, hand)) {
                     while (!is_bone[node]) {
                         node = model.nodes[node].parent;
@@ -164,16 +165,6 @@ private:
             }
         }
         return skin;
-    }
-
-    [[nodiscard]] int heaviest_node(const Primitive& primitive, std::size_t vertex) const {
-        if (primitive.skin == kNone) {
-            return primitive.node;
-        }
-        const std::size_t count = primitive.influences_per_vertex;
-        const auto influences = std::span(primitive.influences).subspan(vertex * count, count);
-        return model_.skins[primitive.skin]
-            .joints[std::ranges::max(influences, {}, &Influence::weight).joint];
     }
 
     // The end of a limb is as long as the limb is thick.

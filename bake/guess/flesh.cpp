@@ -4,16 +4,10 @@
 #include <span>
 
 #include "bake/pairing/lookup.h"
+#include "geometry/animation/heaviest_node.h"
 
 namespace haft::bake {
 namespace {
-
-int strongest_bone(const Model& model, const Primitive& primitive, std::size_t vertex) {
-    const std::size_t count = primitive.influences_per_vertex;
-    const auto influences = std::span(primitive.influences).subspan(vertex * count, count);
-    return model.skins[primitive.skin]
-        .joints[std::ranges::max(influences, {}, &Influence::weight).joint];
-}
 
 std::vector<bool> moved_flags(const Model& model) {
     std::vector<bool> moves(model.nodes.size());
@@ -37,7 +31,7 @@ void add_flesh(Flesh& flesh, const Model& model, bool skinned) {
         }
         const Mesh piece{posed_positions(model, primitive, flesh.rest), primitive.mesh.triangles};
         for (std::size_t vertex = 0; vertex < piece.positions.size(); ++vertex) {
-            const int bone = skinned ? strongest_bone(model, primitive, vertex) : carrier;
+            const int bone = skinned ? heaviest_node(model, primitive, vertex) : carrier;
             flesh.bone_of_vertex.push_back(bone == kNone ? primitive.node : bone);
             flesh.whole.add(piece.positions[vertex]);
         }

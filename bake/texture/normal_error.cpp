@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bake/texture/detail.h"
+#include "geometry/math/direction.h"
 
 namespace haft::bake {
 namespace {
@@ -38,7 +39,7 @@ std::vector<MeshPoint> samples_by_area(const Mesh& mesh) {
 }
 
 double degrees_between_normals(const Vec3& one, const Vec3& other) {
-    return degrees(std::atan2(glm::length(glm::cross(one, other)), glm::dot(one, other)));
+    return degrees(angle_between(one, other));
 }
 
 // Pairs points along lines of sight, unlike the bake, so that the bake's mistakes show.

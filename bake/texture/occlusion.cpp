@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "geometry/math/direction.h"
 #include "geometry/mesh/weld.h"
 #include "geometry/query/triangle_tree.h"
 
@@ -13,11 +14,6 @@ namespace {
 
 constexpr double kOcclusionStepsToAReach = 3;
 constexpr int kMostOcclusionSteps = 96;
-
-Vec3 unit_or_zero(const Vec3& vector) {
-    const double length = glm::length(vector);
-    return length > 0 ? vector / length : vector;
-}
 
 // Each as a triangle of no area. The sides of a rod that is shaded round are not edges.
 std::vector<Triangle> sharp_outer_edges(const Mesh& mesh) {

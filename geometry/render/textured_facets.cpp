@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/math/direction.h"
 #include "geometry/render/facets.h"
 #include "geometry/render/scene_material.h"
 #include "geometry/render/studio.h"
@@ -14,11 +15,6 @@ Value blend_corners(const std::vector<Value>& values, const Triangle& triangle,
                     const Vec3& weights) {
     return weights.x * values[triangle[0]] + weights.y * values[triangle[1]] +
            weights.z * values[triangle[2]];
-}
-
-Vec3 unit_or_zero(const Vec3& vector) {
-    const double length = glm::length(vector);
-    return length > 0 && std::isfinite(length) ? vector / length : Vec3(0);
 }
 
 /// The directions along u and up the image, in the world, around the unit `normal`.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/math/direction.h"
+
 namespace haft::validate {
 namespace {
 
@@ -13,10 +15,6 @@ constexpr double kLeastSkinOfFist = 0.3;
 // Joints this near the fist, as a fraction of the arm, are all its wrist.
 constexpr double kWristLength = 0.17;
 constexpr int kTimesForSwing = 6;
-
-Vec3 unit_or_zero(const Vec3& vector) {
-    return vector / (glm::length(vector) + 1e-30);
-}
 
 // A skeleton at rest, with how much skin each node moves.
 class SkeletonShape {

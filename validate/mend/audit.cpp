@@ -7,6 +7,7 @@
 
 #include "asset/pairing/hold.h"
 #include "asset/pairing/shapes.h"
+#include "geometry/math/direction.h"
 
 namespace haft::validate {
 namespace {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "geometry/animation/constraints.h"
+#include "geometry/math/direction.h"
 
 namespace haft::validate {
 namespace {
@@ -275,11 +276,6 @@ Quat LocalRotation::at(double time) const {
     }
     const Vec4 value = sample(*channel_, time);
     return glm::normalize(Quat(value.w, value.x, value.y, value.z));
-}
-
-double angle_between(const Quat& one, const Quat& other) {
-    const Quat change = one * glm::conjugate(other);
-    return 2 * std::atan2(glm::length(Vec3(change.x, change.y, change.z)), std::abs(change.w));
 }
 
 Clip corrected_keys(const Model& model, const Clip& keys, const ArmFreedoms& freedoms,

@@ -89,9 +89,6 @@ private:
     Quat rest_;
 };
 
-/// Radians, from 0 to pi.
-[[nodiscard]] double angle_between(const Quat& one, const Quat& other);
-
 /// The clip with LINEAR keys of floats for each joint that the correction turns.
 [[nodiscard]] Clip corrected_keys(const Model& model, const Clip& keys, const ArmFreedoms& freedoms,
                                   const Correction& correction);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/math/direction.h"
+
 namespace haft::validate {
 namespace {
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "geometry/math/direction.h"
 #include "geometry/math/transform.h"
 
 namespace haft::bake {
@@ -73,8 +74,7 @@ Mesh skinned_rings(std::vector<Vec3> points, int sides, const Vec3& first, const
             const Vec3& at = mesh.positions[triangle[corner]];
             const Vec3 one = mesh.positions[triangle[(corner + 1) % 3]] - at;
             const Vec3 other = mesh.positions[triangle[(corner + 2) % 3]] - at;
-            mesh.normals[triangle[corner]] +=
-                normal * std::atan2(glm::length(glm::cross(one, other)), glm::dot(one, other));
+            mesh.normals[triangle[corner]] += normal * angle_between(one, other);
         }
     }
     for (Vec3& normal : mesh.normals) {

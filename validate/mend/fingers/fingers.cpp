@@ -8,6 +8,7 @@
 
 #include "asset/pairing/fist.h"
 #include "asset/pairing/playing.h"
+#include "geometry/math/direction.h"
 #include "validate/mend/fingers/grasp.h"
 
 namespace haft::validate {
@@ -55,10 +56,6 @@ std::vector<double> even_times_in(const std::vector<Playback>& stretches, double
     return times;
 }
 
-double degrees_between_knuckles(const Quat& one, const Quat& other) {
-    return degrees(2 * std::acos(std::min(1.0, std::abs(glm::dot(one, other)))));
-}
-
 // Gives a node one rotation while the item is held, and eases to its own keys outside that.
 void hold_knuckle(const Model& model, const Clip& source, int node, const Quat& rotation,
                   const std::vector<Playback>& held, double max_speed, Clip& clip,
@@ -72,7 +69,7 @@ void hold_knuckle(const Model& model, const Clip& source, int node, const Quat& 
     double most = 0;
     for (const double time : times) {
         most = std::max(
-            most, degrees_between_knuckles(rotation, knuckle_rotation(model, source, node, time)));
+            most, degrees(angle_between(rotation, knuckle_rotation(model, source, node, time))));
     }
     // A smoothstep is steepest by half as much again as its mean. All of a hand's joints keep time.
     constexpr double kWidestCurl = 120;
@@ -86,7 +83,7 @@ void hold_knuckle(const Model& model, const Clip& source, int node, const Quat& 
         const Quat own = knuckle_rotation(model, source, node, time);
         const double weight = 1 - glm::smoothstep(0.0, ease, away);
         const Quat blend = weight == 1 ? rotation : glm::slerp(own, rotation, weight);
-        turns[node] = std::max(turns[node], degrees_between_knuckles(own, blend));
+        turns[node] = std::max(turns[node], degrees(angle_between(own, blend)));
         Vec4 value(glm::vec4(Vec4(blend.x, blend.y, blend.z, blend.w)));
         const std::size_t keys = channel.values.size();
         value *= keys > 0 && glm::dot(value, channel.values.back()) < 0 ? -1.0 : 1.0;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <span>
 
+#include "geometry/animation/heaviest_node.h"
+
 namespace haft::validate {
 namespace {
 
@@ -12,16 +14,6 @@ constexpr std::size_t kSkinPointsOfPhalanx = 40;
 constexpr double kHingeSnapDegrees = 25;
 
 using SkinByNode = std::vector<std::vector<Vec3>>;
-
-int heaviest_node(const Model& model, const Primitive& primitive, std::size_t vertex) {
-    if (primitive.skin == kNone) {
-        return primitive.node;
-    }
-    const std::size_t each = primitive.influences_per_vertex;
-    const auto influences = std::span(primitive.influences).subspan(vertex * each, each);
-    return model.skins[primitive.skin]
-        .joints[std::ranges::max_element(influences, {}, &Influence::weight)->joint];
-}
 
 // In the world at rest. A coarse finger has vertices only at its joints, so faces count too.
 SkinByNode skin_below(const Model& model, const Pose& rest, int palm) {
