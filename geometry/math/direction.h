@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/ext/quaternion_common.hpp>
+
 #include <cmath>
 
 #include "geometry/math/math.h"
