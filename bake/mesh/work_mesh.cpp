@@ -6,32 +6,13 @@
 
 #include <glm/matrix.hpp>
 
+#include "bake/mesh/stored_values.h"
 #include "bake/mesh/uv_sets.h"
 
 namespace haft::bake {
 namespace {
 
-constexpr double kNormalSteps = 16384;
 constexpr double kColorSteps = 65535;  // A multiple of 255, so bytes stay exact.
-
-// The store keeps GCC 12's vectoriser from dropping the round trip through float.
-double as_stored_float(double value) {
-    const volatile auto narrow = static_cast<float>(value);
-    return narrow + 0.0F;
-}
-
-Vec3 as_stored_floats(const Vec3& value) {
-    return {as_stored_float(value.x), as_stored_float(value.y), as_stored_float(value.z)};
-}
-
-// Snapped to a grid on the cube, so that a reader which normalises it again changes nothing.
-Vec3 canonical_normal(const Vec3& normal) {
-    const double longest = std::max({std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)});
-    if (!std::isnormal(longest)) {
-        return Vec3(0);
-    }
-    return as_stored_floats(glm::normalize(glm::floor(normal * (kNormalSteps / longest) + 0.5)));
-}
 
 std::vector<std::uint32_t> triangles_by_region(const WorkMesh& piece) {
     std::vector<std::uint32_t> order(piece.mesh.triangles.size());
