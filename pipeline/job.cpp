@@ -116,9 +116,15 @@ JoinedShards take_shards(Context& context, const Job& job, const Recipe& recipe,
 }
 
 // Shards that ran without a baseline did not tell bones apart, so what they found is checked again.
-void tell_bones_apart(ClipReport& report, const Scope& whole, LazyProject& project) {
-    const auto is_of_whole_piece = [](const Finding& finding) {
-        return !finding.subject.other && finding.subject.nearby_bones.empty();
+void tell_bones_apart(ClipReport& report, const Recipe& recipe, const Scope& whole,
+                      LazyProject& project) {
+    const auto is_of_whole_piece = [&](const Finding& finding) {
+        const auto is_garment_hit = [&](const ItemRecipe& item) {
+            return item.skinned && item.name == finding.subject.other->item;
+        };
+        const bool has_bones =
+            !finding.subject.other || std::ranges::any_of(recipe.items, is_garment_hit);
+        return has_bones && finding.subject.nearby_bones.empty();
     };
     std::vector<bake::PlannedPairing> again;
     for (const bake::PlannedPairing& plan : whole.pairings) {
@@ -276,7 +282,7 @@ JobResult run_job(Context& context, const Job& job, Reports& reports) {
         JoinedShards shards = take_shards(context, job, recipe, project);
         checked = std::move(shards.whole);
         if (gate.needs_bones()) {
-            tell_bones_apart(checked.report, whole, project);
+            tell_bones_apart(checked.report, recipe, whole, project);
         }
         result.shards_joined = shards.files.size();
         std::ranges::move(shards.files, std::back_inserter(baked.inputs.read));

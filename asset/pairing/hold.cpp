@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/pairing/posing.h"
 #include "geometry/animation/bone_faces.h"
 #include "geometry/query/point_tree.h"
 
@@ -87,8 +88,9 @@ Gap depth_under_ground(double ground, std::span<const Vec3> points, const Mat4& 
     return {ground - lowest.y, lowest, {lowest.x, ground, lowest.z}};
 }
 
-SkinGap::SkinGap(const Model& body, const Attachment& attachment, int hand)
-    : body_(body), attachment_(attachment) {
+SkinGap::SkinGap(const Model& body, const Attachment& attachment, int hand,
+                 std::vector<const Attachment*> garments)
+    : body_(body), attachment_(attachment), garments_(std::move(garments)) {
     std::vector<Triangle> triangles;
     std::uint32_t first = 0;
     for (const Primitive& primitive : body.primitives) {
@@ -100,6 +102,12 @@ SkinGap::SkinGap(const Model& body, const Attachment& attachment, int hand)
             }
         }
         first += static_cast<std::uint32_t>(primitive.mesh.positions.size());
+    }
+    for (const Attachment* garment : garments_) {
+        for (const auto [a, b, c] : garment->item->mesh.triangles) {
+            triangles.push_back({first + a, first + b, first + c});
+        }
+        first += static_cast<std::uint32_t>(garment->item->mesh.positions.size());
     }
     if (!triangles.empty() && !attachment.item->mesh.triangles.empty()) {
         meshes_.emplace(attachment.item->mesh, std::move(triangles));
@@ -115,6 +123,11 @@ SkinGap::Nearest SkinGap::at(const Pose& pose, double enough) {
     std::vector<Vec3> skin;
     for (const Primitive& primitive : body_.primitives) {
         for (const Vec3& point : posed_positions(body_, primitive, pose)) {
+            skin.push_back(transform_point(item_from_world, point));
+        }
+    }
+    for (const Attachment* garment : garments_) {
+        for (const Vec3& point : posed_positions(*garment, pose)) {
             skin.push_back(transform_point(item_from_world, point));
         }
     }

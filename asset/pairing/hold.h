@@ -43,18 +43,20 @@ struct Gap {
 [[nodiscard]] Gap depth_under_ground(double ground, std::span<const Vec3> points,
                                      const Mat4& world_from_points);
 
-/// Measures from a rigid item to a body's skin, or to the part of it that a hand moves. Both must
-/// outlive it, and it serves one thread.
+/// Measures from a rigid item to a body's skin, or to the part of it that a hand moves, and to any
+/// garments that are given. All must outlive it, and it serves one thread.
 class SkinGap {
 public:
     struct Nearest {
-        Gap gap;             ///< 0 where they meet, or where one holds the other.
-        Triangle corners{};  ///< Of the skin at `gap.anchor`, numbered through all primitives.
+        Gap gap;  ///< 0 where they meet, or where one holds the other.
+        Triangle
+            corners{};  ///< At `gap.anchor`, numbered through the primitives, then the garments.
         Vec3 weights{0};
         bool nested = false;
     };
 
-    SkinGap(const Model& body, const Attachment& attachment, int hand = kNone);
+    SkinGap(const Model& body, const Attachment& attachment, int hand = kNone,
+            std::vector<const Attachment*> garments = {});
 
     /// A gap of under `enough` metres may be overstated, but never beyond that.
     [[nodiscard]] Nearest at(const Pose& pose, double enough = 0);
@@ -62,6 +64,7 @@ public:
 private:
     const Model& body_;
     const Attachment& attachment_;
+    std::vector<const Attachment*> garments_;
     std::optional<MeshGap> meshes_;  ///< Absent where either has no triangle.
 };
 

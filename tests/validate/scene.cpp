@@ -71,6 +71,35 @@ Attachment& Scene::hold(const std::vector<std::pair<std::string, Mesh>>& parts, 
         .socket = "socket" + number, .item = std::make_shared<BakedItem>(item), .bone = bone});
 }
 
+Attachment& Scene::wear(const std::vector<std::pair<std::string, Mesh>>& parts,
+                        const std::vector<int>& joints,
+                        const std::vector<std::vector<double>>& weights, double unit) {
+    const Pose rest = rest_pose(body.model);
+    Skinning skinning{{.joints = joints}};
+    for (const int joint : joints) {
+        skinning.skin.joint_from_mesh.push_back(glm::inverse(rest.world_from_node[joint]) *
+                                                scale_matrix(Vec3(unit)));
+    }
+    for (const std::vector<double>& vertex : weights) {
+        for (std::uint32_t joint = 0; joint < kGarmentInfluences; ++joint) {
+            skinning.influences.push_back(joint < vertex.size()
+                                              ? Influence{joint, static_cast<float>(vertex[joint])}
+                                              : Influence{});
+        }
+    }
+    Attachment& garment = hold(parts, kRoot);
+    BakedItem item = *garment.item;
+    item.mesh = transformed(item.mesh, scale_matrix(Vec3(1 / unit)));
+    garment.item = std::make_shared<const BakedItem>(std::move(item));
+    garment.worn = true;
+    garment.skinning = std::make_shared<const Skinning>(std::move(skinning));
+    return garment;
+}
+
+Attachment& Scene::wear(const Mesh& mesh, int bone) {
+    return wear({{"cloth", mesh}}, {bone}, std::vector(mesh.positions.size(), std::vector{1.0}));
+}
+
 void Scene::add_clip(std::vector<Channel> channels) {
     Clip clip{.name = "clip" + std::to_string(body.model.clips.size())};
     for (const Channel& channel : channels) {

@@ -41,6 +41,15 @@ struct Scene {
     Attachment& hold(const std::vector<std::pair<std::string, Mesh>>& parts, int bone = kSocket);
     Attachment& hold_blade(const Mesh& mesh) { return hold({{"blade", mesh}}); }
 
+    /// A garment of named parts, weighted as `add_skin` is. Its mesh is bound in units of `unit`
+    /// metres.
+    Attachment& wear(const std::vector<std::pair<std::string, Mesh>>& parts,
+                     const std::vector<int>& joints,
+                     const std::vector<std::vector<double>>& weights, double unit = 1);
+
+    /// One that a single bone moves.
+    Attachment& wear(const Mesh& mesh, int bone);
+
     void add_clip(std::vector<Channel> channels);
 
     [[nodiscard]] Pairing pairing() const;

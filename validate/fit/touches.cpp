@@ -31,6 +31,11 @@ bool is_same_part(const Finding& one, const Finding& other) {
            touched(one) == touched(other);
 }
 
+// A touch that names a garment holds all over it, whichever bone moves it there.
+int touched_bone(const Finding& finding) {
+    return finding.subject.other ? kNone : finding.subject.region;
+}
+
 bool is_subject_of(const Attachment& attachment, const Finding& finding) {
     return id_of(attachment) == AttachmentId{finding.socket, finding.item, finding.subject.shape};
 }
@@ -101,7 +106,7 @@ Pairing with_touches(Pairing pairing, const std::vector<SteadyContact>& contacts
 bool raise_over(SteadyContact& contact, const PairingResult& result) {
     const double before = contact.max_mm;
     for (const Finding& finding : result.findings) {
-        if (is_same_part(finding, contact.example) && finding.subject.region == contact.bone) {
+        if (is_same_part(finding, contact.example) && touched_bone(finding) == contact.bone) {
             // A touch may allow twice as much of going through, which a limit that it set shows.
             const bool halves = finding.kind == ContactKind::kThrough && finding.limit_mm != before;
             contact.max_mm =
@@ -147,10 +152,10 @@ std::vector<TouchOffer> touches_that_allow(const Pairing& pairing, const Contact
     std::vector<SteadyContact> contacts;
     for (const Finding& finding : results.front().findings) {
         const auto is_known = [&](const SteadyContact& known) {
-            return is_same_part(known.example, finding) && known.bone == finding.subject.region;
+            return is_same_part(known.example, finding) && known.bone == touched_bone(finding);
         };
         if (std::ranges::none_of(contacts, is_known) && is_chosen(finding, results.front())) {
-            contacts.push_back({finding, finding.subject.region});
+            contacts.push_back({finding, touched_bone(finding)});
             raise_over(contacts.back(), results.front());
         }
     }

@@ -266,18 +266,66 @@ GapRule slack_rule(const Attachment& held, const SecondHand* second) {
             }};
 }
 
+/// What a mounted item may rest on: the body and its garments, with vertices as SkinGap numbers
+/// them.
+class Support {
+public:
+    Support(const CheckJob& job, const Surfaces& surfaces) {
+        std::size_t vertices = 0;
+        for (const Primitive& primitive : job.pairing->body->model.primitives) {
+            vertices += primitive.mesh.positions.size();
+        }
+        add(surfaces.body(*job.pairing->body, *job.attachment), vertices);
+        for (const Attachment& worn : job.pairing->attachments) {
+            if (worn.skinning) {
+                garments.push_back(&worn);
+                add(surfaces.garment(worn, *job.attachment), worn.item->mesh.positions.size());
+            }
+        }
+    }
+
+    void add_terms(std::size_t vertex, double weight, std::vector<WeightedTerm>& terms) const {
+        auto layer = layers_.begin();
+        for (; vertex >= layer->vertices; ++layer) {
+            vertex -= layer->vertices;
+        }
+        for (const auto& [deformer, value] :
+             layer->surface->terms_of(static_cast<std::uint32_t>(vertex))) {
+            terms.push_back({layer->first_deformer + deformer, value * weight});
+        }
+    }
+
+    std::vector<const Attachment*> garments;
+    std::vector<Deformer> deformers;
+
+private:
+    struct Layer {
+        const RiggedSurface* surface = nullptr;
+        std::size_t vertices = 0;
+        std::uint32_t first_deformer = 0;
+    };
+
+    void add(const BodySurface& skin, std::size_t vertices) {
+        layers_.push_back(
+            {skin.tree.surface, vertices, static_cast<std::uint32_t>(deformers.size())});
+        deformers.insert(deformers.end(), skin.deformers.begin(), skin.deformers.end());
+    }
+
+    std::vector<Layer> layers_;
+};
+
 std::optional<Finding> find_gap(const CheckJob& job, const Surfaces& surfaces,
                                 std::optional<double> fps) {
     const Attachment& held = *job.attachment;
     const Model& model = job.pairing->body->model;
-    const RiggedSurface& skin = *surfaces.body(*job.pairing->body, held).tree.surface;
-    SkinGap meter(model, held);
+    const Support support(job, surfaces);
+    SkinGap meter(model, held, kNone, support.garments);
     const GapRule rule{
         .anchor = Anchor::kBody,
         .bone = held.bone,
         .limit_mm = held.limits.gap_mm,
         .item = {deformer_of_item(held)},
-        .body = skin.deformers,
+        .body = support.deformers,
         .read = [&](const Pose& pose, double) {
             const SkinGap::Nearest nearest = meter.at(pose, held.limits.gap_mm * kMillimetre);
             if (nearest.nested) {
@@ -285,9 +333,7 @@ std::optional<Finding> find_gap(const CheckJob& job, const Surfaces& surfaces,
             }
             std::vector<WeightedTerm> terms;
             for (int corner = 0; corner < 3; ++corner) {
-                for (const auto& [deformer, value] : skin.terms_of(nearest.corners[corner])) {
-                    terms.push_back({deformer, value * nearest.weights[corner]});
-                }
+                support.add_terms(nearest.corners[corner], nearest.weights[corner], terms);
             }
             return reading_of(nearest.gap, held, pose, std::move(terms));
         }};

@@ -189,8 +189,9 @@ bool ArmProblem::can_move(const Finding& finding) {
         return finding.anchor == Anchor::kSecondHand ||
                (finding.anchor == Anchor::kGround && own != kNone);
     }
-    const int node = meeting->job.other != nullptr ? meeting->job.other->bone
-                                                   : node_of_finding(task.model(), finding);
+    const Attachment* other = meeting->job.other;
+    const int node =
+        other != nullptr && !other->skinning ? other->bone : node_of_finding(task.model(), finding);
     if (node == kNone || freedoms.joint_of_node[node] != own) {
         return true;
     }

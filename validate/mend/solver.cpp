@@ -91,7 +91,8 @@ public:
         if (!mend_.left.empty()) {
             const Finding& first = mend_.left[0];
             const bool held = first.subject.has_hand && !first.subject.worn &&
-                              !first.subject.other && first.anchor != Anchor::kBody;
+                              (!first.subject.other || first.subject.on_holding_arm) &&
+                              first.anchor != Anchor::kBody;
             mend_.obstacle = held ? Obstacle::kInHand : Obstacle::kNoArm;
             return;
         }

@@ -66,10 +66,11 @@ int forearm_of(const Model& model, const Pose& pose, int hand, double hand_size)
     return bone;
 }
 
-RasterScene forearm_scene(const Model& model, const RasterScene& whole, int forearm) {
+RasterScene forearm_scene(const Pairing& pairing, const RasterScene& whole, int forearm) {
     RasterScene scene;
-    for (std::size_t at = 0; at < model.primitives.size(); ++at) {
-        std::vector<double> margins = weight_under(model, model.primitives[at], forearm);
+    std::vector<std::vector<double>> weights = scene_weights_under(pairing, forearm);
+    for (std::size_t at = 0; at < weights.size(); ++at) {
+        std::vector<double>& margins = weights[at];
         for (double& margin : margins) {
             margin -= 0.4;
         }
@@ -138,11 +139,12 @@ bool hides_hand(const TriangleTree& item, const Box& hand, const GripSide& side)
 }
 
 // `hand` is its box in the item frame, and the item is mesh `item` of the whole scene.
-std::vector<SheetTile> held_tiles(const Model& model, const Attachment& held, const Pose& pose,
+std::vector<SheetTile> held_tiles(const Pairing& pairing, const Attachment& held, const Pose& pose,
                                   const RasterScene& whole, std::size_t item, const Box& hand) {
     const Mat4 placed = world_from_item(held, pose);
     const double scale = axis_scales(placed).x;
-    const int forearm = forearm_of(model, pose, held.hand, hand.longest_side() * scale);
+    const int forearm =
+        forearm_of(pairing.body->model, pose, held.hand, hand.longest_side() * scale);
     const Vec4 elbow = glm::inverse(placed) * pose.world_from_node[forearm][3];
     std::array<GripSide, 5> sides = kGripSides;
     // A socket may have its +y toward the arm, and that view would look down a cut sleeve.
@@ -153,7 +155,7 @@ std::vector<SheetTile> held_tiles(const Model& model, const Attachment& held, co
             side.up.y = -side.up.y;
         }
     }
-    RasterScene close = forearm_scene(model, whole, forearm);
+    RasterScene close = forearm_scene(pairing, whole, forearm);
     close.meshes.push_back(whole.meshes[item]);
     const Mesh& mesh = held.item->mesh;
     const TriangleTree surface(mesh.positions, mesh.triangles);
@@ -178,15 +180,16 @@ std::vector<SheetTile> held_tiles(const Model& model, const Attachment& held, co
     return tiles;
 }
 
-std::vector<SheetTile> mounted_tiles(RasterScene scene, std::size_t item, bool worn) {
+std::vector<SheetTile> mounted_tiles(RasterScene scene, std::size_t item, const Attachment& held) {
     const Box box = bounds(scene.meshes[item].mesh.positions);
     const double span =
         std::max(1.5 * box.longest_side(), 0.3 * bounds(scene_points(scene)).size().y);
-    scene.meshes[item].shows_through = 0.25;
+    // A garment goes all round the body, and its far side would only tint the near one.
+    scene.meshes[item].shows_through = held.skinning ? 0 : 0.25;
     std::vector<SheetTile> tiles;
     for (const auto& [label, from, up] : kMountSides) {
         // A set has many pieces in many states, so each gets only its front, back and outer side.
-        if (worn && (from.y > 0 || from.x * (box.centre().x < 0 ? -1 : 1) < 0)) {
+        if (held.worn && (from.y > 0 || from.x * (box.centre().x < 0 ? -1 : 1) < 0)) {
             continue;
         }
         tiles.push_back(
@@ -213,8 +216,8 @@ Drawing draw_grip(const Pairing& pairing, const SurfaceCache& prepared,
     const Box hand = hand_box(model, whole, held.hand, glm::inverse(world_from_item(held, pose)));
     const bool in_hand =
         !hand.empty() && hand.longest_side() > 0 && !held.item->mesh.triangles.empty();
-    std::vector<SheetTile> tiles = in_hand ? held_tiles(model, held, pose, whole, item, hand)
-                                           : mounted_tiles(whole, item, held.worn);
+    std::vector<SheetTile> tiles = in_hand ? held_tiles(shown, held, pose, whole, item, hand)
+                                           : mounted_tiles(whole, item, held);
     if (!held.worn) {
         // From behind, for what is on the back.
         const Box body = body_bounds(model, pose);
@@ -225,8 +228,9 @@ Drawing draw_grip(const Pairing& pairing, const SurfaceCache& prepared,
         tiles.push_back({render(whole, framing(afar, scene_points(whole), 0.1)), "whole body"});
     }
 
-    const std::string title = fmt::format("{}: {} {} {}", pairing.name, held.item->name,
-                                          held.worn ? "worn on" : "on", held.socket);
+    const std::string title =
+        fmt::format("{}: {}", pairing.name, held.item->name) +
+        (held.skinning ? "" : (held.worn ? " worn on " : " on ") + held.socket);
     const std::string sample =
         moment.source == kNone
             ? "at rest"

@@ -83,21 +83,25 @@ Vec3 side_for_strip(const LargestMove& move, const Mat4& world_from_item, const 
 }
 
 // With the rest of the body cut away. `from` is in the item frame, with +z away from the hand.
-Image hand_tile(const Model& model, RasterScene scene, const Attachment& held, const Pose& pose,
+Image hand_tile(const Pairing& seen, RasterScene scene, const Attachment& held, const Pose& pose,
                 Vec3 from) {
+    const Model& model = seen.body->model;
     const Mat4 item = pose.world_from_node[held.bone] * held.bone_from_item;
     const int hand = held.hand == kNone ? held.bone : held.hand;
+    const std::vector<std::vector<double>> on_hand = scene_weights_under(seen, hand);
+    for (std::size_t at = 0; at < on_hand.size(); ++at) {
+        const std::vector<double>& weights = on_hand[at];
+        std::erase_if(scene.meshes[at].mesh.triangles, [&](const Triangle& corners) {
+            return !weights.empty() &&
+                   weights[corners[0]] + weights[corners[1]] + weights[corners[2]] < 0.3;
+        });
+    }
     Box box;  // At rest, so that before and after are at one scale.
     for (std::size_t at = 0; at < model.primitives.size(); ++at) {
-        const Primitive& primitive = model.primitives[at];
-        const std::vector<double> weights = weight_under(model, primitive, hand);
-        Mesh& mesh = scene.meshes[at].mesh;
-        std::erase_if(mesh.triangles, [&](const Triangle& corners) {
-            return weights[corners[0]] + weights[corners[1]] + weights[corners[2]] < 0.3;
-        });
-        const std::vector<Vec3> rest = posed_positions(model, primitive, rest_pose(model));
+        const std::vector<Vec3> rest =
+            posed_positions(model, model.primitives[at], rest_pose(model));
         for (std::size_t vertex = 0; vertex < rest.size(); ++vertex) {
-            if (weights[vertex] >= 0.5) {
+            if (on_hand[at][vertex] >= 0.5) {
                 box.add(rest[vertex]);
             }
         }
@@ -149,6 +153,7 @@ Image draw_mend_strip(const Pairing& pairing, int clip, const SurfaceCache& prep
     near.target = move.point;
     near.span = 0.45 * span;
 
+    const Pairing seen = as_seen_at(pairing, clip, move.time);
     std::vector<SheetTile> tiles;
     const auto worst = std::ranges::find(times, move.time) - times.begin();
     for (const int row : {0, 1}) {
@@ -162,9 +167,9 @@ Image draw_mend_strip(const Pairing& pairing, int clip, const SurfaceCache& prep
         const Pose own = pose_at(model, *keys[row], move.time);
         const bool moves = move.metres > kMillimetre;
         tiles.push_back(
-            {moves ? render(scene, near) : hand_tile(model, scene, *move.held, own, {-1, 0.5, 0.5}),
+            {moves ? render(scene, near) : hand_tile(seen, scene, *move.held, own, {-1, 0.5, 0.5}),
              fmt::format("{:.2f} s, close", move.time)});
-        tiles.push_back({hand_tile(model, scene, *move.held, own, {0.45, 0.1, 1}), "hand"});
+        tiles.push_back({hand_tile(seen, scene, *move.held, own, {0.45, 0.1, 1}), "hand"});
     }
     return contact_sheet(tiles, kStripFrames + 2,
                          fmt::format("{} in \"{}\"", pairing.name, keys[0]->name), detail);

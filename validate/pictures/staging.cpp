@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "asset/pairing/posing.h"
+
 namespace haft::validate {
 namespace {
 
@@ -60,6 +62,22 @@ RasterScene pairing_scene(const Pairing& pairing, const SurfaceCache& prepared, 
         remove_outlines(std::span(scene.meshes).last(1), prepared.of(*pairing.body, attachment));
     }
     return scene;
+}
+
+std::vector<std::vector<double>> scene_weights_under(const Pairing& pairing, int bone) {
+    const Model& model = pairing.body->model;
+    std::vector<std::vector<double>> weights;
+    weights.reserve(model.primitives.size() + pairing.attachments.size());
+    for (const Primitive& primitive : model.primitives) {
+        weights.push_back(weight_under(model, primitive, bone));
+    }
+    for (const Attachment& worn : pairing.attachments) {
+        weights.push_back(
+            worn.skinning ? weight_under(garment_model(model, worn),
+                                         garment_primitive(worn, shipped_mesh(*worn.item)), bone)
+                          : std::vector<double>());
+    }
+    return weights;
 }
 
 }  // namespace haft::validate

@@ -18,4 +18,9 @@ namespace haft::validate {
 [[nodiscard]] RasterScene pairing_scene(const Pairing& pairing, const SurfaceCache& prepared,
                                         const Pose& pose, SceneMaterials materials = {});
 
+/// By mesh of that scene, each vertex's weight on `bone` and the bones below it. A rigid item has
+/// no entries.
+[[nodiscard]] std::vector<std::vector<double>> scene_weights_under(const Pairing& pairing,
+                                                                   int bone);
+
 }  // namespace haft::validate

@@ -42,6 +42,13 @@ std::size_t index_of_item(const Pairing& pairing, const std::string& socket,
            pairing.attachments.begin();
 }
 
+// Null against the body.
+const Attachment* other_item_of(const Pairing& pairing, const Finding& finding) {
+    const std::optional<AttachmentId>& other = finding.subject.other;
+    return other ? &pairing.attachments.at(index_of_item(pairing, other->socket, other->item))
+                 : nullptr;
+}
+
 // The hand, what lies below it, and the bones above it up to where the arm meets the trunk.
 bool is_on_arm(const Model& model, int hand, const std::string& bone) {
     int top = hand;
@@ -191,10 +198,7 @@ Severity severity_of(const Pairing& pairing, const Finding& finding, const Pose&
                      double height, double shortest) {
     const Model& model = pairing.body->model;
     double size = finding.anchor == Anchor::kGround ? kInfinity : 0;
-    const std::optional<AttachmentId>& other = finding.subject.other;
-    const Attachment* hit =
-        other ? &pairing.attachments.at(index_of_item(pairing, other->socket, other->item))
-              : nullptr;
+    const Attachment* hit = other_item_of(pairing, finding);
     // A garment is as thick as the limb in it.
     if (hit != nullptr && !hit->skinning) {
         const Vec3 sides =
@@ -245,7 +249,8 @@ void rank_findings(const Pairing& pairing, std::optional<double> fps, PairingRes
         const Attachment& held =
             pairing.attachments.at(index_of_item(pairing, finding.socket, finding.item));
         finding.subject.on_mount = held.hand == kNone && !held.worn;
-        finding.subject.on_holding_arm = held.hand != kNone && !finding.subject.other &&
+        const Attachment* hit = other_item_of(pairing, finding);
+        finding.subject.on_holding_arm = held.hand != kNone && (hit == nullptr || hit->skinning) &&
                                          is_on_arm(model, held.hand, finding.bone);
         finding.severity = severity_of(pairing, finding, rest, height, fps ? 1 / *fps : 0);
     };

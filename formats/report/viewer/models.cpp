@@ -7,6 +7,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "asset/pairing/posing.h"
 #include "geometry/animation/channel_rates.h"
 #include "geometry/animation/pose.h"
 #include "geometry/mesh/material_maps.h"
@@ -194,11 +195,13 @@ std::string body_asset(const Model& model, const RiggedSurface& surface, Assets&
     return model_asset(shown, assets);
 }
 
-std::string item_asset(const Attachment& attachment, const RiggedSurface& surface, Assets& assets) {
+std::string item_asset(const Model& body, const Attachment& attachment,
+                       const RiggedSurface& surface, Assets& assets) {
     const BakedItem& item = *attachment.item;
     const Mesh& mesh = shipped_mesh(item);
     Model model{.nodes = {Node{}}, .primitives = {{.node = 0, .material = 0, .mesh = mesh}}};
-    ShownModel shown{model, surface, kItemTextureSide};
+    // The garments of a set share one atlas, which covers as much as a body's.
+    ShownModel shown{model, surface, attachment.skinning ? kBodyTextureSide : kItemTextureSide};
     model.materials = {item.finish ? item.finish->looks.front().material : mythril_material()};
     for (const Part& part : item.parts) {
         shown.name_of_triangle.resize(part.first_triangle + part.triangles,
@@ -210,7 +213,20 @@ std::string item_asset(const Attachment& attachment, const RiggedSurface& surfac
     for (std::size_t at = 0; at < 3 * mesh.triangles.size(); ++at) {
         shown.drawn_vertex[item.mesh.triangles[at / 3][at % 3]] = mesh.triangles[at / 3][at % 3];
     }
-    if (attachment.rig) {
+    // A skinned surface has a copy of the vertices for each run of triangles with one closure.
+    const std::vector<std::uint32_t> once = shown.drawn_vertex;
+    for (std::size_t at = 1; (attachment.rig || attachment.skinning) && at < item.closures.size();
+         ++at) {
+        if (item.closures[at] != item.closures[at - 1]) {
+            shown.drawn_vertex.insert(shown.drawn_vertex.end(), once.begin(), once.end());
+        }
+    }
+    if (attachment.skinning) {
+        model.nodes = body.nodes;
+        model.skins = {attachment.skinning->skin};
+        model.primitives = {garment_primitive(attachment, mesh)};
+        model.primitives.front().material = item.finish ? 0 : kNone;
+    } else if (attachment.rig) {
         skin_to_rig(model, *attachment.rig, item);
     }
     return model_asset(shown, assets);

@@ -33,7 +33,8 @@ Json viewer_seat_json(const ViewedPairing& viewed, const Attachment& attachment)
     const auto hold = std::ranges::find_if(viewed.holds, [&](const ManifestHold& one) {
         return one.socket == attachment.socket && one.item == attachment.item->name;
     });
-    if (!attachment.shape.is_base() || (!attachment.worn && hold == viewed.holds.end())) {
+    if (!attachment.shape.is_base() || attachment.skinning ||
+        (!attachment.worn && hold == viewed.holds.end())) {
         return nullptr;
     }
     const auto& [x, y, origin] = socket->frame;
@@ -179,13 +180,15 @@ private:
         const Attachment& attachment = viewed.pairing.attachments[at];
         const RiggedSurface* surface = viewed.surfaces[at + 1];
         if (!ids_.contains(surface)) {
-            ids_[surface] = assets_.add(item_asset(attachment, *surface, assets_));
+            ids_[surface] =
+                assets_.add(item_asset(viewed.pairing.body->model, attachment, *surface, assets_));
         }
         const Limits& limits = attachment.limits;
         Json made = {{"socket", attachment.socket},
                      {"item", attachment.item->name},
                      {"shape", kShapes[static_cast<std::size_t>(attachment.shape.kind)]},
                      {"worn", attachment.worn},
+                     {"skinned", attachment.skinning != nullptr},
                      {"model", ids_[surface]},
                      {"bone", attachment.bone},
                      {"hand", attachment.hand},

@@ -16,12 +16,13 @@ export class Allowance {
    */
   constructor(item, body, other) {
     this.item = item;
-    this.body = body;
+    /** The body or the garment that it is against, whose bones have hands and touches. */
+    this.skin = other ? (other.attachment.skinned ? other.figure : null) : body;
     this.other = other;
     const scale = new THREE.Vector3().setFromMatrixScale(item.matrix).y;
     const inWorld = (/** @type {number[]} */ point) =>
       new THREE.Vector3().fromArray(point).applyMatrix4(item.matrix);
-    this.grips = (other ? [] : item.presence.grips).map(({ from, to, radius, hand }) => ({
+    this.grips = (this.skin ? item.presence.grips : []).map(({ from, to, radius, hand }) => ({
       axis: new THREE.Line3(inWorld(from), inWorld(to)),
       radius: radius * scale,
       hand,
@@ -35,14 +36,14 @@ export class Allowance {
    * @param {number} face
    */
   limit(part, { shell }, face) {
-    const { item, body, other } = this;
+    const { item, skin, other } = this;
     /** @type {Touch[]} */
     let touches = item.presence.touches.filter(
       (touch) =>
         touch.parts[part] &&
-        (other
-          ? touch.item === other.attachment.item
-          : touch.bone >= 0 && body.isOfBone(shell.faces, face, touch.bone)),
+        (touch.bone >= 0
+          ? skin?.isOfBone(shell.faces, face, touch.bone)
+          : touch.item === other?.attachment.item),
     );
     if (other) {
       touches = touches.concat(
@@ -54,10 +55,9 @@ export class Allowance {
     if (touches.length > 0) {
       return Math.max(...touches.map((touch) => touch.limit ?? Infinity));
     }
-    if (other) {
-      return Math.min(item.attachment.limit, other.attachment.limit);
-    }
-    return this.isHand(shell.faces, face) ? item.attachment.handLimit : item.attachment.limit;
+    return this.isHand(shell.faces, face)
+      ? item.attachment.handLimit
+      : Math.min(item.attachment.limit, other?.attachment.limit ?? Infinity);
   }
 
   /**
@@ -66,7 +66,7 @@ export class Allowance {
    */
   isHand(faces, face) {
     const { hand } = this.item.attachment;
-    return !this.other && hand >= 0 && this.body.isOfBone(faces, face, hand);
+    return this.skin !== null && hand >= 0 && this.skin.isOfBone(faces, face, hand);
   }
 
   /**
@@ -79,7 +79,7 @@ export class Allowance {
   counted(depth, point, target, face) {
     const { faces } = target.shell;
     for (const { axis, radius, hand } of this.grips) {
-      if (this.body.isOfBone(faces, face, hand)) {
+      if (this.skin?.isOfBone(faces, face, hand)) {
         const along = axis.closestPointToPointParameter(point, false);
         const across = axis.at(along, new THREE.Vector3()).distanceTo(point) - radius;
         const beyond = (Math.abs(along - 0.5) - 0.5) * axis.distance();

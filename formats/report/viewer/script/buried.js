@@ -192,6 +192,17 @@ function reportedMarks(contact, item, findings, cell) {
 }
 
 /**
+ * Whether haft looks for one in the other. Two items count once, and a garment is only run into.
+ * @param {Placed} item
+ * @param {Placed | null} other
+ */
+function isSearched(item, other) {
+  return (
+    !item.attachment.skinned && (!other || other.attachment.skinned || other.index > item.index)
+  );
+}
+
+/**
  * The red triangles of a take in its present pose, as lists of corners.
  * @param {Take} take
  * @param {boolean} isMoving
@@ -212,7 +223,7 @@ export function buriedMarks(take, isMoving) {
       );
       if (isChecked && against.length > 0) {
         marks.push(...reportedMarks(new Contact(take, item, other), item, against, cell));
-      } else if (!isChecked && (!other || other.index > item.index)) {
+      } else if (!isChecked && isSearched(item, other)) {
         const contact = new Contact(take, item, other);
         marks.push(
           ...contact
@@ -220,7 +231,7 @@ export function buriedMarks(take, isMoving) {
             .flatMap(({ corners, excess }) => (excess > 0 ? [corners] : [])),
           ...contact.crossings(
             against.filter(({ kind }) => kind === "through"),
-            true,
+            !(item.attachment.worn && other?.attachment.skinned),
           ),
         );
       }

@@ -107,6 +107,8 @@ export interface Attachment {
   item: string;
   shape: "base" | "drawn" | "swing";
   worn: boolean;
+  /** A garment, whose model has the body's nodes. */
+  skinned: boolean;
   model: number;
   /** The keys of a drawn bow or a swing, and their length. */
   motion?: { keys: number; duration: number };

@@ -120,7 +120,8 @@ export class Player {
     const [take] = this.takes;
     const { chosen, time } = this;
     const item = () =>
-      take.shown.find(({ index }) => index === chosen?.attachment) ?? take.shown[0];
+      take.shown.find(({ index }) => index === chosen?.attachment) ??
+      take.shown.find(({ attachment }) => !attachment.skinned);
     if (isClose && (chosen || item())) {
       take.seek(chosen?.time ?? time, chosen);
       const matrix = item()?.matrix ?? new THREE.Matrix4();

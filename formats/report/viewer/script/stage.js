@@ -169,14 +169,14 @@ export class Stage {
         }
       };
       const scenes = this.scenesOf(pane.take);
-      const [body, ...items] = scenes;
+      const clothed = pane.take.clothedBody().flatMap((figure) => this.scenes.get(figure) ?? []);
       this.placeFloor(pane.take, middle);
       pass([this.floorScene]);
       pass(camera.position.y > pane.take.cast.ground ? scenes : [], this.shadow);
-      pass(items);
-      body.setOpacity(this.seeThrough ? kSeeThroughOpacity : 1);
-      pass(this.seeThrough ? [body] : [], this.depthOnly);
-      pass([body]);
+      pass(scenes.filter((scene) => !clothed.includes(scene)));
+      clothed.forEach((scene) => scene.setOpacity(this.seeThrough ? kSeeThroughOpacity : 1));
+      pass(this.seeThrough ? clothed : [], this.depthOnly);
+      pass(clothed);
       if (pane.ghost) {
         const ghost = this.scenesOf(pane.ghost);
         pass(ghost, this.depthOnly);

@@ -173,6 +173,10 @@ export class Take {
     this.shown = this.shapesFor(findings);
     for (const item of this.shown) {
       const { attachment, figure, index } = item;
+      if (attachment.skinned) {
+        figure.setPose(this.pose);
+        continue;
+      }
       let itemTime = time;
       if (attachment.shape !== "swing") {
         // A swing's keys are in the body's world, and a bow's go by its draw.
@@ -185,6 +189,12 @@ export class Take {
       }
       figure.setPose(poseAt(figure.model, item.motion, itemTime, item.matrix));
     }
+  }
+
+  /** The body, and then its garments. */
+  clothedBody() {
+    const garments = this.shown.filter(({ attachment }) => attachment.skinned);
+    return [this.body, ...garments.map(({ figure }) => figure)];
   }
 
   /**
@@ -221,7 +231,8 @@ export class Take {
     if (finding.hand >= 0) {
       return [from, carried(finding.far, finding.hand)];
     }
-    const [nearest] = this.body.shells
+    const [nearest] = this.clothedBody()
+      .flatMap(({ shells }) => shells)
       .map((tree) => ({ tree, ...tree.nearest(from) }))
       .sort((one, other) => one.distance - other.distance);
     return [
