@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "asset/recipe/globs.h"
+#include "bake/garment/source_weights.h"
 #include "bake/grip/profile.h"
 #include "bake/paint/paint.h"
 #include "bake/simplify/simplify.h"
@@ -158,7 +159,8 @@ WorkMesh painted_item(WorkMesh piece, const ItemRecipe& recipe, const Palette& p
     return piece;
 }
 
-BakedItem shipped_item(WorkMesh piece, const ItemRecipe& recipe, Warnings& warnings) {
+BakedItem shipped_item(WorkMesh piece, const ItemRecipe& recipe, Warnings& warnings,
+                       const Bender& bend) {
     BakedItem item{.name = recipe.name};
     if (recipe.license) {
         item.licenses.push_back(*recipe.license);
@@ -175,8 +177,8 @@ BakedItem shipped_item(WorkMesh piece, const ItemRecipe& recipe, Warnings& warni
     // Borders that paint rules drew are all meant. A generator's rig counts on its parts.
     Simplified simple =
         recipe.paint.rules.empty() && !recipe.generate
-            ? simplified_past_borders(piece, recipe.simplify, recipe.where, warnings)
-            : simplified(std::move(piece), recipe.simplify, recipe.where, warnings);
+            ? simplified_past_borders(piece, recipe.simplify, recipe.where, warnings, bend)
+            : simplified(std::move(piece), recipe.simplify, recipe.where, warnings, bend);
     item.deviation_mm = simple.deviation * recipe.size / kMillimetre;
     if (recipe.paint.keep_materials) {
         item.kept = std::make_shared<const KeptMaterials>(kept_materials_of(simple.piece));
@@ -233,12 +235,27 @@ ItemLod item_lod(const BakedItem& item, std::size_t max_triangles, const Where& 
 
 BakedItem bake_item(const ItemRecipe& recipe, const Palette& palette, const Model& source,
                     std::span<const Model* const> added, Warnings& warnings) {
-    WorkMesh piece = unpainted_item(recipe, source, added);
-    const std::size_t uncut_triangles = piece.mesh.triangles.size();
-    BakedItem item =
-        shipped_item(painted_item(std::move(piece), recipe, palette, warnings), recipe, warnings);
-    item.source_triangles = uncut_triangles;
-    add_source_notices(item, recipe, &source, added, warnings);
+    const auto baked_from = [&](const Model& model, const Bender& bend) {
+        WorkMesh piece = unpainted_item(recipe, model, added);
+        const std::size_t uncut_triangles = piece.mesh.triangles.size();
+        BakedItem item = shipped_item(painted_item(std::move(piece), recipe, palette, warnings),
+                                      recipe, warnings, bend);
+        item.source_triangles = uncut_triangles;
+        add_source_notices(item, recipe, &source, added, warnings);
+        return item;
+    };
+    if (!recipe.skinned) {
+        return baked_from(source, {});
+    }
+    const Model bound = in_bind_pose(source, recipe.source);
+    const SourceWeights weights(bound, recipe.source);
+    if (!weights.empty() && (recipe.size != 1 || outer_from_frame(recipe.frame) != Mat4(1))) {
+        throw InputError(recipe.where,
+                         R"(this garment has weights, so its bones place it; remove its "frame" )"
+                         R"(and "size", and use "refit" to make it fit)");
+    }
+    BakedItem item = baked_from(bound, [&](const Mesh& mesh) { return weights.bent(mesh); });
+    item.garment = std::make_shared<const GarmentRig>(weights.rig_of(item.mesh));
     return item;
 }
 

@@ -5,7 +5,7 @@
 #include "asset/item/baked_item.h"
 #include "asset/item/game_item.h"
 #include "asset/recipe/item_recipe.h"
-#include "bake/mesh/work_mesh.h"
+#include "bake/simplify/simplify.h"
 #include "geometry/mesh/model.h"
 
 namespace haft::bake {
@@ -19,15 +19,17 @@ namespace haft::bake {
                                     const Palette& palette, Warnings& warnings);
 
 /// Simplifies and sizes a painted item, and gives it its marks and licences.
-[[nodiscard]] BakedItem shipped_item(WorkMesh piece, const ItemRecipe& recipe, Warnings& warnings);
+[[nodiscard]] BakedItem shipped_item(WorkMesh piece, const ItemRecipe& recipe, Warnings& warnings,
+                                     const Bender& bend = {});
 
 /// The item within a smaller budget, with the same parts, of which some may be empty. It warns
 /// where even a coarse shape is over the budget.
 [[nodiscard]] ItemLod item_lod(const BakedItem& item, std::size_t max_triangles, const Where& where,
                                Warnings& warnings);
 
-/// Frames, paints, simplifies and sizes one item. `added` has the model of each of the recipe's
-/// additions, in order, and null for a box. Throws InputError where the recipe does not fit them.
+/// Frames, paints, simplifies and sizes one item, and a garment keeps its weights. `added` has the
+/// model of each of the recipe's additions, in order, and null for a box. Throws InputError where
+/// the recipe does not fit them.
 [[nodiscard]] BakedItem bake_item(const ItemRecipe& recipe, const Palette& palette,
                                   const Model& source, std::span<const Model* const> added,
                                   Warnings& warnings);

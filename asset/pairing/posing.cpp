@@ -1,35 +1,16 @@
 #include "asset/pairing/posing.h"
 
-#include <algorithm>
-
+#include "asset/item/plain_vertices.h"
 #include "asset/pairing/hold.h"
 
 namespace haft {
 
 Primitive garment_primitive(const Attachment& garment, const Mesh& mesh) {
-    const Mesh& plain = garment.item->mesh;
-    Primitive made{.node = garment.bone,
-                   .mesh = mesh,
-                   .skin = 0,
-                   .influences_per_vertex = kGarmentInfluences,
-                   .influences = garment.skinning->influences};
-    if (&mesh == &plain) {
-        return made;
-    }
-    // A finish splits vertices along its seams, and keeps each triangle's corners in order.
-    made.influences.assign(mesh.positions.size() * kGarmentInfluences, {});
-    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-        made.influences[vertex * kGarmentInfluences].weight = 1;
-    }
-    for (std::size_t at = 0; at < mesh.triangles.size(); ++at) {
-        for (std::size_t corner = 0; corner < 3; ++corner) {
-            std::copy_n(
-                &garment.skinning->influences[plain.triangles[at][corner] * kGarmentInfluences],
-                kGarmentInfluences,
-                &made.influences[mesh.triangles[at][corner] * kGarmentInfluences]);
-        }
-    }
-    return made;
+    return {.node = garment.bone,
+            .mesh = mesh,
+            .skin = 0,
+            .influences_per_vertex = kGarmentInfluences,
+            .influences = shipped_influences(garment.item->mesh, mesh, *garment.skinning)};
 }
 
 Model garment_model(const Model& body, const Attachment& garment) {

@@ -68,21 +68,35 @@ Mesh canonical_run(const Mesh& whole, std::size_t first, std::size_t end) {
 
 }  // namespace
 
-WorkMesh flatten(const Model& model, const Globs& nodes, const Where& where, bool keep_materials) {
+std::vector<const Primitive*> selected_primitives(const Model& model, const Globs& nodes,
+                                                  const Where& where, const Pose& rest) {
     if (model.primitives.empty() && !model.hidden_primitives.empty() && nodes.empty()) {
         throw InputError(where,
                          "every mesh of the model is hidden; name those that you want in \"node\"");
     }
+    std::vector<const Primitive*> selected;
+    std::vector<std::string> known;
+    for (const Primitive& primitive : drawn_or_asked(model, nodes, rest)) {
+        const std::vector<std::string> names = region_of_primitive(model, primitive).names;
+        known.insert(known.end(), names.begin(), names.end());
+        if (!primitive.mesh.triangles.empty() &&
+            (nodes.empty() || any_glob_matches(nodes, names))) {
+            selected.push_back(&primitive);
+        }
+    }
+    require_matched_globs(nodes, std::move(known), "node with triangles");
+    if (selected.empty()) {
+        throw InputError(where, "the model has no triangles; export it with a mesh");
+    }
+    return selected;
+}
+
+WorkMesh flatten(const Model& model, const Globs& nodes, const Where& where, bool keep_materials) {
     const Pose pose = rest_pose(model);
     WorkMesh piece;
-    std::vector<std::string> known;
-    for (const Primitive& primitive : drawn_or_asked(model, nodes, pose)) {
+    for (const Primitive* selected : selected_primitives(model, nodes, where, pose)) {
+        const Primitive& primitive = *selected;
         Region region = region_of_primitive(model, primitive);
-        known.insert(known.end(), region.names.begin(), region.names.end());
-        if (primitive.mesh.triangles.empty() ||
-            (!nodes.empty() && !any_glob_matches(nodes, region.names))) {
-            continue;
-        }
         Mesh mesh = posed_mesh(model, primitive, pose);
         mesh.colors.resize(mesh.positions.size(), Vec4(1));
         const Material material = primitive.material == kNone ? Material{.name = "material"}
@@ -109,10 +123,6 @@ WorkMesh flatten(const Model& model, const Globs& nodes, const Where& where, boo
         if (piece.extras.empty()) {
             piece.extras = nearest_extras(model, primitive.node);
         }
-    }
-    require_matched_globs(nodes, std::move(known), "node with triangles");
-    if (piece.mesh.triangles.empty()) {
-        throw InputError(where, "the model has no triangles; export it with a mesh");
     }
     return canonical(std::move(piece));
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "asset/recipe/item_recipe.h"
+#include "geometry/animation/pose.h"
 #include "geometry/mesh/closure.h"
 #include "geometry/mesh/model.h"
 
@@ -35,6 +36,12 @@ struct WorkMesh {
 /// in one region each, and values that a GLB holds without loss. So stages give the same result
 /// whether or not a file lies between them.
 [[nodiscard]] WorkMesh canonical(WorkMesh piece);
+
+/// The primitives that `flatten` takes, in its order and with its errors.
+[[nodiscard]] std::vector<const Primitive*> selected_primitives(const Model& model,
+                                                                const Globs& nodes,
+                                                                const Where& where,
+                                                                const Pose& rest);
 
 /// The model's rest pose, or the part of it at and under `nodes`. Throws InputError, blaming
 /// `where`, if that has no triangle. Base colours go into the vertices, unless materials are kept.

@@ -7,6 +7,7 @@
 
 #include "asset/pairing/shapes.h"
 #include "asset/recipe/generate_recipe.h"
+#include "bake/garment/worn_copy.h"
 #include "bake/pairing/held_bag.h"
 #include "bake/pairing/held_bow.h"
 #include "bake/pairing/lookup.h"
@@ -196,12 +197,16 @@ void put_on(Outfit outfit, const Recipe& recipe, const PlannedPairing& plan,
         const WornPiece& piece = outfit.pieces[at];
         const ResolvedCheck check = resolve_check(recipe, plan, items[at]);
         pairing.rest = pairing.rest || check.rest;
-        pairing.attachments.push_back({.socket = piece.socket,
-                                       .item = piece.item,
-                                       .bone = piece.bone,
-                                       .bone_from_item = to_matrix(piece.placement),
-                                       .limits = check.limits,
-                                       .worn = true});
+        pairing.attachments.push_back(
+            {.socket = piece.socket,
+             .item = piece.item,
+             .bone =
+                 piece.skinning ? garment_bone(pairing.body->model, *piece.skinning) : piece.bone,
+             .bone_from_item = to_matrix(piece.placement),
+             .limits = check.limits,
+             .worn = true,
+             .skinning = piece.skinning,
+             .covers = piece.covers});
         for (const TouchRecipe& touch : recipe.items[items[at]].touches) {
             add_touch(touch, touched_items(touch, recipe, plan), *pairing.body,
                       {&pairing.attachments.back(), 1}, made.warnings);

@@ -1,5 +1,6 @@
 #include "bake/pairing/outfit.h"
 
+#include "bake/garment/worn_copy.h"
 #include "bake/pairing/socket.h"
 
 #include <fmt/core.h>
@@ -25,6 +26,16 @@ Outfit dress(const Recipe& recipe, const PlannedPairing& plan, const Holder& hol
         if (state.pieces[at].missing) {
             continue;
         }
+        if (recipe.items[set.pieces[at].item].skinned) {
+            WornPiece& garment =
+                outfit.pieces.emplace_back(holder.garments.at(set.pieces[at].item));
+            garment.covers = set.pieces[at].covers;
+            if (state.pieces[at] != PieceState{}) {
+                garment.item = std::make_shared<const BakedItem>(
+                    loosened_garment(holder.body->model, garment, loose_matrix(state.pieces[at])));
+            }
+            continue;
+        }
         const Socket& socket = holder.sockets[index_named(holder.sockets, set.pieces[at].name)];
         const std::optional<Fit> fit = piece_fit(recipe, plan.body, set.pieces[at].item).fit;
         const Mat4 unfitted = scale_matrix(Vec3(outfit.scale)) * loose_matrix(state.pieces[at]);
@@ -33,7 +44,9 @@ Outfit dress(const Recipe& recipe, const PlannedPairing& plan, const Holder& hol
              placement_on(socket, fit ? socket_from_piece(*fit) * unfitted : unfitted,
                           recipe.used[plan.used].where)});
         outfit.pieces.back().fit = fit;
+        outfit.pieces.back().covers = set.pieces[at].covers;
     }
+    outfit.dressed = set.dressed;
     return outfit;
 }
 

@@ -1,6 +1,7 @@
 #include "bake/simplify/collapse.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <meshoptimizer.h>
@@ -64,7 +65,8 @@ struct CollapseAttributes {
     std::vector<float> weights;
 };
 
-CollapseAttributes collapse_attributes(const Mesh& mesh, double scale) {
+CollapseAttributes collapse_attributes(const Mesh& mesh, double scale,
+                                       std::span<const std::vector<Vec3>> poses) {
     const std::vector<glm::vec3> colors = blended_colors(mesh);
     const std::vector<glm::vec2> uvs = uvs_as_lengths(mesh, mesh.uvs, scale);
     const std::vector<glm::vec2> second_uvs = uvs_as_lengths(mesh, mesh.second_uvs, scale);
@@ -79,7 +81,11 @@ CollapseAttributes collapse_attributes(const Mesh& mesh, double scale) {
         attributes.weights.insert(attributes.weights.end(), set->empty() ? 0 : 2,
                                   kCollapseSlideWeight);
     }
-    for (std::size_t at = 0; at < std::max(colors.size(), uvs.size()); ++at) {
+    // Where one bone moves the surface, a posed position is linear in the plain one and costs
+    // nothing.
+    attributes.weights.insert(attributes.weights.end(), 3 * poses.size(),
+                              kCollapseSlideWeight / std::sqrt(static_cast<float>(poses.size())));
+    for (std::size_t at = 0; at < mesh.positions.size(); ++at) {
         if (!colors.empty()) {
             values.insert(values.end(), {colors[at].r, colors[at].g, colors[at].b});
         }
@@ -91,6 +97,10 @@ CollapseAttributes collapse_attributes(const Mesh& mesh, double scale) {
                 values.insert(values.end(), {(*set)[at].x, (*set)[at].y});
             }
         }
+        for (const std::vector<Vec3>& posed : poses) {
+            const glm::vec3 position((posed[at] - posed.front()) / scale);
+            values.insert(values.end(), {position.x, position.y, position.z});
+        }
     }
     return attributes;
 }
@@ -99,7 +109,8 @@ CollapseAttributes collapse_attributes(const Mesh& mesh, double scale) {
 }  // namespace
 
 Collapsed collapse_edges(const Mesh& mesh, [[maybe_unused]] const std::vector<std::uint8_t>& pinned,
-                         std::size_t max_triangles, double max_error) {
+                         std::size_t max_triangles, double max_error,
+                         [[maybe_unused]] std::span<const std::vector<Vec3>> poses) {
     const std::vector<glm::vec3> positions(mesh.positions.begin(), mesh.positions.end());
     const double scale = bounds(mesh.positions).longest_side();
     const auto target = static_cast<float>(max_error / scale);
@@ -107,7 +118,7 @@ Collapsed collapse_edges(const Mesh& mesh, [[maybe_unused]] const std::vector<st
     const std::size_t wanted = 3 * std::min(max_triangles, mesh.triangles.size());
     float error = 0;
 #if MESHOPTIMIZER_VERSION >= 1000
-    const auto [values, weights] = collapse_attributes(mesh, scale);
+    const auto [values, weights] = collapse_attributes(mesh, scale, poses);
     const std::size_t indices = meshopt_simplifyWithAttributes(
         result.triangles[0].data(), mesh.triangles[0].data(), 3 * mesh.triangles.size(),
         &positions[0].x, positions.size(), sizeof(glm::vec3), values.data(),

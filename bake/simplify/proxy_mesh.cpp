@@ -20,6 +20,7 @@ struct ProxyMesh {
     Mesh mesh;
     std::vector<std::uint32_t> source;  // Each vertex's number in the seam mesh.
     std::vector<std::uint32_t> welded;
+    std::vector<std::vector<Vec3>> poses;
 };
 
 ProxyMesh compact_proxy(const SeamMesh& seams, std::vector<Triangle> triangles) {
@@ -42,6 +43,10 @@ ProxyMesh compact_proxy(const SeamMesh& seams, std::vector<Triangle> triangles) 
         }
     }
     proxy.mesh.triangles = std::move(triangles);
+    for (const std::vector<Vec3>& posed : seams.poses) {
+        std::ranges::transform(proxy.source, std::back_inserter(proxy.poses.emplace_back()),
+                               [&](std::uint32_t vertex) { return posed[vertex]; });
+    }
     return proxy;
 }
 
@@ -84,13 +89,14 @@ std::vector<Triangle> collapse_by_proxy(const SeamMesh& seams, std::size_t max_t
     std::vector<std::uint8_t> pinned(seams.welded.size(), 0);
     const ProxyMesh proxy = compact_proxy(
         seams,
-        collapse_edges(seams.mesh, pinned, kProxyBudgets * max_triangles, limit / 2).triangles);
+        collapse_edges(seams.mesh, pinned, kProxyBudgets * max_triangles, limit / 2, seams.poses)
+            .triangles);
     pinned.resize(proxy.source.size());
     std::vector<Triangle> best;
     double best_distance = kInfinity;
     for (int attempt = 0; attempt < kProxyTries && !proxy.source.empty(); ++attempt) {
         const std::vector<Triangle> triangles =
-            collapse_edges(proxy.mesh, pinned, max_triangles, limit).triangles;
+            collapse_edges(proxy.mesh, pinned, max_triangles, limit, proxy.poses).triangles;
         if (triangles.empty() || triangles.size() > max_triangles) {
             break;
         }

@@ -15,6 +15,7 @@ struct SeamMesh {
     /// For each of the work mesh's vertices, the next at its position, or 0 after the last.
     std::vector<std::uint32_t> next_source;
     std::vector<std::uint32_t> first_source;  ///< For each vertex, the start of that list.
+    std::vector<std::vector<Vec3>> poses;  ///< Of a garment: its vertices as a skeleton bends them.
 };
 
 [[nodiscard]] SeamMesh weld_to_seams(const WorkMesh& piece);

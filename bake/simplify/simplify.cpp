@@ -93,6 +93,21 @@ void remove_fins(std::vector<Triangle>& triangles, const SeamMesh& seams,
     });
 }
 
+// The greatest deviation at rest or in a pose, or the first that is over the limit.
+Deviation deviation_in_poses(const SeamMesh& seams, const TriangleTree& tree,
+                             std::span<const Triangle> triangles, double limit) {
+    Deviation worst = measure_deviation(seams.mesh, tree, triangles, limit);
+    for (std::size_t at = 0; at < seams.poses.size() && worst.distance <= limit; ++at) {
+        const Mesh posed{seams.poses[at], seams.mesh.triangles};
+        Deviation own = measure_deviation(posed, TriangleTree(posed.positions, posed.triangles),
+                                          triangles, limit);
+        if (own.distance > worst.distance) {
+            worst = std::move(own);
+        }
+    }
+    return worst;
+}
+
 // meshoptimizer's error is only an estimate, so each try is measured. One that passes the limit is
 // retried with its worst vertices pinned, and failing that with a tighter limit on the estimate.
 std::optional<Reduction> reduce_by_retrying(const SeamMesh& seams, const SeamShells& shells,
@@ -108,8 +123,8 @@ std::optional<Reduction> reduce_by_retrying(const SeamMesh& seams, const SeamShe
                    : 0;
     };
     for (int attempt = 0; attempt < kSimplifyTries; ++attempt) {
-        Collapsed collapsed =
-            collapse_edges(seams.mesh, pinned, max_triangles - spent_on_small(), target);
+        Collapsed collapsed = collapse_edges(seams.mesh, pinned, max_triangles - spent_on_small(),
+                                             target, seams.poses);
         remove_fins(collapsed.triangles, seams, shells);
         if (small_components.restore(collapsed.triangles) && spent_on_small() > 0 &&
             collapsed.triangles.size() > max_triangles && attempt < kPinningTries) {
@@ -121,7 +136,7 @@ std::optional<Reduction> reduce_by_retrying(const SeamMesh& seams, const SeamShe
             target = std::min(target, collapsed.error) / 2;
             continue;
         }
-        const Deviation deviation = measure_deviation(seams.mesh, tree, collapsed.triangles, limit);
+        const Deviation deviation = deviation_in_poses(seams, tree, collapsed.triangles, limit);
         if (deviation.distance <= limit) {
             return Reduction{std::move(collapsed.triangles), deviation.distance,
                              small_components.restored_shells(),
@@ -145,7 +160,7 @@ std::optional<Reduction> reduce_within(const SeamMesh& seams, const SeamShells& 
     remove_fins(triangles, seams, shells);
     flip_slivers(seams.mesh.positions, triangles);
     if (!triangles.empty()) {
-        const double distance = measure_deviation(seams.mesh, *tree, triangles, limit).distance;
+        const double distance = deviation_in_poses(seams, *tree, triangles, limit).distance;
         if (distance <= limit) {
             return Reduction{std::move(triangles), distance};
         }
@@ -178,11 +193,14 @@ void report_dropped_shells(const SeamMesh& seams, const SeamShells& shells,
 }  // namespace
 
 Simplified simplified(WorkMesh piece, const SimplifySettings& settings, const Where& where,
-                      Warnings& warnings) {
+                      Warnings& warnings, const Bender& bend) {
     const std::size_t source_triangles = piece.mesh.triangles.size();
     Simplified result;
     if (source_triangles > settings.max_triangles) {
-        const SeamMesh seams = weld_to_seams(piece);
+        SeamMesh seams = weld_to_seams(piece);
+        if (bend) {
+            seams.poses = bend(seams.mesh);
+        }
         const SeamShells shells = seam_shells(seams);
         const double limit = settings.max_error * bounds(piece.mesh.positions).longest_side();
         const auto reduction = seams.mesh.triangles.empty() || limit <= 0
@@ -219,16 +237,16 @@ Simplified simplified(WorkMesh piece, const SimplifySettings& settings, const Wh
 }
 
 Simplified simplified_past_borders(const WorkMesh& piece, const SimplifySettings& settings,
-                                   const Where& where, Warnings& warnings) {
+                                   const Where& where, Warnings& warnings, const Bender& bend) {
     Warnings best_warnings;
-    Simplified best = simplified(piece, settings, where, best_warnings);
+    Simplified best = simplified(piece, settings, where, best_warnings, bend);
     for (const double fraction : {0.0005, 0.003, 0.02}) {
         if (best.piece.mesh.triangles.size() <= settings.max_triangles || settings.max_error <= 0) {
             break;
         }
         if (std::optional<WorkMesh> plainer = without_small_patches(piece, fraction)) {
             Warnings own;
-            Simplified tried = simplified(std::move(*plainer), settings, where, own);
+            Simplified tried = simplified(std::move(*plainer), settings, where, own, bend);
             if (tried.changed && tried.piece.mesh.triangles.size() <= settings.max_triangles) {
                 best = std::move(tried);
                 best_warnings = std::move(own);

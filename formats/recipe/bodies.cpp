@@ -38,7 +38,7 @@ SocketRecipe read_socket(const JsonValue& value) {
 
 BodyRecipe read_body(const JsonValue& value, const std::filesystem::path& folder) {
     const JsonFields fields(value, {"source", "node", "unit", "animations", "ignore", "solid",
-                                    "sheet", "sockets", "gear_scale", "check"});
+                                    "sheet", "sockets", "gear_scale", "bones", "check"});
     BodyRecipe body{.name = read_entry_name(value), .where = value.where};
     body.source = read_source(fields, folder);
     fields.read("animations", body.animations, [&](const JsonValue& files) {
@@ -55,6 +55,11 @@ BodyRecipe read_body(const JsonValue& value, const std::filesystem::path& folder
         }
     }
     fields.read("gear_scale", body.gear_scale, &JsonValue::as_positive);
+    if (const JsonValue* bones = fields.find("bones")) {
+        for (const JsonValue& bone : bones->as_members()) {
+            body.bones[bone.key] = bone.as_name();
+        }
+    }
     fields.read("check", body.check, read_check);
     return body;
 }

@@ -10,11 +10,34 @@ namespace {
 JsonValue piece_with_defaults(const JsonValue& piece, const JsonValue& set) {
     JsonValue whole = piece;
     for (const JsonValue& member : set.as_members()) {
-        if (member.key != "pieces" && member.key != "states" && piece.find(member.key) == nullptr) {
+        if (member.key != "pieces" && member.key != "states" && member.key != "dressed" &&
+            piece.find(member.key) == nullptr) {
             whole.children.push_back(member);
         }
     }
+    std::erase_if(whole.children, [](const JsonValue& member) {
+        return member.key == "skinned" || member.key == "refit" || member.key == "covers";
+    });
     return whole;
+}
+
+// A piece's own value, or else its set's.
+bool piece_flag(const JsonValue& piece, const JsonValue& set, const char* key, bool otherwise) {
+    for (const JsonValue* level : {&piece, &set}) {
+        if (const JsonValue* value = level->find(key);
+            value != nullptr && !value->is(JsonValue::Type::kNull)) {
+            return value->as_bool();
+        }
+    }
+    return otherwise;
+}
+
+// A set's "refit" is for those of its pieces that are skinned, so there must be one.
+void require_skinned_for_refit(const JsonValue& level, bool skinned) {
+    if (!skinned && piece_flag(level, level, "refit", false)) {
+        level.find("refit")->fail(
+            R"(only a garment can be refitted; add "skinned": true, or seat a rigid piece with haft fit)");
+    }
 }
 
 ItemRecipe read_gear_piece(const JsonValue& piece, const JsonValue& set,
@@ -27,6 +50,9 @@ ItemRecipe read_gear_piece(const JsonValue& piece, const JsonValue& set,
                             ? R"(a piece inherits from its set; write shared keys beside "pieces")"
                             : "gear is worn, not held; remove this key");
         }
+        if (member.key == "dressed") {
+            member.fail(R"(a body is dressed in a whole set; write this key beside "pieces")");
+        }
     }
     ItemContext worn = context;
     worn.game = {};
@@ -34,6 +60,8 @@ ItemRecipe read_gear_piece(const JsonValue& piece, const JsonValue& set,
     ItemRecipe item = read_item(piece_with_defaults(piece, set), worn);
     item.name = set.key + "/" + item.name;
     item.grips.emplace();
+    item.skinned = piece_flag(piece, set, "skinned", false);
+    require_skinned_for_refit(piece, item.skinned);
     return item;
 }
 
@@ -70,10 +98,11 @@ GearState read_gear_state(const JsonValue& value, const GearRecipe& set) {
 
 GearRecipe read_gear_set(const JsonValue& value, const ItemContext& context,
                          std::vector<ItemRecipe>& items) {
-    const JsonFields fields(
-        value, {"pieces", "states", "source", "node", "unit", "frame", "add", "size", "paint",
-                "max_triangles", "max_error", "points", "license", "solid", "sheet", "touches",
-                "check", "finish", "parts"});
+    const JsonFields fields(value,
+                            {"pieces",  "states",  "source", "node",          "unit",      "frame",
+                             "add",     "size",    "paint",  "max_triangles", "max_error", "points",
+                             "license", "solid",   "sheet",  "touches",       "check",     "finish",
+                             "parts",   "skinned", "refit",  "covers",        "dressed"});
     GearRecipe set{read_entry_name(value)};
     const JsonValue& pieces = fields.required("pieces");
     if (pieces.as_members().empty()) {
@@ -81,8 +110,19 @@ GearRecipe read_gear_set(const JsonValue& value, const ItemContext& context,
             R"(a set needs a piece; add one by its socket, like {"head": {"node": "helm"}})");
     }
     for (const JsonValue& piece : pieces.as_members()) {
-        set.pieces.push_back({piece.key, static_cast<int>(items.size())});
-        items.push_back(read_gear_piece(piece, value, context));
+        const bool skinned = items.emplace_back(read_gear_piece(piece, value, context)).skinned;
+        set.pieces.push_back({.name = piece.key,
+                              .item = static_cast<int>(items.size()) - 1,
+                              .refit = skinned && piece_flag(piece, value, "refit", false),
+                              .covers = piece_flag(piece, value, "covers", skinned)});
+    }
+    require_skinned_for_refit(value, std::ranges::any_of(set.pieces, [&](const GearPiece& piece) {
+                                  return items[piece.item].skinned;
+                              }));
+    fields.read("dressed", set.dressed, &JsonValue::as_bool);
+    if (set.dressed && std::ranges::none_of(set.pieces, &GearPiece::covers)) {
+        fields.required("dressed").fail(
+            R"(no piece covers skin, so none can be left out; give one "skinned" or "covers")");
     }
     if (const JsonValue* states = fields.find("states")) {
         for (const JsonValue& state : states->as_members()) {
@@ -95,9 +135,10 @@ GearRecipe read_gear_set(const JsonValue& value, const ItemContext& context,
     return set;
 }
 
-void require_gear_sockets(const GearRecipe& set, const Name& worn, const BodyRecipe& body) {
+void require_gear_sockets(const GearRecipe& set, const Name& worn, const BodyRecipe& body,
+                          const std::vector<ItemRecipe>& items) {
     for (const GearPiece& piece : set.pieces) {
-        if (index_named(body.sockets, piece.name) == kNone) {
+        if (!items[piece.item].skinned && index_named(body.sockets, piece.name) == kNone) {
             throw InputError(worn.where, set.name + " has a piece on \"" + piece.name + "\", but " +
                                              body.name + " has no such socket" +
                                              suggest(piece.name, names_in(body.sockets)));
@@ -160,7 +201,8 @@ std::vector<WornChoice> read_wear(const JsonFields& fields, const std::vector<Na
         }
         const GearRecipe& set = recipe.gear[gear];
         for (const Name& body : bodies) {
-            require_gear_sockets(set, name, recipe.bodies[index_named(recipe.bodies, body.value)]);
+            require_gear_sockets(set, name, recipe.bodies[index_named(recipe.bodies, body.value)],
+                                 recipe.items);
         }
         if (!set.states.front().name.empty()) {
             std::ranges::copy(names_in(set.states), std::back_inserter(known));

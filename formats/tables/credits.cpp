@@ -107,13 +107,14 @@ std::string copyright_text(std::span<const BakedItem> items) {
 }
 
 std::string changes_sentence(std::span<const BakedItem> items) {
-    constexpr std::array<std::pair<bool Changes::*, const char*>, 7> kVerbs = {
+    constexpr std::array<std::pair<bool Changes::*, const char*>, 8> kVerbs = {
         {{&Changes::joined, "joined with other shapes"},
          {&Changes::reframed, "reframed"},
          {&Changes::resized, "resized"},
          {&Changes::lengthened, "lengthened at the hilt"},
          {&Changes::repainted, "repainted"},
          {&Changes::simplified, "simplified"},
+         {&Changes::refitted, "reshaped to fit a body"},
          {&Changes::finished, "textured"}}};
     const auto is_generated = [](const BakedItem& item) { return item.changes.generated; };
     const std::string generated =

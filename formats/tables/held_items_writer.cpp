@@ -151,6 +151,9 @@ std::string held_items_json(std::span<const BakedItem> items, std::span<const Ba
         entry["file"] = gear_file_name(set.name);
         for (const BakedItem& piece : set.pieces) {
             entry["pieces"][piece.name] = held_item_json(piece);
+            if (piece.garment) {
+                entry["pieces"][piece.name]["skinned"] = true;
+            }
         }
         if (!set.pieces.empty()) {
             add_looks_json(entry, set.pieces.front(), holders_of(set.name, true, uses, sprites));

@@ -1,6 +1,7 @@
 #include "formats/tables/manifest_writer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "asset/item/wear_files.h"
 #include "formats/json/output.h"
@@ -123,7 +124,17 @@ std::string state_key(const Outfit& outfit) {
 void add_outfit_json(Json& gear, const Outfit& outfit, const Manifest& manifest) {
     const Body& body = *manifest.body;
     Json pieces = Json::object();
+    Json garments;
+    std::size_t triangles = 0;
     for (const WornPiece& piece : outfit.pieces) {
+        const std::size_t own = shipped_mesh(*piece.item).triangles.size();
+        const std::size_t first = std::exchange(triangles, triangles + own);
+        if (piece.skinning) {
+            garments[piece.socket] = {{"refit", piece.item->changes.refitted},
+                                      {"first_triangle", first},
+                                      {"triangles", own}};
+            continue;
+        }
         Json& hung = pieces[piece.socket];
         hung["bone"] = body.model.nodes[piece.bone].name;
         hung["bone_path"] = path_json(body.model, piece.bone);
@@ -140,6 +151,9 @@ void add_outfit_json(Json& gear, const Outfit& outfit, const Manifest& manifest)
     set["states"][state_key(outfit)] = {
         {"merged", outfit.pieces.empty() ? Json() : Json(merged_file_name(body.name, outfit))},
         {"pieces", std::move(pieces)}};
+    if (!garments.empty()) {
+        set["states"][state_key(outfit)]["garments"] = std::move(garments);
+    }
     if (const std::string own = gear_wear_file_name(outfit.set, outfit.state);
         manifest.assets.contains(own)) {
         set["states"][state_key(outfit)]["file"] = own;

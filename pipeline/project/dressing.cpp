@@ -9,6 +9,7 @@
 #include "pipeline/cache/cache.h"
 #include "pipeline/item_images.h"
 #include "pipeline/project/finishing.h"
+#include "pipeline/project/garments.h"
 #include "pipeline/project/sources.h"
 
 namespace haft::pipeline {
@@ -51,6 +52,7 @@ Project dressed(Project project, const Recipe& recipe, Cache& cache) {
     project = with_finishes(std::move(project), cache);
     const std::vector<std::shared_ptr<const BakedItem>> encoded = project.items;
     decode_first_looks(project.items);
+    finish_worn_garments(project);
 
     const std::vector<bake::Holder> plain = project.holders;
     std::vector<SourceNotes> notes(plain.size());

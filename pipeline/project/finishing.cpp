@@ -6,6 +6,7 @@
 #include "core/parallel.h"
 #include "pipeline/cache/cache.h"
 #include "pipeline/item_images.h"
+#include "pipeline/project/garments.h"
 
 namespace haft::pipeline {
 namespace {
@@ -78,7 +79,8 @@ Project with_finishes(Project project, Cache& cache) {
         }
     }
     const auto renew = [&](std::shared_ptr<const BakedItem>& item) {
-        if (const auto found = finished.find(item->name); found != finished.end()) {
+        if (const auto found = finished.find(item->name);
+            found != finished.end() && !item->garment) {
             item = found->second;
         }
     };
@@ -94,6 +96,7 @@ Project with_finishes(Project project, Cache& cache) {
             }
         }
     }
+    finish_worn_garments(project);
     return project;
 }
 

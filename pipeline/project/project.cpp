@@ -20,6 +20,7 @@
 #include "pipeline/generate/bags.h"
 #include "pipeline/generate/flights.h"
 #include "pipeline/mend/mend_folder.h"
+#include "pipeline/project/garments.h"
 #include "pipeline/project/room.h"
 #include "pipeline/project/sources.h"
 #include "pipeline/project/sprites.h"
@@ -254,6 +255,7 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
         project.item_rigs[at] =
             std::make_shared<const ItemRig>(bake::bag_rig(*project.items[at], bag));
     }
+    fit_worn_garments(recipe, scope, cache, project);
     project.pairings.resize(scope.pairings.size());
     for_each_index(scope.pairings.size(), [&](std::size_t at) {
         const bake::PlannedPairing& plan = scope.pairings[at];

@@ -95,6 +95,12 @@ Scope select_among(const Recipe& recipe, const Scope& among, std::span<const std
             bodies.insert(pairing.body);
             const std::vector<int> worn = bake::worn_items(recipe, pairing);
             items.insert(worn.begin(), worn.end());
+            // The garments of a set are fitted together, even those that this state lacks.
+            if (pairing.wear.gear != kNone) {
+                for (const GearPiece& piece : recipe.gear[pairing.wear.gear].pieces) {
+                    items.insert(recipe.items[piece.item].skinned ? piece.item : kNone);
+                }
+            }
             for (const bake::PlannedHold& hold : pairing.holds) {
                 items.insert(hold.item);
             }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/item/plain_vertices.h"
 #include "formats/gltf/write/look_writer.h"
 #include "formats/gltf/write/shared_parts.h"
 #include "geometry/animation/pose.h"
@@ -14,18 +15,31 @@ bool has_inverse(const Mat4& matrix) {
     return std::isnormal(glm::determinant(matrix));
 }
 
-// The body's skin that has most of the sockets' bones, so that a game can bind the mesh to the
-// skeleton that it already has. Bones that it lacks are added at the end.
+const Skinning* first_skinning(const Outfit& outfit) {
+    const auto found = std::ranges::find_if(
+        outfit.pieces, [](const WornPiece& piece) { return piece.skinning != nullptr; });
+    return found == outfit.pieces.end() ? nullptr : found->skinning.get();
+}
+
+// The garments' skin, or else the body's that has most of the sockets' bones, so that a game can
+// bind the mesh to the skeleton that it already has. Bones that it lacks are added at the end.
 Skin skin_for_outfit(const Model& body, const Outfit& outfit) {
     const auto pieces_moved = [&](const Skin& skin) {
         return std::ranges::count_if(outfit.pieces, [&](const WornPiece& piece) {
             return std::ranges::count(skin.joints, piece.bone) > 0;
         });
     };
-    Skin skin =
-        body.skins.empty() ? Skin{} : *std::ranges::max_element(body.skins, {}, pieces_moved);
+    Skin skin;
+    if (const Skinning* garment = first_skinning(outfit)) {
+        skin = garment->skin;
+    } else if (!body.skins.empty()) {
+        skin = *std::ranges::max_element(body.skins, {}, pieces_moved);
+    }
     const Pose rest = rest_pose(body);
     for (const WornPiece& piece : outfit.pieces) {
+        if (piece.skinning) {
+            continue;
+        }
         const auto joint = std::ranges::find(skin.joints, piece.bone) - skin.joints.begin();
         if (joint == std::ssize(skin.joints)) {
             skin.joints.push_back(piece.bone);
@@ -39,14 +53,23 @@ Skin skin_for_outfit(const Model& body, const Outfit& outfit) {
 }
 
 Primitive merged_primitive(const Outfit& outfit, const Skin& skin) {
-    Primitive merged{.skin = 0, .influences_per_vertex = 1};
+    const std::size_t each = first_skinning(outfit) != nullptr ? kGarmentInfluences : 1;
+    Primitive merged{.skin = 0, .influences_per_vertex = each};
     for (const WornPiece& piece : outfit.pieces) {
+        const Mesh& mesh = shipped_mesh(*piece.item);
+        if (piece.skinning) {
+            append(merged.mesh, mesh);
+            std::ranges::copy(shipped_influences(piece.item->mesh, mesh, *piece.skinning),
+                              std::back_inserter(merged.influences));
+            continue;
+        }
         const auto joint = static_cast<std::uint32_t>(std::ranges::find(skin.joints, piece.bone) -
                                                       skin.joints.begin());
-        append(merged.mesh,
-               transformed(shipped_mesh(*piece.item),
-                           glm::inverse(skin.joint_from_mesh[joint]) * to_matrix(piece.placement)));
-        merged.influences.resize(merged.mesh.positions.size(), {joint, 1});
+        append(merged.mesh, transformed(mesh, glm::inverse(skin.joint_from_mesh[joint]) *
+                                                  to_matrix(piece.placement)));
+        for (std::size_t slot = 0; slot < each * mesh.positions.size(); ++slot) {
+            merged.influences.push_back({joint, slot % each == 0 ? 1.0F : 0.0F});
+        }
     }
     return merged;
 }

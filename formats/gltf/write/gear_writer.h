@@ -10,7 +10,8 @@
 namespace haft::formats {
 
 /// The bytes of BODY.SET.STATE.merged.glb: the body's skeleton, and one skinned mesh of the
-/// outfit's pieces, each wholly weighted to its socket's bone. The outfit must have a piece.
+/// outfit's pieces in order. A rigid one is wholly weighted to its socket's bone. The outfit must
+/// have a piece.
 [[nodiscard]] std::string merged_gear_glb(const Model& body, const Outfit& outfit);
 
 }  // namespace haft::formats

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/mesh/model.h"
+
+namespace haft::bake {
+
+/// Fills in `bound`, which has the body's node or kNone for each of a garment's, with a guess for
+/// every node. It is only good enough to show to a person.
+[[nodiscard]] std::vector<int> guess_garment_bones(const Model& body, const Model& garment,
+                                                   std::vector<int> bound);
+
+}  // namespace haft::bake

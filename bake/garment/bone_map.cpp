@@ -1,0 +1,97 @@
+#include "bake/garment/bone_map.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "bake/garment/bone_guess.h"
+#include "bake/pairing/lookup.h"
+#include "core/figure_text.h"
+#include "core/names.h"
+
+namespace haft::bake {
+namespace {
+
+Model skeleton_of_garment(const GarmentRig& rig) {
+    return {.nodes = rig.nodes, .skins = {rig.skinning.skin}};
+}
+
+// The shortest end of a bone's path that selects it alone, as JSON.
+std::string bone_to_paste(const Model& model, int bone) {
+    std::string name = model.nodes[bone].name;
+    for (int above = model.nodes[bone].parent;
+         above != kNone && bones_named(model, name).size() > 1; above = model.nodes[above].parent) {
+        name.insert(0, model.nodes[above].name + "/");
+    }
+    std::string quoted = "\"";
+    for (const char letter : name) {
+        quoted += letter == '"' || letter == '\\' ? std::string{'\\', letter} : std::string{letter};
+    }
+    return quoted + "\"";
+}
+
+}  // namespace
+
+BoneNames checked_bone_names(const BodyRecipe& recipe, const Body& body, const std::string& set,
+                             std::span<const GarmentToFit> pieces) {
+    BoneNames names;
+    for (const auto& [own, theirs] : recipe.bones) {
+        static_cast<void>(find_bone(body, theirs));
+        names[own] = theirs.value;
+    }
+    std::vector<std::string> missing;
+    std::vector<std::string> lines;
+    for (const GarmentToFit& piece : pieces) {
+        const GarmentRig& rig = *piece.item->garment;
+        const std::vector<int>& joints = rig.skinning.skin.joints;
+        const std::vector<int> bound = bind_garment_bones(body.model, rig, names);
+        if (std::ranges::none_of(joints, [&](int node) { return bound[node] == kNone; })) {
+            continue;
+        }
+        const Model skeleton = skeleton_of_garment(rig);
+        const std::vector<int> guessed = guess_garment_bones(body.model, skeleton, bound);
+        for (const int node : joints) {
+            const std::string own = bone_to_paste(skeleton, node);
+            if (bound[node] == kNone && std::ranges::count(missing, own) == 0) {
+                missing.push_back(own);
+                lines.push_back(own + ": " + bone_to_paste(body.model, guessed[node]));
+            }
+        }
+    }
+    if (!missing.empty()) {
+        const bool has_map = !recipe.bones.empty();
+        throw InputError(
+            recipe.where,
+            fmt::format("{} has weights on {} that {} lacks; check {} from the two skeletons' "
+                        "shapes, and paste {} into {}:\n{}    {}{}",
+                        set, counted(missing.size(), "bone"), body.name,
+                        missing.size() == 1 ? "this guess" : "these guesses",
+                        missing.size() == 1 ? "it" : "them",
+                        has_map ? "the top of its \"bones\"" : "the top of this body",
+                        has_map ? "" : "  \"bones\": {\n", fmt::join(lines, ",\n    "),
+                        has_map ? "," : "\n  },"));
+    }
+    return names;
+}
+
+void report_unused_bone_names(const BodyRecipe& recipe, std::span<const GarmentRig* const> garments,
+                              Warnings& warnings) {
+    std::vector<Model> skeletons;
+    std::vector<std::string> known;
+    for (const GarmentRig* rig : garments) {
+        skeletons.push_back(skeleton_of_garment(*rig));
+        std::ranges::copy(names_in(rig->nodes), std::back_inserter(known));
+    }
+    for (const auto& entry : recipe.bones) {
+        if (std::ranges::all_of(skeletons, [&](const Model& skeleton) {
+                return bones_named(skeleton, entry.first).empty();
+            })) {
+            warnings.push_back(
+                {entry.second.where,
+                 fmt::format(R"(no garment that {} wears has a bone "{}"{})", recipe.name,
+                             entry.first, suggest(entry.first, known))});
+        }
+    }
+}
+
+}  // namespace haft::bake
