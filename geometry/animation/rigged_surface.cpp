@@ -130,6 +130,16 @@ private:
 
 }  // namespace
 
+Mat4 world_from_deformer(const Deformer& deformer, const Pose& pose) {
+    const Mat4& node = pose.world_from_node[deformer.node];
+    if (deformer.morph_node == kNone) {
+        return node * deformer.node_from_local;
+    }
+    const std::vector<double>& weights = pose.morph_weights[deformer.morph_node];
+    return {Mat3(node) *
+            (deformer.morph_target < std::ssize(weights) ? weights[deformer.morph_target] : 0.0)};
+}
+
 RiggedSurface rig_vertices(const Model& model, const Pose& rest) {
     RiggedSurface surface;
     ModelRigger rigger(model, surface);

@@ -66,6 +66,9 @@ struct RiggedSurface {
     }
 };
 
+/// A deformer's matrix in a pose.
+[[nodiscard]] Mat4 world_from_deformer(const Deformer& deformer, const Pose& pose);
+
 /// The vertices of all of a model's primitives, numbered in order, and as yet no shells.
 [[nodiscard]] RiggedSurface rig_vertices(const Model& model, const Pose& rest);
 

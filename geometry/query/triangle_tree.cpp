@@ -75,6 +75,8 @@ std::uint32_t split_tree_entries(std::span<TreeEntry> entries) {
     return half;
 }
 
+}  // namespace
+
 // After Moller and Trumbore. Edges count for both their triangles, so no line slips between.
 std::optional<LineHit> line_through_triangle(const TreeTriangle& triangle, const Vec3& origin,
                                              const Vec3& direction) {
@@ -93,8 +95,6 @@ std::optional<LineHit> line_through_triangle(const TreeTriangle& triangle, const
     }
     return LineHit{{0, {1 - second - third, second, third}}, glm::dot(normal, a - origin) / slant};
 }
-
-}  // namespace
 
 double squared_distance_to(const TreeTriangle& triangle, const Vec3& point) {
     const auto& [a, b, c] = triangle;
@@ -119,6 +119,23 @@ struct TriangleTree::Entry {
 
 TriangleTree::TriangleTree(std::span<const Vec3> positions, std::span<const Triangle> triangles) {
     assert(!triangles.empty());
+    set_cube(positions, triangles);
+    std::vector<Entry> entries(triangles.size());
+    for (std::uint32_t at = 0; at < triangles.size(); ++at) {
+        const auto [a, b, c] = triangles[at];
+        entries[at] = {in_cube((positions[a] + positions[b] + positions[c]) / 3.0), at};
+    }
+    branches_.reserve(triangles.size() / 2 + 1);
+    add_branch(entries, 0);
+    given_numbers_.reserve(entries.size());
+    for (const Entry& entry : entries) {
+        given_numbers_.push_back(entry.triangle);
+    }
+    corners_.resize(entries.size());
+    move_to(positions, triangles);
+}
+
+void TriangleTree::set_cube(std::span<const Vec3> positions, std::span<const Triangle> triangles) {
     Box box;
     for (const Triangle& triangle : triangles) {
         for (const std::uint32_t vertex : triangle) {
@@ -127,37 +144,37 @@ TriangleTree::TriangleTree(std::span<const Vec3> positions, std::span<const Tria
     }
     origin_ = box.min;
     scale_ = box.longest_side() > 0 ? 1 / box.longest_side() : 1;
-    const auto in_cube = [&](const Vec3& point) { return glm::vec3((point - origin_) * scale_); };
+}
 
-    std::vector<Entry> entries(triangles.size());
-    for (std::uint32_t at = 0; at < triangles.size(); ++at) {
-        const auto [a, b, c] = triangles[at];
-        entries[at] = {in_cube((positions[a] + positions[b] + positions[c]) / 3.0), at};
-    }
-    branches_.reserve(triangles.size() / 2 + 1);
-    add_branch(entries, 0);
-    corners_.reserve(entries.size());
-    given_numbers_.reserve(entries.size());
-    for (const Entry& entry : entries) {
-        const auto [a, b, c] = triangles[entry.triangle];
-        corners_.push_back({positions[a], positions[b], positions[c]});
-        given_numbers_.push_back(entry.triangle);
-    }
+glm::vec3 TriangleTree::in_cube(const Vec3& point) const {
+    return glm::vec3((point - origin_) * scale_);
+}
+
+void TriangleTree::move_to(std::span<const Vec3> positions, std::span<const Triangle> triangles) {
+    set_cube(positions, triangles);
     for (std::size_t at = branches_.size(); at-- > 0;) {
         Branch& branch = branches_[at];
         for (std::uint32_t lane = 0; lane < branch.count; ++lane) {
             const std::uint32_t child = branch.children[lane];
-            for (int axis = 0; axis < 3; ++axis) {
-                float& min = branch.min[axis][lane];
-                float& max = branch.max[axis][lane];
-                if (branch.is_triangle[lane]) {
-                    const auto& [a, b, c] = corners_[child];
-                    min = in_cube(glm::min(a, glm::min(b, c)))[axis] - kTreePadding;
-                    max = in_cube(glm::max(a, glm::max(b, c)))[axis] + kTreePadding;
-                } else {
-                    min = std::ranges::min(branches_[child].min[axis]);
-                    max = std::ranges::max(branches_[child].max[axis]);
+            glm::vec3 min;
+            glm::vec3 max;
+            if (branch.is_triangle[lane]) {
+                const auto [first, second, third] = triangles[given_numbers_[child]];
+                corners_[child] = {positions[first], positions[second], positions[third]};
+                const auto& [a, b, c] = corners_[child];
+                min = in_cube(glm::min(a, glm::min(b, c))) - kTreePadding;
+                max = in_cube(glm::max(a, glm::max(b, c))) + kTreePadding;
+            } else {
+                for (int axis = 0; axis < 3; ++axis) {
+                    const auto& [a, b, c, d] = branches_[child].min[axis];
+                    const auto& [e, f, g, h] = branches_[child].max[axis];
+                    min[axis] = std::min(std::min(a, b), std::min(c, d));
+                    max[axis] = std::max(std::max(e, f), std::max(g, h));
                 }
+            }
+            for (int axis = 0; axis < 3; ++axis) {
+                branch.min[axis][lane] = min[axis];
+                branch.max[axis][lane] = max[axis];
             }
         }
     }
@@ -238,15 +255,16 @@ TriangleTree::Nearest TriangleTree::nearest(const Vec3& point, std::uint32_t gue
     return best;
 }
 
-std::vector<LineHit> TriangleTree::line_hits(const Vec3& origin, const Vec3& direction,
-                                             double least, double most) const {
+// Calls `visit(triangle, hit)` until it returns true.
+template <typename Visit>
+void TriangleTree::visit_line_hits(const Vec3& origin, const Vec3& direction, double least,
+                                   double most, const Visit& visit) const {
     const glm::vec3 start((origin + direction * least - origin_) * scale_);
     const Vec3 run = direction * ((most - least) * scale_);
     glm::vec3 inverse;
     for (int axis = 0; axis < 3; ++axis) {
         inverse[axis] = static_cast<float>(std::abs(run[axis]) > 1e-20 ? 1 / run[axis] : 1e20);
     }
-    std::vector<LineHit> found;
     std::array<std::uint32_t, kTreeStackSize> stack;
     stack[0] = 0;
     for (std::size_t waiting = 1; waiting > 0;) {
@@ -269,14 +287,58 @@ std::vector<LineHit> TriangleTree::line_hits(const Vec3& origin, const Vec3& dir
             const std::uint32_t child = branch.children[lane];
             if (!branch.is_triangle[lane]) {
                 stack[waiting++] = child;
-            } else if (auto hit = line_through_triangle(corners_[child], origin, direction);
-                       hit && hit->along >= least && hit->along <= most) {
-                hit->point.triangle = given_numbers_[child];
-                found.push_back(*hit);
+            } else if (const auto hit = line_through_triangle(corners_[child], origin, direction);
+                       hit && hit->along >= least && hit->along <= most && visit(child, *hit)) {
+                return;
             }
         }
     }
+}
+
+std::vector<LineHit> TriangleTree::line_hits(const Vec3& origin, const Vec3& direction,
+                                             double least, double most) const {
+    std::vector<LineHit> found;
+    visit_line_hits(origin, direction, least, most, [&](std::uint32_t triangle, LineHit hit) {
+        hit.point.triangle = given_numbers_[triangle];
+        found.push_back(hit);
+        return false;
+    });
     return found;
+}
+
+std::optional<std::uint32_t> TriangleTree::any_hit(const Vec3& origin, const Vec3& direction,
+                                                   double least, double most) const {
+    std::optional<std::uint32_t> found;
+    visit_line_hits(origin, direction, least, most, [&](std::uint32_t triangle, const LineHit&) {
+        found = triangle;
+        return true;
+    });
+    return found;
+}
+
+void TriangleTree::find_in_box(const Box& box, std::vector<std::uint32_t>& found) const {
+    found.clear();
+    const glm::vec3 min = in_cube(box.min);
+    const glm::vec3 max = in_cube(box.max);
+    std::array<std::uint32_t, kTreeStackSize> stack;
+    stack[0] = 0;
+    for (std::size_t waiting = 1; waiting > 0;) {
+        const Branch& branch = branches_[stack[--waiting]];
+        TreeMask met{1, 2, 4, 8};
+        for (int axis = 0; axis < 3; ++axis) {
+            met &= (tree_lanes(branch.min[axis]) <= max[axis]) &
+                   (tree_lanes(branch.max[axis]) >= min[axis]);
+        }
+        unsigned lanes = met[0] | met[1] | met[2] | met[3];
+        for (lanes &= (1U << branch.count) - 1; lanes != 0; lanes &= lanes - 1) {
+            const int lane = std::countr_zero(lanes);
+            if (branch.is_triangle[lane]) {
+                found.push_back(branch.children[lane]);
+            } else {
+                stack[waiting++] = branch.children[lane];
+            }
+        }
+    }
 }
 
 }  // namespace haft

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -25,7 +26,12 @@ struct LineHit {
     double along = 0;
 };
 
-/// A bounding volume hierarchy over triangles that never move. It numbers them in its own order.
+/// Where the line `origin + direction * along` passes through a triangle, for any `along`.
+[[nodiscard]] std::optional<LineHit> line_through_triangle(const TreeTriangle& triangle,
+                                                           const Vec3& origin,
+                                                           const Vec3& direction);
+
+/// A bounding volume hierarchy over triangles. It numbers them in its own order.
 class TriangleTree {
 public:
     struct Nearest {
@@ -36,6 +42,10 @@ public:
     /// There must be at least one triangle.
     TriangleTree(std::span<const Vec3> positions, std::span<const Triangle> triangles);
 
+    /// Moves the triangles that it was made from. It keeps their order, so this is much quicker
+    /// than a new tree, and serves as well while neighbours stay together.
+    void move_to(std::span<const Vec3> positions, std::span<const Triangle> triangles);
+
     /// `guess` is any triangle, and a near one saves time. The search ends at the first triangle
     /// whose squared distance is at most `near_enough`.
     [[nodiscard]] Nearest nearest(const Vec3& point, std::uint32_t guess = 0,
@@ -44,6 +54,13 @@ public:
     /// Every hit of the line `origin + direction * along` with `along` from `least` to `most`.
     [[nodiscard]] std::vector<LineHit> line_hits(const Vec3& origin, const Vec3& direction,
                                                  double least, double most) const;
+
+    /// Any one triangle that such a line hits, in the tree's own order.
+    [[nodiscard]] std::optional<std::uint32_t> any_hit(const Vec3& origin, const Vec3& direction,
+                                                       double least, double most) const;
+
+    /// Replaces `found` by the triangles whose boxes meet `box`, in the tree's own order.
+    void find_in_box(const Box& box, std::vector<std::uint32_t>& found) const;
 
     /// A triangle's index among those that the tree was made from.
     [[nodiscard]] std::uint32_t given_number(std::uint32_t triangle) const {
@@ -69,6 +86,11 @@ private:
     struct Entry;
 
     std::uint32_t add_branch(std::span<Entry> entries, std::uint32_t first);
+    void set_cube(std::span<const Vec3> positions, std::span<const Triangle> triangles);
+    [[nodiscard]] glm::vec3 in_cube(const Vec3& point) const;
+    template <typename Visit>
+    void visit_line_hits(const Vec3& origin, const Vec3& direction, double least, double most,
+                         const Visit& visit) const;
 
     Vec3 origin_{0};
     double scale_ = 1;

@@ -32,16 +32,6 @@ Vec3 weights_nearest_origin(const Mat3& corners) {
 
 }  // namespace
 
-Mat4 world_from_deformer(const Deformer& deformer, const Pose& pose) {
-    const Mat4& node = pose.world_from_node[deformer.node];
-    if (deformer.morph_node == kNone) {
-        return node * deformer.node_from_local;
-    }
-    const std::vector<double>& weights = pose.morph_weights[deformer.morph_node];
-    return {Mat3(node) *
-            (deformer.morph_target < std::ssize(weights) ? weights[deformer.morph_target] : 0.0)};
-}
-
 std::array<Vec3, 3> face_corners(const SkinTree& tree, FaceId face,
                                  std::span<const Mat4> matrices) {
     std::array<Vec3, 3> corners{Vec3(0), Vec3(0), Vec3(0)};

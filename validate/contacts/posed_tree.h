@@ -76,7 +76,4 @@ void for_each_tree_face(const SkinTree& tree, const Visit& visit) {
 [[nodiscard]] std::array<Vec3, 3> face_corners(const SkinTree& tree, FaceId face,
                                                std::span<const Mat4> matrices);
 
-/// A deformer's matrix in a pose.
-[[nodiscard]] Mat4 world_from_deformer(const Deformer& deformer, const Pose& pose);
-
 }  // namespace haft::validate

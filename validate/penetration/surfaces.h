@@ -57,6 +57,7 @@ public:
     [[nodiscard]] const BodySurface& body(const Body& body, const Attachment& attachment) const;
     [[nodiscard]] const BodySurface& garment(const Attachment& garment,
                                              const Attachment& attachment) const;
+    [[nodiscard]] const SurfaceCache& prepared() const { return prepared_; }
 
 private:
     using ByBones = std::map<std::vector<int>, BodySurface>;
