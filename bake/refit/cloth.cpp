@@ -4,6 +4,8 @@
 
 #include "bake/mesh/stored_values.h"
 #include "bake/refit/vectors.h"
+#include "bake/texture/texels.h"
+#include "geometry/math/disjoint_sets.h"
 #include "geometry/mesh/topology.h"
 #include "geometry/mesh/weld.h"
 
@@ -31,6 +33,22 @@ std::vector<std::uint32_t> seam_twins(const Mesh& mesh) {
 
 }  // namespace
 
+Vec3 Cloth::position_at(const MeshPoint& place) const {
+    return blended_at(positions, triangles[place.triangle], place.weights);
+}
+
+Vec3 Cloth::outward_at(const MeshPoint& place) const {
+    return unit_or_zero(blended_at(outward, triangles[place.triangle], place.weights));
+}
+
+double Cloth::facing(std::uint32_t triangle) const {
+    if (lids[triangle]) {
+        return 0;
+    }
+    return glm::dot(unit_or_zero(area_normal(positions, triangles[triangle])),
+                    outward_at({triangle, Vec3(1)}));
+}
+
 std::vector<std::uint32_t> add_to_cloth(Cloth& cloth, const Mesh& mesh,
                                         std::span<const Vec3> positions,
                                         std::span<const BoneWeights> weights) {
@@ -48,6 +66,31 @@ std::vector<std::uint32_t> add_to_cloth(Cloth& cloth, const Mesh& mesh,
         cloth.triangles.push_back({vertices[a], vertices[b], vertices[c]});
     }
     return vertices;
+}
+
+std::vector<std::vector<std::uint32_t>> connected_parts(const Cloth& cloth) {
+    DisjointSets sets(cloth.positions.size());
+    for (const auto& [a, b, c] : cloth.triangles) {
+        sets.join(a, b);
+        sets.join(a, c);
+    }
+    std::vector<std::vector<std::uint32_t>> parts(cloth.positions.size());
+    for (std::uint32_t vertex = 0; vertex < parts.size(); ++vertex) {
+        parts[sets.root(vertex)].push_back(vertex);
+    }
+    std::erase_if(parts, [](const auto& part) { return part.empty(); });
+    return parts;
+}
+
+std::vector<double> vertex_areas(const Cloth& cloth) {
+    std::vector<double> areas(cloth.positions.size());
+    for (const Triangle& triangle : cloth.triangles) {
+        const double third = glm::length(area_normal(cloth.positions, triangle)) / 6;
+        for (const std::uint32_t vertex : triangle) {
+            areas[vertex] += third;
+        }
+    }
+    return areas;
 }
 
 std::vector<Edge> cloth_edges(const Cloth& cloth) {

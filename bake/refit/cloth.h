@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bake/refit/bone_weights.h"
+#include "geometry/query/triangle_tree.h"
 
 namespace haft::bake::refit {
 
@@ -13,6 +14,16 @@ struct Cloth {
     std::vector<Vec3> positions;
     std::vector<Triangle> triangles;
     std::vector<BoneWeights> weights;  ///< Over the body's nodes.
+    std::vector<Vec3> outward;         ///< A unit vector away from each vertex's bones.
+    std::vector<double> radius;        ///< How far it is from them.
+    std::vector<bool> lids;            ///< By triangle, as in find_lids().
+    /// The vertices of each part that keeps its shape, once the rest is fitted.
+    std::vector<std::vector<std::uint32_t>> rigid_parts;
+
+    [[nodiscard]] Vec3 position_at(const MeshPoint& place) const;
+    [[nodiscard]] Vec3 outward_at(const MeshPoint& place) const;
+    /// 1 where a triangle faces straight out, -1 on a lining, and 0 on a rim or a lid.
+    [[nodiscard]] double facing(std::uint32_t triangle) const;
 };
 
 /// Adds a mesh whose vertices stand at `positions`, and returns the cloth's vertex for each.
@@ -20,6 +31,12 @@ struct Cloth {
 std::vector<std::uint32_t> add_to_cloth(Cloth& cloth, const Mesh& mesh,
                                         std::span<const Vec3> positions,
                                         std::span<const BoneWeights> weights);
+
+/// The vertices of each connected part.
+[[nodiscard]] std::vector<std::vector<std::uint32_t>> connected_parts(const Cloth& cloth);
+
+/// A third of the area of each vertex's triangles.
+[[nodiscard]] std::vector<double> vertex_areas(const Cloth& cloth);
 
 /// Each edge once, in order.
 [[nodiscard]] std::vector<Edge> cloth_edges(const Cloth& cloth);

@@ -58,6 +58,17 @@ SkinPoint OuterSkin::nearest(const Vec3& point) const {
     return at(nearest_mesh_point(tree, point));
 }
 
+std::optional<SkinPoint> OuterSkin::first_exit(const Vec3& origin, const Vec3& direction) const {
+    std::optional<LineHit> first;
+    for (const LineHit& hit : tree.line_hits(origin, direction, 0, kAdultMetres * size / 2)) {
+        const Vec3 normal = area_normal(mesh.positions, mesh.triangles[hit.point.triangle]);
+        if (glm::dot(normal, direction) > 0 && (!first || hit.along < first->along)) {
+            first = hit;
+        }
+    }
+    return first ? std::optional(at(first->point)) : std::nullopt;
+}
+
 BoneWeights OuterSkin::weights_of(const MeshPoint& place) const {
     return weights_at(weights, mesh.triangles[place.triangle], place.weights);
 }
@@ -117,8 +128,7 @@ bool sees_out(const TriangleTree& tree, const Vec3& point, const Vec3& normal, d
         const double up = 1 - 0.85 * ray / (kFanRays - 1);
         const double around = ray * kPi * (3 - std::sqrt(5.0));  // A Fibonacci spiral.
         const Vec3 direction(Vec2(std::cos(around), std::sin(around)) * std::sqrt(1 - up * up), up);
-        if (tree.line_hits(point, frame * direction, 1e-5 * size, 2 * kAdultMetres * size)
-                .empty()) {
+        if (!tree.any_hit(point, frame * direction, 1e-5 * size, 2 * kAdultMetres * size)) {
             return true;
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "bake/refit/bone_weights.h"
@@ -27,6 +28,9 @@ struct OuterSkin {
 
     [[nodiscard]] SkinPoint at(const MeshPoint& place) const;
     [[nodiscard]] SkinPoint nearest(const Vec3& point) const;
+    /// Where a ray first passes out through the skin.
+    [[nodiscard]] std::optional<SkinPoint> first_exit(const Vec3& origin,
+                                                      const Vec3& direction) const;
     [[nodiscard]] BoneWeights weights_of(const MeshPoint& place) const;
 };
 

@@ -8,6 +8,9 @@
 #include "bake/pairing/lookup.h"
 #include "bake/pairing/rig_binding.h"
 #include "bake/refit/bind_pose.h"
+#include "bake/refit/bone_axes.h"
+#include "bake/refit/carry.h"
+#include "bake/refit/tailor.h"
 #include "bake/refit/vectors.h"
 #include "bake/refit/weight_transfer.h"
 
@@ -19,6 +22,7 @@ namespace {
 struct PlacedPiece {
     std::vector<Vec3> positions;
     std::vector<BoneWeights> weights;
+    double scale = 1;  ///< From its mesh to the body, as a whole.
 };
 
 /// For each of a garment's nodes, the body's node that moves it: that of the nearest bound node
@@ -56,6 +60,19 @@ void unpose(PlacedPiece& piece, const Model& body, const BindPose& bind) {
     }
 }
 
+/// The garment's nodes that are bound to joints in the body's flesh.
+std::vector<int> skeleton_joints(const Model& body, const GarmentRig& rig,
+                                 const std::vector<int>& bound) {
+    const std::vector<bool> in_flesh = joints_in_flesh(body);
+    std::vector<int> joints;
+    for (int node = 0; node < std::ssize(bound); ++node) {
+        if (bound[node] != kNone && in_flesh[bound[node]]) {
+            joints.push_back(node);
+        }
+    }
+    return joints.empty() ? rig.skinning.skin.joints : joints;
+}
+
 /// The sum of the distances between a garment's joints and the body's.
 double joint_mismatch(const GarmentRig& rig, const Pose& own, const std::vector<int>& bound,
                       const Pose& body) {
@@ -80,6 +97,14 @@ PlacedPiece place_by_names(const Model& body, const BindPose& bind, const Garmen
     const std::vector<BoneWeights> weights =
         weights_by_node(rig.skinning.skin, rig.skinning.influences, placed.positions.size());
     placed.weights = rebound(weights, followed_nodes(rig, bound));
+    if (piece.refit) {
+        const Carry carry(rig.nodes, own.pose, skeleton_joints(body, rig, bound), bound, bind.pose);
+        for (std::size_t at = 0; at < weights.size(); ++at) {
+            placed.positions[at] = carry(placed.positions[at], weights[at]);
+        }
+        placed.scale = carry.scale() * glm::length(own.world_from_bind[0]);
+        return placed;
+    }
     // It was made on the body's bind pose, unless its joints say that it was on the rest pose.
     if (joint_mismatch(rig, own.pose, bound, rest_pose(body)) + kMillimetre <
         joint_mismatch(rig, own.pose, bound, bind.pose)) {
@@ -94,17 +119,41 @@ PlacedPiece place_by_skin(const Model& body, const BindPose& bind, const OuterSk
     Cloth cloth;
     const std::vector<std::uint32_t> vertices =
         add_to_cloth(cloth, mesh, placed.positions, placed.weights);
-    std::vector<SkinPoint> beneath;
-    beneath.reserve(cloth.positions.size());
-    for (const Vec3& position : cloth.positions) {
-        beneath.push_back(at_rest.nearest(position));
-    }
-    const std::vector<BoneWeights> weights = transfer_weights(cloth, at_rest, beneath);
+    const std::vector<BoneWeights> weights = transfer_weights(cloth, at_rest);
     for (std::size_t at = 0; at < vertices.size(); ++at) {
         placed.weights[at] = weights[vertices[at]];
     }
     unpose(placed, body, bind);
     return placed;
+}
+
+/// Reshapes those of the pieces that ask for it, as one cloth.
+void tailor_pieces(const Model& body, const BindPose& bind, std::span<const GarmentToFit> pieces,
+                   std::span<const int> clips, std::span<PlacedPiece> placed) {
+    Cloth cloth;
+    std::vector<Vec3> as_made;
+    std::vector<std::vector<std::uint32_t>> vertices(pieces.size());
+    for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
+        if (pieces[piece].refit) {
+            const Mesh& mesh = pieces[piece].item->mesh;
+            vertices[piece] =
+                add_to_cloth(cloth, mesh, placed[piece].positions, placed[piece].weights);
+            as_made.resize(cloth.positions.size());
+            for (std::size_t at = 0; at < mesh.positions.size(); ++at) {
+                as_made[vertices[piece][at]] = mesh.positions[at] * placed[piece].scale;
+            }
+        }
+    }
+    if (cloth.triangles.empty()) {
+        return;
+    }
+    tailor(cloth, as_made, body, bind.pose, clips);
+    for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
+        for (std::size_t at = 0; at < vertices[piece].size(); ++at) {
+            placed[piece].positions[at] = cloth.positions[vertices[piece][at]];
+            placed[piece].weights[at] = cloth.weights[vertices[piece][at]];
+        }
+    }
 }
 
 /// Adds to `skin` the other nodes that move the pieces.
@@ -182,7 +231,7 @@ std::vector<int> bind_garment_bones(const Model& body, const GarmentRig& rig,
 }
 
 std::vector<FittedGarment> fit_garments(const Body& body, std::span<const GarmentToFit> pieces,
-                                        const BoneNames& names, std::span<const int> /*clips*/) {
+                                        const BoneNames& names, std::span<const int> clips) {
     const Model& model = body.model;
     const Skin own_skin = refit::main_skin(model);
     const refit::BindPose bind = refit::bind_pose(model, own_skin);
@@ -198,6 +247,7 @@ std::vector<FittedGarment> fit_garments(const Body& body, std::span<const Garmen
         }
         placed.push_back(refit::place_by_skin(model, bind, *at_rest, piece.item->mesh));
     }
+    refit::tailor_pieces(model, bind, pieces, clips, placed);
     const Skin skin = refit::extended_skin(own_skin, bind, placed);
     std::vector<FittedGarment> fitted;
     fitted.reserve(pieces.size());

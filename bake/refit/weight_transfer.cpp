@@ -43,19 +43,20 @@ InpaintingSystem inpainting_system(const Cloth& cloth, std::span<const SkinPoint
     const std::size_t count = cloth.positions.size();
     InpaintingSystem system{.edges = cloth_edges(cloth)};
     system.edges.insert(system.edges.end(), links.begin(), links.end());
-    std::vector<double> areas(count, kMillimetre * kMillimetre * size * size);
-    for (const Triangle& triangle : cloth.triangles) {
-        for (const std::uint32_t vertex : triangle) {
-            areas[vertex] += glm::length(area_normal(cloth.positions, triangle)) / 6;
-        }
+    std::vector<double> areas = vertex_areas(cloth);
+    for (double& area : areas) {
+        area += std::pow(kMillimetre * size, 2);
     }
     const std::vector<Vec3> normals = vertex_normals(cloth.positions, cloth.triangles);
     for (std::size_t at = 0; at < count; ++at) {
         const double distance = glm::distance(cloth.positions[at], beneath[at].position) / size;
         // Either side of the cloth may face the skin.
         const double facing = std::abs(glm::dot(normals[at], beneath[at].normal));
-        const double trust = ramp(kNoMatchMetres, kSureMatchMetres, distance) *
-                             std::max(ramp(0.5, 0.8, facing), ramp(kSureMatchMetres, 0, distance));
+        double trust = ramp(kNoMatchMetres, kSureMatchMetres, distance) *
+                       std::max(ramp(0.5, 0.8, facing), ramp(kSureMatchMetres, 0, distance));
+        if (!cloth.outward.empty()) {  // Skin that faces the other way is another limb's.
+            trust *= ramp(-0.2, 0.2, glm::dot(cloth.outward[at], beneath[at].normal));
+        }
         system.trust.push_back(std::max(trust * trust, kLeastTrust) * areas[at] /
                                std::pow(kMatchSmoothingMetres * size, 2));
     }
@@ -110,9 +111,10 @@ std::vector<double> inpainted(const InpaintingSystem& system, const std::vector<
 }  // namespace
 
 std::vector<BoneWeights> transfer_weights(const Cloth& cloth, const OuterSkin& skin,
-                                          std::span<const SkinPoint> beneath,
                                           std::span<const Edge> links) {
     const std::size_t count = cloth.positions.size();
+    std::vector<SkinPoint> beneath(count);
+    for_each_index(count, [&](std::size_t at) { beneath[at] = skin.nearest(cloth.positions[at]); });
     std::map<int, std::vector<double>> by_node;
     for (std::size_t at = 0; at < count; ++at) {
         BoneWeights change = skin.weights_of(beneath[at].place);

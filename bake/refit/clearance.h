@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "bake/refit/field.h"
+#include "bake/refit/outer_skin.h"
+
+namespace haft::bake::refit {
+
+/// Between skin and cloth, on a body of size 1.
+inline constexpr double kClearanceMetres = 0.004;
+
+/// Lets out cloth that lies inside the body, however deep, straight away from its bones.
+[[nodiscard]] std::vector<Constraint> let_out(const Cloth& cloth, const OuterSkin& skin);
+
+/// Keeps cloth that is near the skin at the clearance or beyond. It is exact only for small moves.
+[[nodiscard]] std::vector<Constraint> keep_clear(const Cloth& cloth, const OuterSkin& skin);
+
+}  // namespace haft::bake::refit

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "bake/refit/cloth.h"
+
+namespace haft::bake::refit {
+
+/// A linear constraint on how a cloth's vertices move: the sum of each one's displacement along its
+/// direction should be at least `least`. A miss costs its square times `stiffness`.
+struct Constraint {
+    std::array<std::uint32_t, 4> vertices{};
+    std::array<Vec3, 4> directions{Vec3(0), Vec3(0), Vec3(0), Vec3(0)};
+    double least = 0;
+    double stiffness = 0;  ///< At 1 it pulls about as hard as the cloth resists.
+    bool exact = false;    ///< To exceed `least` is a miss too.
+};
+
+inline void add_constraints(std::vector<Constraint>& all, std::span<const Constraint> more) {
+    all.insert(all.end(), more.begin(), more.end());
+}
+
+/// Asks a point of the cloth to move by at least `least` along `direction`.
+[[nodiscard]] Constraint push_at(const Cloth& cloth, const MeshPoint& place, const Vec3& direction,
+                                 double least, double stiffness);
+
+/// A constraint on posed cloth as one on the cloth itself. `motion` has each vertex's matrix.
+[[nodiscard]] Constraint unposed(Constraint constraint, std::span<const Mat3> motion);
+
+/// A smooth displacement of the space round a cloth, blended from nodes that are spread over it.
+/// Layers over one patch of skin share their nodes, so they move together; the inner sides of two
+/// legs do not, since they face apart. A rigid part is one node, and only shifts.
+class DisplacementField {
+public:
+    /// `size` is the body's, as in OuterSkin.
+    DisplacementField(const Cloth& cloth, double size);
+
+    /// Moves the cloth's vertices by the smoothest displacement that meets the constraints.
+    void displace(Cloth& cloth, std::span<const Constraint> constraints) const;
+
+private:
+    struct Term {
+        std::uint32_t node = 0;
+        double weight = 0;
+    };
+    struct FieldNode {
+        Vec3 outward{0};
+        std::vector<std::uint32_t> neighbours;
+        bool rigid = false;
+    };
+    using Vectors = std::vector<Vec3>;
+
+    void add_rigid_node(const Cloth& cloth, std::span<const std::uint32_t> part,
+                        std::span<const std::uint32_t> nearest_node);
+    [[nodiscard]] Vectors at_vertices(const Vectors& of_nodes) const;
+    [[nodiscard]] Vectors at_nodes(const Vectors& of_vertices) const;
+    /// Half the gradient of the cloth's own energy, which is quadratic.
+    [[nodiscard]] Vectors elastic_forces(const Vectors& displacements) const;
+    [[nodiscard]] std::vector<double> preconditioner(std::span<const Constraint> constraints) const;
+
+    std::vector<FieldNode> nodes_;
+    std::vector<std::vector<Term>> terms_;  ///< Of each vertex. Their weights sum to 1.
+    double size_;
+};
+
+}  // namespace haft::bake::refit

@@ -1,0 +1,55 @@
+#include "bake/refit/tailor.h"
+
+#include "bake/refit/clearance.h"
+#include "bake/refit/lids.h"
+#include "bake/refit/motion.h"
+#include "bake/refit/rigid_parts.h"
+#include "bake/refit/take_in.h"
+#include "bake/refit/weight_transfer.h"
+
+namespace haft::bake::refit {
+namespace {
+
+// Constraints are linear and the field gives a little, so each stage is repeated.
+constexpr int kGirthRounds = 2;
+constexpr int kClearRounds = 2;
+constexpr int kMotionRounds = 3;
+
+}  // namespace
+
+void tailor(Cloth& cloth, std::span<const Vec3> as_made, const Model& body, const Pose& bind,
+            std::span<const int> clips) {
+    const OuterSkin skin = outer_skin(body, bind);
+    const std::vector<BoneAxis> axes = bone_axes(body, bind, skin);
+    point_outward(cloth, axes);
+    cloth.lids = find_lids(cloth, skin, axes);
+    const std::vector<LayerLink> links = find_layers(cloth, skin.size);
+    const auto alter = [&](std::vector<Constraint> constraints) {
+        add_constraints(constraints, keep_layers(cloth, links, skin.size));
+        DisplacementField(cloth, skin.size).displace(cloth, constraints);
+        point_outward(cloth, axes);
+    };
+
+    for (int round = 0; round < kGirthRounds; ++round) {
+        alter(let_out(cloth, skin));
+    }
+    alter(take_in(cloth, skin, axes));
+    for (int round = 0; round < kClearRounds; ++round) {
+        alter(keep_clear(cloth, skin));
+    }
+    restore_rigid_parts(cloth, as_made, skin.size);
+    alter(keep_clear(cloth, skin));
+
+    const std::vector<BoneWeights> before = cloth.weights;
+    cloth.weights = transfer_weights(cloth, skin, link_edges(cloth, links));
+    weigh_rigid_parts(cloth, before, as_made, links, skin.size);
+
+    const std::vector<Pose> poses = telling_poses(body, clips, bind, cloth);
+    for (int round = 0; round < kMotionRounds; ++round) {
+        std::vector<Constraint> constraints = keep_clear(cloth, skin);
+        add_constraints(constraints, clear_in_poses(cloth, links, body, skin, bind, poses));
+        alter(std::move(constraints));
+    }
+}
+
+}  // namespace haft::bake::refit
