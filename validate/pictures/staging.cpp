@@ -12,13 +12,14 @@ namespace {
 // Stands in for plain white, which is what a textured material has, and hides form and metal.
 constexpr Vec3 kClayColor(0.50, 0.43, 0.35);
 
-// The meshes hold the surface's input triangles, in order.
+// The meshes hold the surface's input triangles, in order. Any after them are a finish's back faces,
+// which go too.
 void remove_outlines(std::span<SceneMesh> meshes, const RiggedSurface& surface) {
     auto shell = surface.shell_of_triangle.begin();
     for (SceneMesh& shown : meshes) {
         std::vector<Triangle> kept;
         for (const Triangle& triangle : shown.mesh.triangles) {
-            if (*shell++ < std::ssize(surface.shells)) {
+            if (shell != surface.shell_of_triangle.end() && *shell++ < std::ssize(surface.shells)) {
                 kept.push_back(triangle);
             }
         }

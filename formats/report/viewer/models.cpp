@@ -198,7 +198,9 @@ std::string body_asset(const Model& model, const RiggedSurface& surface, Assets&
 std::string item_asset(const Model& body, const Attachment& attachment,
                        const RiggedSurface& surface, Assets& assets) {
     const BakedItem& item = *attachment.item;
-    const Mesh& mesh = shipped_mesh(item);
+    Mesh mesh = shipped_mesh(item);
+    // Both sides of a face are drawn, so a finish's back faces are not needed.
+    mesh.triangles.resize(item.mesh.triangles.size());
     Model model{.nodes = {Node{}}, .primitives = {{.node = 0, .material = 0, .mesh = mesh}}};
     // The garments of a set share one atlas, which covers as much as a body's.
     ShownModel shown{model, surface, attachment.skinning ? kBodyTextureSide : kItemTextureSide};
@@ -224,7 +226,8 @@ std::string item_asset(const Model& body, const Attachment& attachment,
     if (attachment.skinning) {
         model.nodes = body.nodes;
         model.skins = {attachment.skinning->skin};
-        model.primitives = {garment_primitive(attachment, mesh)};
+        model.primitives = {garment_primitive(attachment, shipped_mesh(item))};
+        model.primitives.front().mesh.triangles = mesh.triangles;
         model.primitives.front().material = item.finish ? 0 : kNone;
     } else if (attachment.rig) {
         skin_to_rig(model, *attachment.rig, item);
