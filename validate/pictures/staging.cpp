@@ -12,8 +12,8 @@ namespace {
 // Stands in for plain white, which is what a textured material has, and hides form and metal.
 constexpr Vec3 kClayColor(0.50, 0.43, 0.35);
 
-// The meshes hold the surface's input triangles, in order. Any after them are a finish's back faces,
-// which go too.
+// The meshes hold the surface's input triangles, in order. Any after them are a finish's back
+// faces, which go too.
 void remove_outlines(std::span<SceneMesh> meshes, const RiggedSurface& surface) {
     auto shell = surface.shell_of_triangle.begin();
     for (SceneMesh& shown : meshes) {
@@ -36,7 +36,9 @@ RasterScene model_scene(const Model& model, const Pose& pose) {
         const Vec3 color = primitive.material == kNone
                                ? Vec3(1)
                                : Vec3(model.materials[primitive.material].base_color);
-        const bool plain = color == Vec3(1) && primitive.mesh.colors.empty();
+        const bool plain = color == Vec3(1) &&
+                           std::ranges::all_of(primitive.mesh.colors,
+                                               [](const Vec4& tint) { return tint == Vec4(1); });
         scene.meshes.push_back({posed_mesh(model, primitive, pose), plain ? kClayColor : color});
         // A mesh that is scaled to nothing may also be far away, where no view should reach for it.
         const int parent = model.nodes[primitive.node].parent;

@@ -86,7 +86,8 @@ Json viewer_primitive_json(const ShownModel& shown, const Primitive& primitive,
         for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
             uvs.push_back(map_uv(material.color_map, mesh, vertex));
         }
-    } else if (material.base_color == Vec4(1) && mesh.colors.empty()) {
+    } else if (material.base_color == Vec4(1) &&
+               std::ranges::all_of(mesh.colors, [](const Vec4& tint) { return tint == Vec4(1); })) {
         material.base_color = kViewerClay;
     }
     std::vector<std::int32_t> joints;
