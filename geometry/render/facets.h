@@ -8,23 +8,13 @@
 
 namespace haft {
 
-/// A triangle of a scene that lies at least partly in the picture.
-struct Facet {
-    std::array<std::uint32_t, 3> vertices;  ///< Into Facets::vertices.
-    std::uint32_t mesh = 0;
-};
-
-struct FacetVertex {
-    Vec3f position;  ///< Pixels right, down and toward the eye.
-    Vec3f normal;    ///< In the view's axes, and zero where the mesh has none.
-    Vec3f color;
-};
-
-/// A scene's meshes as one camera sees them.
+/// The triangles of a scene that lie at least partly in one camera's picture.
 class Facets {
 public:
     Facets(const RasterScene& scene, const Camera& camera);
 
+    [[nodiscard]] const Camera& camera() const { return camera_; }
+    [[nodiscard]] const Mat3& view() const { return view_; }
     [[nodiscard]] std::int32_t count() const { return static_cast<std::int32_t>(facets_.size()); }
     [[nodiscard]] const SceneMesh& mesh(std::int32_t face) const {
         return scene_.meshes[facets_[face].mesh];
@@ -33,32 +23,28 @@ public:
     [[nodiscard]] std::int32_t first_of_mesh(std::int32_t face) const {
         return first_faces_[facets_[face].mesh];
     }
+    /// Into its own mesh.
+    [[nodiscard]] Triangle triangle(std::int32_t face) const {
+        const auto& [a, b, c] = facets_[face].vertices;
+        const std::uint32_t first = first_vertices_[facets_[face].mesh];
+        return {a - first, b - first, c - first};
+    }
+    /// In pixels right, down and toward the eye.
     [[nodiscard]] std::array<Vec3f, 3> corners(std::int32_t face) const {
         const auto& [a, b, c] = facets_[face].vertices;
-        return {vertices_[a].position, vertices_[b].position, vertices_[c].position};
+        return {positions_[a], positions_[b], positions_[c]};
     }
-
-    /// The lit, linear colour of a face at a position in the picture.
-    [[nodiscard]] Vec3f shade(std::int32_t face, float x, float y) const;
-
-    /// How much of a face is there at a position, from 0 to 1. Its mesh must have a material.
-    [[nodiscard]] double coverage(std::int32_t face, float x, float y) const;
 
 private:
-    struct Spot;
-    [[nodiscard]] Spot spot(std::int32_t face, float x, float y) const;
-    [[nodiscard]] Vec3f shade_material(std::int32_t face, float x, float y) const;
-
-    // Reflections are taken as from an eye nearby, or a flat blade would be one flat colour.
-    [[nodiscard]] Vec3f eye_from(float x, float y) const {
-        return glm::normalize(Vec3f(width_ / 2 - x, y - height_ / 2, 1.5F * height_));
-    }
+    struct Facet {
+        Triangle vertices;  // Into `positions_`.
+        std::uint32_t mesh = 0;
+    };
 
     const RasterScene& scene_;
+    Camera camera_;
     Mat3 view_;
-    float width_ = 0;
-    float height_ = 0;
-    std::vector<FacetVertex> vertices_;
+    std::vector<Vec3f> positions_;
     std::vector<Facet> facets_;
     std::vector<std::int32_t> first_faces_;
     std::vector<std::uint32_t> first_vertices_;

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <span>
 #include <vector>
+
+#include "geometry/render/visibility.h"
 
 namespace haft {
 
-/// For each pixel, the fraction of light that reaches it: less in creases and beside what stands in
-/// front. `depths` are toward the eye, in pixels, and kFarthest where nothing was drawn.
-[[nodiscard]] std::vector<float> ambient_light(std::span<const float> depths, int width,
-                                               int height);
+/// For each pixel of a solid, the fraction of light that reaches it: less in creases and beside
+/// what stands in front. It is laid out as the depths are.
+[[nodiscard]] std::vector<float> ambient_light(const Visibility& seen, int width, int height);
 
 }  // namespace haft

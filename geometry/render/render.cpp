@@ -2,144 +2,174 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <utility>
 
 #include "geometry/image/text.h"
-#include "geometry/render/facets.h"
+#include "geometry/image/texture.h"
+#include "geometry/render/face_shader.h"
 #include "geometry/render/occlusion.h"
-#include "geometry/render/scene_material.h"
+#include "geometry/render/visibility.h"
 
 namespace haft {
 namespace {
 
-// Few enough rows that their samples stay in the processor's cache.
-constexpr int kBandRows = 16;
 constexpr int kLightLevels = 8192;
 constexpr Rgb kMarkEdge{20, 22, 28};
 
-Vec3f light_of(const Rgb& color) {
-    const auto linear = [](double byte) {
-        return byte <= 10 ? byte / 255 / 12.92 : std::pow((byte / 255 + 0.055) / 1.055, 2.4);
-    };
-    return {linear(color[0]), linear(color[1]), linear(color[2])};
+using ScreenBytes = std::array<std::uint8_t, kLightLevels + 1>;
+
+// By level of light.
+const ScreenBytes& screen_bytes() {
+    static const ScreenBytes table = [] {
+        ScreenBytes bytes{};
+        for (int level = 0; level <= kLightLevels; ++level) {
+            bytes[level] = static_cast<std::uint8_t>(
+                std::lround(255 * srgb_from_linear(1.0 * level / kLightLevels)));
+        }
+        return bytes;
+    }();
+    return table;
 }
 
-class ScreenColors {
+Rgb screen_color(const ScreenBytes& bytes, const Vec3f& levels) {
+    const glm::ivec3 whole = glm::min(glm::ivec3(levels + 0.5F), kLightLevels);
+    return {bytes[whole.r], bytes[whole.g], bytes[whole.b]};
+}
+
+/// The backdrop's levels of light, by row.
+std::vector<Vec3f> backdrop_levels(const Rgb& top, const Rgb& bottom, int height) {
+    const auto light = [](const Rgb& color) {
+        return Vec3(decode_srgb_color(Vec4(color[0], color[1], color[2], 0) / 255.0));
+    };
+    const Vec3 first = light(top);
+    const Vec3 last = light(bottom);
+    std::vector<Vec3f> levels(height);
+    for (int y = 0; y < height; ++y) {
+        levels[y] = glm::mix(first, last, 1.0 * y / height) * double{kLightLevels};
+    }
+    return levels;
+}
+
+/// Shades a picture face by face, so that the pixels of a face can share its set-up and the lanes.
+class FacePainter {
 public:
-    ScreenColors() {
-        for (int level = 0; level <= kLightLevels; ++level) {
-            const double light = 1.0 * level / kLightLevels;
-            bytes_[level] = static_cast<std::uint8_t>(
-                std::lround(255 * (light <= 0.0031308 ? 12.92 * light
-                                                      : 1.055 * std::pow(light, 1 / 2.4) - 0.055)));
+    FacePainter(const Facets& facets, const Visibility& seen, std::span<const Vec3f> backdrop)
+        : facets_(facets),
+          seen_(seen),
+          ambient_(ambient_light(seen, facets.camera().width, facets.camera().height)),
+          image_{facets.camera().width, facets.camera().height} {
+        image_.pixels.reserve(static_cast<std::size_t>(image_.width) * image_.height);
+        for (const Vec3f& levels : backdrop) {
+            image_.pixels.insert(image_.pixels.end(), image_.width, screen_color(bytes_, levels));
+        }
+        mixed_.reserve(seen.mixed.size());
+        for (const MixedPixel& pixel : seen.mixed) {
+            mixed_.push_back(backdrop[pixel.y] * pixel.backdrop);
         }
     }
 
-    [[nodiscard]] Rgb operator()(const Vec3f& light) const {
-        return {byte(light.x), byte(light.y), byte(light.z)};
+    [[nodiscard]] Image painted() && {
+        for (std::int32_t face = 0; face < facets_.count(); ++face) {
+            // A large face goes in several batches, so that each stays in the processor's cache.
+            for (std::int32_t run = seen_.last_runs[face]; run != kNone;) {
+                const std::int32_t end = gather(face, run);
+                shade(face);
+                scatter(run, end);
+                run = end;
+            }
+        }
+        for (std::size_t at = 0; at < mixed_.size(); ++at) {
+            image_.at(seen_.mixed[at].x, seen_.mixed[at].y) = screen_color(bytes_, mixed_[at]);
+        }
+        return std::move(image_);
     }
 
 private:
-    [[nodiscard]] std::uint8_t byte(float light) const {
-        const float level = std::min(1.0F, std::max(0.0F, light)) * kLightLevels + 0.5F;
-        return bytes_[static_cast<std::size_t>(level)];
-    }
+    static constexpr int kBatchPixels = 512;
 
-    std::array<std::uint8_t, kLightLevels + 1> bytes_{};
-};
-
-/// The three things that a sample can see, for some rows.
-struct RasterLayers {
-    SampleBand solid;
-    SampleBand veil;    // See-through meshes.
-    SampleBand hidden;  // Meshes that show through. A later one covers an earlier.
-};
-
-/// A pixel's light, split so that occlusion, which is known only at the end, dims solids alone.
-struct PixelLight {
-    Vec3f solid{0};
-    Vec3f rest{0};
-};
-
-/// Shades a face once a pixel, however many samples it holds.
-struct LastShade {
-    std::int32_t face = kNone;
-    Vec3f light{0};
-
-    const Vec3f& of(const Facets& facets, std::int32_t next, int x, int y) {
-        if (next != face) {
-            face = next;
-            light = facets.shade(face, static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
-        }
-        return light;
-    }
-};
-
-std::vector<std::vector<std::int32_t>> faces_by_band(const Facets& facets, int height) {
-    std::vector<std::vector<std::int32_t>> bands((height + kBandRows - 1) / kBandRows);
-    const auto band_at = [&](float y) {
-        return static_cast<int>(std::clamp(y, 0.0F, static_cast<float>(height - 1))) / kBandRows;
-    };
-    for (std::int32_t face = 0; face < facets.count(); ++face) {
-        const auto [a, b, c] = facets.corners(face);
-        const int last = band_at(std::max({a.y, b.y, c.y}));
-        for (int band = band_at(std::min({a.y, b.y, c.y})); band <= last; ++band) {
-            bands[band].push_back(face);
-        }
-    }
-    return bands;
-}
-
-void draw_band(RasterLayers& layers, int top, const Facets& facets,
-               std::span<const std::int32_t> faces) {
-    for (SampleBand* band : {&layers.solid, &layers.veil, &layers.hidden}) {
-        band->restart(top);
-    }
-    for (const std::int32_t face : faces) {
-        const SceneMesh& mesh = facets.mesh(face);
-        SampleBand& layer = mesh.opacity < 1 ? layers.veil : layers.solid;
-        const bool has_holes =
-            mesh.material && mesh.material->factors.alpha_mode != AlphaMode::kOpaque;
-        if (mesh.opacity > 0 && has_holes) {
-            layer.draw_partly(facets.corners(face), face,
-                              [&](float x, float y) { return facets.coverage(face, x, y); });
-        } else if (mesh.opacity > 0) {
-            layer.draw(facets.corners(face), face);
-        }
-        if (mesh.shows_through > 0) {
-            layers.hidden.draw(facets.corners(face), face, facets.first_of_mesh(face));
-        }
-    }
-}
-
-PixelLight resolve_pixel(const RasterLayers& layers, const Facets& facets, int x, int y,
-                         const Vec3f& backdrop) {
-    PixelLight sum;
-    std::array<LastShade, 3> last;
-    for (int at = 0; at < kSamplesInPixel; ++at) {
-        const RasterSample& solid = layers.solid.pixel(x, y)[at];
-        const RasterSample& veil = layers.veil.pixel(x, y)[at];
-        const RasterSample& hidden = layers.hidden.pixel(x, y)[at];
-        PixelLight light{.rest = backdrop};
-        if (solid.face != kNone) {
-            light = {.solid = last[0].of(facets, solid.face, x, y)};
-            if (facets.mesh(solid.face).shading == Shading::kUnlit) {
-                std::swap(light.solid, light.rest);
+    // Takes the pixels of runs from `next` on, and returns the first run that it left.
+    std::int32_t gather(std::int32_t face, std::int32_t next) {
+        const bool lit = facets_.mesh(face).shading != Shading::kUnlit;
+        int count = 0;
+        while (next != kNone && count < kBatchPixels) {
+            const PixelRun run = seen_.runs[next];
+            const float* ambient =
+                &ambient_[static_cast<std::size_t>(run.y) * image_.width + run.x];
+            const simd::Int4 dims = simd::splat(lit && run.solid ? -1 : 0);
+            const simd::Float4 y = simd::splat(static_cast<float>(run.y) + 0.5F);
+            simd::Float4 x = static_cast<float>(run.x) + simd::Float4{0.5F, 1.5F, 2.5F, 3.5F};
+            for (int at = 0; at < run.length; at += simd::kWidth, x += 4.0F) {
+                simd::store(&x_[count + at], x);
+                simd::store(&y_[count + at], y);
+                simd::store(&open_[count + at],
+                            simd::select(dims, simd::load(ambient + at), simd::splat(1.0F)));
             }
+            count += run.length;
+            next = run.earlier;
         }
-        const auto lay_over = [&light](const Vec3f& more, double strength) {
-            const auto weight = static_cast<float>(strength);
-            light = {light.solid * (1 - weight), glm::mix(light.rest, more, weight)};
-        };
-        if (veil.depth > solid.depth) {
-            lay_over(last[1].of(facets, veil.face, x, y), facets.mesh(veil.face).opacity);
-        }
-        if (hidden.face != kNone && hidden.face != solid.face) {
-            lay_over(last[2].of(facets, hidden.face, x, y), facets.mesh(hidden.face).shows_through);
-        }
-        sum = {sum.solid + light.solid, sum.rest + light.rest};
+        fours_ = (count + simd::kWidth - 1) / simd::kWidth;
+        return next;
     }
-    return {sum.solid * (1.0F / kSamplesInPixel), sum.rest * (1.0F / kSamplesInPixel)};
-}
+
+    void shade(std::int32_t face) {
+        FaceShader(facets_, face).shade(x_.data(), y_.data(), std::span(lights_).first(fours_));
+        for (std::size_t four = 0; four < fours_; ++four) {
+            const std::size_t at = four * simd::kWidth;
+            const simd::Vec3x4 light = lights_[four] * simd::load(&open_[at]);
+            const auto put = [&](int channel, simd::Float4 value) {
+                const simd::Int4 levels =
+                    simd::truncated(simd::saturate(value) * float{kLightLevels} + 0.5F);
+                std::memcpy(&levels_[channel][at], &levels, sizeof levels);
+            };
+            put(0, light.x);
+            put(1, light.y);
+            put(2, light.z);
+        }
+    }
+
+    void scatter(std::int32_t next, std::int32_t end) {
+        // Locals, since a store of bytes makes the compiler read every member again.
+        const ScreenBytes& bytes = bytes_;
+        const std::int32_t* const red = levels_[0].data();
+        const std::int32_t* const green = levels_[1].data();
+        const std::int32_t* const blue = levels_[2].data();
+        for (int at = 0; next != end;) {
+            const PixelRun run = seen_.runs[next];
+            if (run.mixed != kNone) {
+                mixed_[run.mixed] += Vec3f(red[at], green[at], blue[at]) * run.share;
+                ++at;
+            } else {
+                Rgb* pixel = &image_.at(run.x, run.y);
+                for (const int last = at + run.length; at < last; ++at) {
+                    *pixel++ = {bytes[red[at]], bytes[green[at]], bytes[blue[at]]};
+                }
+            }
+            next = run.earlier;
+        }
+    }
+
+    template <class Value>
+    [[nodiscard]] std::vector<Value> batch_of() const {
+        return std::vector<Value>(kBatchPixels + image_.width + simd::kWidth);
+    }
+
+    const Facets& facets_;
+    const Visibility& seen_;
+    const ScreenBytes& bytes_ = screen_bytes();
+    std::vector<float> ambient_;
+    Image image_;
+    std::vector<Vec3f> mixed_;  // The levels of light of the mixed pixels.
+
+    // The pixels of one batch.
+    std::size_t fours_ = 0;
+    std::vector<float> x_ = batch_of<float>();
+    std::vector<float> y_ = batch_of<float>();
+    std::vector<float> open_ = batch_of<float>();
+    std::vector<simd::Vec3x4> lights_ = std::vector<simd::Vec3x4>(x_.size() / simd::kWidth);
+    std::array<std::vector<std::int32_t>, 3> levels_{
+        batch_of<std::int32_t>(), batch_of<std::int32_t>(), batch_of<std::int32_t>()};
+};
 
 // Hidden stretches are drawn thin.
 void draw_scene_line(Image& image, const SceneLine& line, const Camera& camera,
@@ -184,51 +214,31 @@ void draw_scene_mark(Image& image, const SceneMark& mark, const Camera& camera) 
 }  // namespace
 
 Image render(const RasterScene& scene, const Camera& camera) {
-    static const ScreenColors screen;
-    const int width = camera.width;
-    const int height = camera.height;
     const Facets facets(scene, camera);
-    const std::vector<std::vector<std::int32_t>> bands = faces_by_band(facets, height);
-    const Vec3f top = light_of(scene.backdrop_top);
-    const Vec3f bottom = light_of(scene.backdrop_bottom);
-
-    Image image = blank_image(width, height, {});
-    std::vector<float> depths(image.pixels.size(), kFarthest);
-    std::vector<std::pair<std::uint32_t, PixelLight>> covered;
-    covered.reserve(depths.size());
-    RasterLayers layers{{width, kBandRows}, {width, kBandRows}, {width, kBandRows}};
-    for (int y = 0; y < height; ++y) {
-        if (y % kBandRows == 0) {
-            draw_band(layers, y, facets, bands[y / kBandRows]);
-        }
-        const Vec3f backdrop =
-            glm::mix(top, bottom, static_cast<float>(y) / static_cast<float>(height));
-        std::fill_n(&image.at(0, y), width, screen(backdrop));
-        for (int x = 0; x < width; ++x) {
-            const auto pixel = static_cast<std::uint32_t>(y * width + x);
-            std::int32_t any_face = kNone;
-            for (int at = 0; at < kSamplesInPixel; ++at) {
-                any_face &= layers.solid.pixel(x, y)[at].face & layers.veil.pixel(x, y)[at].face &
-                            layers.hidden.pixel(x, y)[at].face;
-            }
-            if (any_face != kNone) {
-                depths[pixel] = layers.solid.pixel(x, y)->depth;
-                covered.emplace_back(pixel, resolve_pixel(layers, facets, x, y, backdrop));
-            }
-        }
-    }
-    const std::vector<float> ambient = ambient_light(depths, width, height);
-    for (const auto& [pixel, light] : covered) {
-        image.pixels[pixel] = screen(light.solid * ambient[pixel] + light.rest);
-    }
-
+    const Visibility seen = visible_faces(facets);
+    Image image =
+        FacePainter(facets, seen,
+                    backdrop_levels(scene.backdrop_top, scene.backdrop_bottom, camera.height))
+            .painted();
     for (const SceneLine& line : scene.lines) {
-        draw_scene_line(image, line, camera, depths);
+        draw_scene_line(image, line, camera, seen.depths);
     }
     for (const SceneMark& mark : scene.marks) {
         draw_scene_mark(image, mark, camera);
     }
     return image;
+}
+
+Cutout render_cutout(const RasterScene& scene, const Camera& camera) {
+    const Facets facets(scene, camera);
+    const Visibility seen = visible_faces(facets);
+    Cutout cutout{FacePainter(facets, seen, std::vector(camera.height, Vec3f(0))).painted()};
+    cutout.cover.resize(cutout.on_black.pixels.size());
+    for (const PixelRun& run : seen.runs) {
+        float* cover = &cutout.cover[static_cast<std::size_t>(run.y) * camera.width + run.x];
+        std::fill_n(cover, run.length, *cover + run.share);
+    }
+    return cutout;
 }
 
 }  // namespace haft

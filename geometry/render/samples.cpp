@@ -1,80 +1,87 @@
 #include "geometry/render/samples.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace haft {
 namespace {
 
-// The least whole number that is not below `value`, kept between two bounds that are not negative.
-int ceiling_within(float value, int least, int most) {
-    const float kept =
-        std::min(static_cast<float>(most), std::max(static_cast<float>(least), value));
-    const int whole = static_cast<int>(kept);
-    return whole + (static_cast<float>(whole) < kept ? 1 : 0);
+// A pixel has one sample in each of four rows: a rotated grid, which gives a nearly level or
+// upright edge four steps where a square grid gives two.
+constexpr simd::Float4 kSampleColumns{0.375F, 0.875F, 0.125F, 0.625F};
+constexpr simd::Float4 kSampleRows{0.125F, 0.375F, 0.625F, 0.875F};
+
+// Rounds down, between two bounds that are not negative.
+int whole_within(float value, int least, int most) {
+    return static_cast<int>(
+        std::min(static_cast<float>(most), std::max(static_cast<float>(least), value)));
 }
 
 }  // namespace
 
 SampleBand::SampleBand(int width, int rows)
-    : width_(width),
-      rows_(rows),
-      samples_(static_cast<std::size_t>(width) * rows * kSamplesInPixel) {}
+    : width_(width), drawn_(rows), pixels_(static_cast<std::size_t>(width) * rows) {}
 
 void SampleBand::restart(int top) {
     top_ = top;
-    if (drawn_) {
-        std::ranges::fill(samples_, RasterSample{});
+    PixelSamples* pixels = pixels_.data();
+    for (PixelSpan& span : drawn_) {
+        for (int x = span.left; x < span.right; ++x) {
+            pixels[x] = {};
+        }
+        span = {};
+        pixels += width_;
     }
-    drawn_ = false;
 }
 
 template <class Takes>
-void SampleBand::fill(std::array<Vec3f, 3> corners, std::int32_t face, const Takes& takes) {
-    auto& [high, middle, low] = corners;
-    const auto order = [](Vec3f& upper, Vec3f& lower) {
-        if (lower.y < upper.y) {
-            std::swap(upper, lower);
-        }
-    };
-    order(high, middle);
-    order(middle, low);
-    order(high, middle);
+void SampleBand::fill(const std::array<Vec3f, 3>& corners, std::int32_t face, const Takes& takes) {
+    using simd::Float4;
+    // Each corner's place from the top is counted, since a processor cannot predict a sort.
+    const int second_above_first = corners[1].y < corners[0].y ? 1 : 0;
+    const int third_above_first = corners[2].y < corners[0].y ? 1 : 0;
+    const int third_above_second = corners[2].y < corners[1].y ? 1 : 0;
+    std::array<const Vec3f*, 3> ordered{};
+    ordered[second_above_first + third_above_first] = corners.data();
+    ordered[1 - second_above_first + third_above_second] = &corners[1];
+    ordered[2 - third_above_first - third_above_second] = &corners[2];
+    const Vec3f high = *ordered[0];
+    const Vec3f middle = *ordered[1];
+    const Vec3f low = *ordered[2];
     const Vec3f normal = glm::cross(middle - high, low - high);
     if (normal.z == 0) {
         return;
     }
-    drawn_ = true;
     const float slope_x = -normal.x / normal.z;
     const float slope_y = -normal.y / normal.z;
-    const auto line_at = [&](float y) {
-        return ceiling_within(y * kSamplesInPixel - 0.5F, top_ * kSamplesInPixel,
-                              (top_ + rows_) * kSamplesInPixel);
-    };
     // Each edge is followed from its upper end, so both of its triangles round it alike.
     const float long_lean = (low.x - high.x) / (low.y - high.y);
-    for (std::size_t half = 0; half < 2; ++half) {
-        const Vec3f& upper = corners[half];
-        const Vec3f& lower = corners[half + 1];
-        const float lean = (lower.x - upper.x) / (lower.y - upper.y);
-        for (int line = line_at(upper.y), end = line_at(lower.y); line < end; ++line) {
-            const float y = (static_cast<float>(line) + 0.5F) / kSamplesInPixel;
-            const float column = kSampleColumns[line % kSamplesInPixel];
-            const float one = high.x + (y - high.y) * long_lean;
-            const float other = upper.x + (y - upper.y) * lean;
-            const int left = ceiling_within(std::min(one, other) - column, 0, width_);
-            const int right = ceiling_within(std::max(one, other) - column, 0, width_);
-            const float depth_at_edge = high.z + (y - high.y) * slope_y;
-            const std::size_t row = line / kSamplesInPixel - top_;
-            for (int x = left; x < right; ++x) {
-                RasterSample& sample =
-                    samples_[(row * width_ + x) * kSamplesInPixel + line % kSamplesInPixel];
-                const float depth =
-                    depth_at_edge + (static_cast<float>(x) + column - high.x) * slope_x;
-                if (takes(sample, depth, static_cast<float>(x) + column, y)) {
-                    sample = {depth, face};
-                }
-            }
+    const float upper_lean = (middle.x - high.x) / (middle.y - high.y);
+    const float lower_lean = (low.x - middle.x) / (low.y - middle.y);
+    const int top = top_;
+    const int width = width_;
+    const int bottom = top + static_cast<int>(drawn_.size());
+    const int end = whole_within(low.y + 0.875F, top, bottom);
+    for (int line = whole_within(high.y, top, bottom); line < end; ++line) {
+        const Float4 y = static_cast<float>(line) + kSampleRows;
+        const Float4 one = high.x + (y - high.y) * long_lean;
+        const Float4 other = simd::select(y < middle.y, high.x + (y - high.y) * upper_lean,
+                                          middle.x + (y - middle.y) * lower_lean);
+        const simd::Int4 crosses = (y >= high.y) & (y < low.y);
+        const Float4 left = simd::select(crosses, simd::min(one, other), simd::splat(-kFarthest));
+        const Float4 right = simd::select(crosses, simd::max(one, other), Float4{});
+        const PixelSpan span{whole_within(simd::least(left), 0, width),
+                             whole_within(0.875F - simd::least(-right), 0, width)};
+        drawn_[line - top].add(span);
+
+        PixelSamples* const pixels = &pixels_[static_cast<std::size_t>(line - top) * width];
+        const Float4 depth_at_high = high.z + (y - high.y) * slope_y;
+        Float4 x = static_cast<float>(span.left) + kSampleColumns;
+        for (int column = span.left; column < span.right; ++column, x += 1.0F) {
+            PixelSamples& pixel = pixels[column];
+            const Float4 depths = depth_at_high + (x - high.x) * slope_x;
+            const simd::Int4 taken = takes(pixel, (x >= left) & (x < right), depths, x, y);
+            pixel = {simd::select(taken, depths, pixel.depths),
+                     simd::select(taken, simd::splat(face), pixel.faces)};
         }
     }
 }
@@ -82,17 +89,21 @@ void SampleBand::fill(std::array<Vec3f, 3> corners, std::int32_t face, const Tak
 void SampleBand::draw(const std::array<Vec3f, 3>& corners, std::int32_t face,
                       std::int32_t covers_below) {
     fill(corners, face,
-         [covers_below](const RasterSample& sample, float depth, float /*x*/, float /*y*/) {
-             return depth > sample.depth || sample.face < covers_below;
+         [covers_below](const PixelSamples& pixel, simd::Int4 inside, simd::Float4 depths,
+                        simd::Float4 /*x*/, simd::Float4 /*y*/) {
+             return inside & ((depths > pixel.depths) | (pixel.faces < covers_below));
          });
 }
 
 void SampleBand::draw_partly(const std::array<Vec3f, 3>& corners, std::int32_t face,
-                             const std::function<double(float, float)>& coverage) {
-    fill(corners, face, [&](const RasterSample& sample, float depth, float x, float y) {
-        // A pixel's samples lie evenly down it, so their heights serve as even thresholds.
-        return depth > sample.depth && coverage(x, y) > y - std::floor(y);
-    });
+                             const Coverage& coverage) {
+    fill(corners, face,
+         [&](const PixelSamples& pixel, simd::Int4 inside, simd::Float4 depths, simd::Float4 x,
+             simd::Float4 y) {
+             const simd::Int4 nearer = inside & (depths > pixel.depths);
+             // A pixel's samples lie evenly down it, so their heights serve as even thresholds.
+             return simd::any(nearer) ? nearer & (coverage(x, y) > kSampleRows) : nearer;
+         });
 }
 
 }  // namespace haft

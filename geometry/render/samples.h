@@ -1,60 +1,73 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
 #include <limits>
 #include <vector>
 
-#include "geometry/math/math.h"
+#include "geometry/math/simd.h"
 
 namespace haft {
 
 using Vec3f = glm::vec3;
 
-/// A pixel has one sample in each of four rows, at these offsets across it: a rotated grid, which
-/// gives a nearly level or upright edge four steps where a square grid gives two.
-constexpr std::array<float, 4> kSampleColumns{0.375F, 0.875F, 0.125F, 0.625F};
-constexpr int kSamplesInPixel = kSampleColumns.size();
-
 constexpr float kFarthest = -std::numeric_limits<float>::max();
 
-struct RasterSample {
-    float depth = kFarthest;  ///< Toward the eye, in pixels.
-    std::int32_t face = kNone;
+/// The nearest face at each of a pixel's four samples.
+struct PixelSamples {
+    /// Toward the eye, in pixels.
+    simd::Float4 depths{kFarthest, kFarthest, kFarthest, kFarthest};
+    simd::Int4 faces{kNone, kNone, kNone, kNone};
 };
 
-/// The nearest face at each sample of some rows of a picture.
+/// The pixels of a row from `left` up to `right`. There are none where `right` is not greater.
+struct PixelSpan {
+    int left = std::numeric_limits<int>::max();
+    int right = 0;
+
+    void add(const PixelSpan& other) {
+        left = std::min(left, other.left);
+        right = std::max(right, other.right);
+    }
+};
+
+/// The samples of some rows of a picture.
 class SampleBand {
 public:
+    /// A face's opacity, from 0 to 1, at four points of the picture.
+    using Coverage = std::function<simd::Float4(simd::Float4 x, simd::Float4 y)>;
+
     SampleBand(int width, int rows);
 
     /// Forgets every face, and moves to the rows from `top` down.
     void restart(int top);
 
-    /// `corners` are finite, in pixels. Triangles that fraction an edge leave no gap and no
+    /// `corners` are finite, in pixels. Triangles that share an edge leave no gap and no
     /// overlap. Faces numbered below `covers_below` are drawn over whatever their depth.
     void draw(const std::array<Vec3f, 3>& corners, std::int32_t face,
-              std::int32_t covers_below = 0);
+              std::int32_t covers_below = kNone);
 
-    /// The same for a face with holes. `coverage` is its opacity, from 0 to 1, at a point, and the
-    /// face takes that fraction of a pixel's samples.
+    /// The same for a face with holes, which takes its `coverage` of a pixel's samples.
     void draw_partly(const std::array<Vec3f, 3>& corners, std::int32_t face,
-                     const std::function<double(float, float)>& coverage);
+                     const Coverage& coverage);
 
-    [[nodiscard]] const RasterSample* pixel(int x, int y) const {
-        return &samples_[(static_cast<std::size_t>(y - top_) * width_ + x) * kSamplesInPixel];
+    [[nodiscard]] const PixelSamples* row(int y) const {
+        return &pixels_[static_cast<std::size_t>(y - top_) * width_];
     }
+
+    /// No pixel of the row outside this holds a face.
+    [[nodiscard]] const PixelSpan& drawn(int y) const { return drawn_[y - top_]; }
 
 private:
     template <class Takes>
-    void fill(std::array<Vec3f, 3> corners, std::int32_t face, const Takes& takes);
+    void fill(const std::array<Vec3f, 3>& corners, std::int32_t face, const Takes& takes);
 
     int width_ = 0;
-    int rows_ = 0;
     int top_ = 0;
-    bool drawn_ = false;
-    std::vector<RasterSample> samples_;
+    std::vector<PixelSpan> drawn_;  // By row.
+    std::vector<PixelSamples> pixels_;
 };
 
 }  // namespace haft

@@ -50,6 +50,23 @@ TEST(Raster, BlendsWhatIsSeeThroughOrShowsThrough) {
     EXPECT_EQ(render(scene, raster_camera).at(32, 32), kHalfOfEach);
 }
 
+TEST(Raster, CutsOutEachSampleOfAFanOnce) {
+    // Half-clear faces that share their edges and fill the middle 38.4 pixels.
+    SceneMesh fan{.mesh = {{{0.013, -0.021, 0}}}, .opacity = 0.5};
+    for (const Vec2& corner : {Vec2(-1, -1), Vec2(1, -1), Vec2(1, 1), Vec2(-1, 1)}) {
+        const auto at = static_cast<std::uint32_t>(fan.mesh.positions.size());
+        fan.mesh.positions.emplace_back(0.3 * corner, 0);
+        fan.mesh.triangles.push_back({0, at, at % 4 + 1});
+    }
+    const Cutout cutout = render_cutout({.meshes = {fan}}, raster_camera);
+    const auto samples_in = [](int pixel) { return pixel == 12 || pixel == 51 ? 1 : 4; };
+    for (int x = 0; x < 64; ++x) {
+        for (int y = 13; y <= 50; ++y) {
+            EXPECT_EQ(cutout.cover[64 * y + x], x < 12 || x > 51 ? 0 : 0.125 * samples_in(x));
+        }
+    }
+}
+
 TEST(Raster, RingsThePixelWhereAPointProjects) {
     RasterScene scene = on_black({});
     scene.marks = {{.point = {0.25, 0.125, 3}, .color = {0, 0, 255}, .radius = 5.5}};

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "geometry/image/texture_filter.h"
 #include "geometry/render/render.h"
 #include "geometry/render/scene_material.h"
 
@@ -62,7 +63,34 @@ TEST(RasterTexture, KeepsStripesThatRunAlongASlant) {
         stripes[at] = at % 2 == 0 ? kWhiteTexel : kBlackTexel;
     }
     // One texel wide and four long, down the first stripe.
-    EXPECT_EQ(blocky_map(8, stripes)->mean({{1.0 / 16, 0.5}, {1.0 / 8, 0}, {0, 0.5}}), Vec4(1));
+    const auto map = blocky_map(8, stripes);
+    const TextureFilter filter(*map, {1.0 / 8, 0}, {0, 0.5});
+    EXPECT_EQ(filter.color(simd::splat(1.0F / 16), simd::splat(0.5F)).x[0], 1);
+}
+
+TEST(RasterTexture, BlendsAndWrapsTexelsAsTheBakeDoes) {
+    Texture texture{5, 3};
+    for (int at = 0; at < 15; ++at) {
+        const auto byte = [at](int step) { return static_cast<std::uint8_t>(at * step); };
+        texture.texels.push_back({byte(17), byte(101), byte(59), byte(233)});
+    }
+    for (const TextureWrap wrap :
+         {TextureWrap::kRepeat, TextureWrap::kMirror, TextureWrap::kClamp}) {
+        for (const bool nearest : {false, true}) {
+            const TextureMap map{.wrap_u = wrap, .wrap_v = wrap, .nearest = nearest};
+            const Mipmaps levels(texture, map, TexelCoding::kLinear);
+            const TextureFilter filter(levels, {0.01, 0}, {0, 0.01});
+            for (int step = 0; step < 400; ++step) {
+                const Vec2 uv(0.01373 * step - 2.7013, 2.2071 - 0.01191 * step);
+                const simd::Float4 u = simd::splat(static_cast<float>(uv.x));
+                const simd::Float4 v = simd::splat(static_cast<float>(uv.y));
+                const simd::Vec3x4 color = filter.color(u, v);
+                const Vec4 read(color.x[0], color.y[1], color.z[2], filter.alpha(u, v)[3]);
+                // Two fractions and one blend are each rounded to half of one part in 256.
+                EXPECT_LE(glm::length(read - sample_texture(texture, map, uv)), 2 * 1.5 / 255);
+            }
+        }
+    }
 }
 
 TEST(RasterTexture, ShowsWhatLiesBehindAMaskOrABlend) {

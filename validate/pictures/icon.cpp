@@ -36,14 +36,8 @@ Texture draw_icon(const BakedItem& item, const std::optional<IconFront>& front, 
                                    .width = size * samples,
                                    .height = size * samples},
                                   item.mesh.positions, kIconMargin);
-    RasterScene scene{.meshes = {SceneMaterials().item_mesh(item, Mat4(1))}};
-    const auto drawn_on = [&](std::uint8_t grey) {
-        scene.backdrop_top = scene.backdrop_bottom = {grey, grey, grey};
-        return render(scene, camera);
-    };
-    // The difference between two backdrops is how much of them shows through.
-    const Image on_black = drawn_on(0);
-    const Image on_white = drawn_on(255);
+    const Cutout drawn =
+        render_cutout({.meshes = {SceneMaterials().item_mesh(item, Mat4(1))}}, camera);
     std::array<double, 256> lights{};
     for (std::size_t byte = 0; byte < lights.size(); ++byte) {
         lights[byte] = linear_from_srgb(static_cast<double>(byte) / 255);
@@ -60,8 +54,8 @@ Texture draw_icon(const BakedItem& item, const std::optional<IconFront>& front, 
         for (int sample = 0; sample < samples * samples; ++sample) {
             const int x = pixel % size * samples + sample % samples;
             const int y = pixel / size * samples + sample / samples;
-            const Vec3 through = light(on_white.at(x, y)) - light(on_black.at(x, y));
-            sum += Vec4(light(on_black.at(x, y)), 1 - std::max({through.r, through.g, through.b}));
+            sum += Vec4(light(drawn.on_black.at(x, y)),
+                        drawn.cover[static_cast<std::size_t>(y) * camera.width + x]);
         }
         const Vec3 color = sum.a > 0 ? Vec3(sum) / sum.a * kIconExposure : Vec3(0);
         icon.texels.push_back({byte(srgb_from_linear(color.r)), byte(srgb_from_linear(color.g)),

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/render/facets.h"
 #include "geometry/render/render.h"
 
 namespace haft::validate {
@@ -18,6 +17,10 @@ glm::ivec4 pixels_touched(const Image& image, const Box& box) {
 
 // `color` was drawn on black, so it is already weighted by its cover. Squares stand in for light.
 void lay_over_backdrop(Rgb& pixel, const Rgb& color, double cover) {
+    if (cover >= 1) {
+        pixel = color;
+        return;
+    }
     for (std::size_t channel = 0; channel < pixel.size(); ++channel) {
         const double light =
             color[channel] * color[channel] + (1 - cover) * pixel[channel] * pixel[channel];
@@ -46,7 +49,6 @@ void draw_flat_item(Image& image, const Mesh& item, const Mat4& image_from_item)
     Mat4 upright(1);
     upright[1][1] = -1;
     RasterScene scene;
-    scene.backdrop_top = scene.backdrop_bottom = {0, 0, 0};
     scene.meshes.push_back(
         {.mesh = transformed(item, upright * image_from_item), .shading = Shading::kMetal});
     const Box box = bounds(scene.meshes[0].mesh.positions);
@@ -61,21 +63,11 @@ void draw_flat_item(Image& image, const Mesh& item, const Mat4& image_from_item)
                         .span = static_cast<double>(height),
                         .width = width,
                         .height = height};
-    const Image lit = render(scene, camera);
-    const Facets facets(scene, camera);
-    SampleBand samples(width, height);
-    samples.restart(0);
-    for (std::int32_t face = 0; face < facets.count(); ++face) {
-        samples.draw(facets.corners(face), face);
-    }
+    const Cutout lit = render_cutout(scene, camera);
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width; ++x) {
-            const auto covered =
-                std::ranges::count_if(std::span(samples.pixel(x, y), kSamplesInPixel),
-                                      [](const RasterSample& one) { return one.face != kNone; });
-            if (covered > 0) {
-                lay_over_backdrop(image.at(area.x + x, area.y + y), lit.at(x, y),
-                                  static_cast<double>(covered) / kSamplesInPixel);
+            if (const float cover = lit.cover[static_cast<std::size_t>(y) * width + x]; cover > 0) {
+                lay_over_backdrop(image.at(area.x + x, area.y + y), lit.on_black.at(x, y), cover);
             }
         }
     }
