@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "bake/guess/words.h"
 #include "geometry/image/texture.h"
 #include "geometry/math/disjoint_sets.h"
+#include "geometry/math/same_keys.h"
 #include "geometry/mesh/weld.h"
 
 namespace haft::bake {
@@ -28,26 +30,29 @@ struct SharedEdge {
 
 std::vector<SharedEdge> shared_edges(const Mesh& mesh, const std::vector<Vec3>& colors) {
     const std::vector<std::uint32_t> welded = weld(mesh.positions);
-    // The two welded ends, then the triangle and its own vertices at those ends.
-    std::vector<std::array<std::uint32_t, 5>> sides;
-    for (std::uint32_t at = 0; at < mesh.triangles.size(); ++at) {
-        for (std::size_t corner = 0; corner < 3; ++corner) {
-            std::uint32_t a = mesh.triangles[at][corner];
-            std::uint32_t b = mesh.triangles[at][(corner + 1) % 3];
-            if (welded[a] > welded[b]) {
-                std::swap(a, b);
-            }
-            sides.push_back({welded[a], welded[b], at, a, b});
-        }
-    }
-    std::ranges::sort(sides);
+    // Sides are numbered three to a triangle. This gives their own vertices, by welded order.
+    const auto ends_of = [&](std::uint32_t side) {
+        const std::uint32_t a = mesh.triangles[side / 3][side % 3];
+        const std::uint32_t b = mesh.triangles[side / 3][(side + 1) % 3];
+        return welded[a] > welded[b] ? Edge{b, a} : Edge{a, b};
+    };
+    const std::vector<std::uint32_t> edge_of_side =
+        first_with_same_key(3 * mesh.triangles.size(), [&](std::uint32_t side) {
+            const auto [a, b] = ends_of(side);
+            return Edge{welded[a], welded[b]};
+        });
+    std::vector<std::uint32_t> last_side = edge_of_side;  // By edge.
     std::vector<SharedEdge> edges;
-    for (std::size_t at = 1; at < sides.size(); ++at) {
-        const auto& [from, to, first, a, b] = sides[at - 1];
-        const auto& [next_from, next_to, second, c, d] = sides[at];
-        if (from != next_from || to != next_to) {
+    edges.reserve(edge_of_side.size() / 2);
+    for (std::uint32_t side = 0; side < edge_of_side.size(); ++side) {
+        const std::uint32_t earlier = std::exchange(last_side[edge_of_side[side]], side);
+        if (earlier == side) {
             continue;
         }
+        const std::uint32_t first = earlier / 3;
+        const std::uint32_t second = side / 3;
+        const auto [a, b] = ends_of(earlier);
+        const auto [c, d] = ends_of(side);
         const Vec3 normal = area_normal(mesh.positions, mesh.triangles[first]);
         const Vec3 other = area_normal(mesh.positions, mesh.triangles[second]);
         double rise = 0;

@@ -17,6 +17,7 @@ namespace {
 
 constexpr Rgb kHaloColor{20, 22, 28};
 constexpr int kHaloPixels = 2;
+constexpr int kOpaqueInk = UINT8_MAX * UINT8_MAX;
 
 struct Font {
     stbtt_fontinfo info{};
@@ -69,16 +70,17 @@ InkMask glyph_mask(int glyph, const Vec2& pen, double size) {
 
 void draw_mask(Image& image, const InkMask& mask, const glm::ivec2& offset, const Rgb& color,
                double opacity) {
+    const auto strength = static_cast<int>(opacity * UINT8_MAX);
     const glm::ivec2 corner = mask.corner + offset;
     const glm::ivec2 end = glm::min(corner + mask.size, {image.width, image.height});
     for (int y = std::max(corner.y, 0); y < end.y; ++y) {
         for (int x = std::max(corner.x, 0); x < end.x; ++x) {
             const int index = (y - corner.y) * mask.size.x + x - corner.x;
-            const double alpha = opacity * mask.coverage[index] / UINT8_MAX;
+            const int alpha = strength * mask.coverage[index];
             for (std::size_t channel = 0; channel < 3 && alpha > 0; ++channel) {
                 std::uint8_t& value = image.at(x, y)[channel];
-                value = static_cast<std::uint8_t>(
-                    std::lround(value + alpha * (color[channel] - value)));
+                value = (value * (kOpaqueInk - alpha) + color[channel] * alpha + kOpaqueInk / 2) /
+                        kOpaqueInk;
             }
         }
     }

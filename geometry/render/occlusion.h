@@ -6,8 +6,8 @@
 
 namespace haft {
 
-/// For each pixel of a solid, the fraction of light that reaches it: less in creases and beside
-/// what stands in front. It is laid out as the depths are.
-[[nodiscard]] std::vector<float> ambient_light(const Visibility& seen, int width, int height);
+/// For each solid pixel of a band, the fraction of light that reaches it: less in creases and
+/// beside what stands in front. Spares follow, so any four can be read at once.
+[[nodiscard]] std::vector<float> ambient_light(const Visibility& seen, const VisibleBand& band);
 
 }  // namespace haft

@@ -9,7 +9,6 @@
 namespace haft {
 namespace {
 
-// Few enough rows that their samples stay in the processor's cache.
 constexpr int kBandRows = 16;
 
 /// The three things that a sample can see, for some rows.
@@ -59,79 +58,113 @@ void draw_band(RasterLayers& layers, int top, const Facets& facets,
     }
 }
 
-void add_pixel_run(Visibility& seen, std::int32_t face, PixelRun run) {
-    run.earlier = std::exchange(seen.last_runs[face], static_cast<std::int32_t>(seen.runs.size()));
-    seen.runs.push_back(run);
-}
+/// Turns the samples of a band into runs.
+class RunFinder {
+public:
+    RunFinder(const Facets& facets, const RasterLayers& layers)
+        : facets_(facets), layers_(layers), places_(facets.count(), 0) {}
 
-/// One layer's samples of a pixel.
-struct LayerSamples {
-    simd::Int4 faces;
-    simd::Int4 shown;
+    /// Fills the row's `depths`.
+    void add_row(int y, float* depths);
+
+    /// `faces` are all that were drawn in the rows.
+    [[nodiscard]] VisibleBand take_band(int top, int bottom, std::span<const std::int32_t> faces);
+
+private:
+    void lay(simd::Int4 faces, simd::Int4 shown, double SceneMesh::*strength, simd::Float4& left);
+
+    const Facets& facets_;
+    const RasterLayers& layers_;
+    std::vector<PixelRun> runs_;
+    std::vector<MixedRun> mixed_;
+    std::int32_t mixed_pixels_ = 0;
+    std::vector<std::uint32_t> places_;  // By face, for the counting sort. 0 between bands.
 };
 
-// Gives each face of a layer its share of the light that is `left` at its samples, and takes that
-// from it. The share is its mesh's `strength`, or all where that is null.
-void lay_samples(Visibility& seen, const Facets& facets, const LayerSamples& layer,
-                 double SceneMesh::*strength, simd::Float4& left) {
-    const MixedPixel& pixel = seen.mixed.back();
-    for (int waiting = simd::bits(layer.shown); waiting != 0;) {
-        const std::int32_t face = layer.faces[std::countr_zero(static_cast<unsigned>(waiting))];
-        const simd::Int4 own = layer.shown & (layer.faces == face);
+// Gives each face of a layer its share of the light that is `left` at its samples, in the last
+// mixed run. The share is its mesh's `strength`, or all where that is null.
+[[gnu::always_inline]] inline void RunFinder::lay(simd::Int4 faces, simd::Int4 shown,
+                                                  double SceneMesh::*strength, simd::Float4& left) {
+    const MixedRun& pixels = mixed_.back();
+    for (int waiting = simd::bits(shown); waiting != 0;) {
+        const std::int32_t face = faces[std::countr_zero(static_cast<unsigned>(waiting))];
+        const simd::Int4 own = shown & (faces == face);
         simd::Float4 taken = simd::select(own, left, simd::Float4{});
         if (strength != nullptr) {
-            taken *= static_cast<float>(facets.mesh(face).*strength);
+            taken *= static_cast<float>(facets_.mesh(face).*strength);
         }
-        add_pixel_run(seen, face,
-                      {.x = pixel.x,
-                       .y = pixel.y,
-                       .mixed = static_cast<std::int32_t>(seen.mixed.size() - 1),
-                       .share = simd::sum(taken),
-                       .solid = strength == nullptr});
+        runs_.push_back({face, pixels.x, pixels.y, pixels.length, mixed_pixels_, simd::sum(taken),
+                         strength == nullptr});
         left -= taken;
         waiting &= ~simd::bits(own);
     }
 }
 
-void add_visible_row(Visibility& seen, const Facets& facets, const RasterLayers& layers, int y) {
-    const PixelSamples* const solid = layers.solid.row(y);
-    const PixelSamples* const veil = layers.veil.row(y);
-    const PixelSamples* const hidden = layers.hidden.row(y);
-    float* const depths = &seen.depths[static_cast<std::size_t>(y) * facets.camera().width];
-    PixelSpan overlaid = layers.veil.drawn(y);
-    overlaid.add(layers.hidden.drawn(y));
-    PixelSpan span = seen.solid_spans[y] = layers.solid.drawn(y);
+void RunFinder::add_row(int y, float* depths) {
+    using simd::Int4;
+    const PixelSamples* const solid = layers_.solid.row(y);
+    const PixelSamples* const veil = layers_.veil.row(y);
+    const PixelSamples* const hidden = layers_.hidden.row(y);
+    PixelSpan overlaid = layers_.veil.drawn(y);
+    overlaid.add(layers_.hidden.drawn(y));
+    PixelSpan span = layers_.solid.drawn(y);
     span.add(overlaid);
-    const auto veiled = [&](int x) { return veil[x].depths > solid[x].depths; };
-    const auto shows_through = [&](int x) {
-        return (hidden[x].faces != kNone) & (hidden[x].faces != solid[x].faces);
-    };
-    const auto shows_only = [&](int x, std::int32_t face) {
-        return !simd::any(solid[x].faces != face) && (x < overlaid.left || x >= overlaid.right ||
-                                                      !simd::any(veiled(x) | shows_through(x)));
+    // The faces that are laid over the solid ones, or kNone.
+    const auto veiling = [&](int x) { return veil[x].faces | (veil[x].depths <= solid[x].depths); };
+    const auto showing = [&](int x) {
+        return hidden[x].faces | (hidden[x].faces == solid[x].faces);
     };
     for (int x = span.left; x < span.right;) {
         const int first = x;
-        const std::int32_t face = solid[x].faces[0];
-        for (; x < span.right && shows_only(x, face); ++x) {
-            depths[x] = solid[x].depths[0];
-        }
-        if (x == first) {
-            depths[x] = solid[x].depths[0];
-            seen.mixed.push_back({x, y});
-            simd::Float4 left = simd::splat(1.0F / simd::kWidth);
-            if (x >= overlaid.left && x < overlaid.right) {
-                lay_samples(seen, facets, {hidden[x].faces, shows_through(x)},
-                            &SceneMesh::shows_through, left);
-                lay_samples(seen, facets, {veil[x].faces, veiled(x)}, &SceneMesh::opacity, left);
+        const bool may_be_overlaid = x >= overlaid.left && x < overlaid.right;
+        const Int4 faces = solid[x].faces;
+        const Int4 veiled = may_be_overlaid ? veiling(x) : simd::splat(kNone);
+        const Int4 shown = may_be_overlaid ? showing(x) : simd::splat(kNone);
+        if (may_be_overlaid) {
+            for (; x < overlaid.right && !simd::any((solid[x].faces != faces) |
+                                                    (veiling(x) != veiled) | (showing(x) != shown));
+                 ++x) {
+                depths[x] = solid[x].depths[0];
             }
-            lay_samples(seen, facets, {solid[x].faces, solid[x].faces != kNone}, nullptr, left);
-            seen.mixed.back().backdrop = simd::sum(left);
-            ++x;
-        } else if (face != kNone) {
-            add_pixel_run(seen, face, {.x = first, .y = y, .length = x - first});
+        } else {
+            const int end = x < overlaid.left ? std::min(overlaid.left, span.right) : span.right;
+            for (; x < end && !simd::any(solid[x].faces != faces); ++x) {
+                depths[x] = solid[x].depths[0];
+            }
+        }
+        if (simd::any((faces != faces[0]) | ((veiled & shown) != kNone))) {
+            mixed_.push_back({first, y, x - first});
+            simd::Float4 left = simd::splat(1.0F / simd::kWidth);
+            lay(shown, shown != kNone, &SceneMesh::shows_through, left);
+            lay(veiled, veiled != kNone, &SceneMesh::opacity, left);
+            lay(faces, faces != kNone, nullptr, left);
+            mixed_.back().backdrop = simd::sum(left);
+            mixed_pixels_ += x - first;
+        } else if (faces[0] != kNone) {
+            runs_.push_back({faces[0], first, y, x - first});
         }
     }
+}
+
+VisibleBand RunFinder::take_band(int top, int bottom, std::span<const std::int32_t> faces) {
+    VisibleBand band{top, bottom, runs_, mixed_};
+    for (const PixelRun& run : runs_) {
+        ++places_[run.face];
+    }
+    std::uint32_t start = 0;
+    for (const std::int32_t face : faces) {
+        start += std::exchange(places_[face], start);
+    }
+    for (const PixelRun& run : runs_) {
+        band.runs[places_[run.face]++] = run;
+    }
+    for (const std::int32_t face : faces) {
+        places_[face] = 0;
+    }
+    runs_.clear();
+    mixed_.clear();
+    mixed_pixels_ = 0;
+    return band;
 }
 
 }  // namespace
@@ -139,19 +172,21 @@ void add_visible_row(Visibility& seen, const Facets& facets, const RasterLayers&
 Visibility visible_faces(const Facets& facets) {
     const int width = facets.camera().width;
     const int height = facets.camera().height;
-    const std::size_t pixels = static_cast<std::size_t>(width) * height;
-    Visibility seen{.depths = std::vector(pixels + simd::kWidth, kFarthest),
-                    .solid_spans = std::vector<PixelSpan>(height),
-                    .last_runs = std::vector<std::int32_t>(facets.count(), kNone)};
-    seen.runs.reserve(pixels / 2);
-    seen.mixed.reserve(pixels / 4);
-    const std::vector<std::vector<std::int32_t>> bands = faces_by_band(facets);
+    Visibility seen{width, height};
+    seen.depths.reserve(static_cast<std::size_t>(width) * height + simd::kWidth);
     RasterLayers layers{{width, kBandRows}, {width, kBandRows}, {width, kBandRows}};
-    for (int y = 0; y < height; ++y) {
-        if (y % kBandRows == 0) {
-            draw_band(layers, y, facets, bands[y / kBandRows]);
+    RunFinder finder(facets, layers);
+    int top = 0;
+    for (const std::vector<std::int32_t>& faces : faces_by_band(facets)) {
+        const int bottom = std::min(top + kBandRows, height);
+        draw_band(layers, top, facets, faces);
+        seen.depths.resize(static_cast<std::size_t>(width) * bottom + simd::kWidth, kFarthest);
+        for (int y = top; y < bottom; ++y) {
+            finder.add_row(y, &seen.depths[static_cast<std::size_t>(width) * y]);
+            seen.solid_spans.push_back(layers.solid.drawn(y));
         }
-        add_visible_row(seen, facets, layers, y);
+        seen.bands.push_back(finder.take_band(top, bottom, faces));
+        top = bottom;
     }
     return seen;
 }

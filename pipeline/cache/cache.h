@@ -1,5 +1,8 @@
 #pragma once
 
+#include <any>
+#include <map>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,7 +29,7 @@ struct CacheKey {
 /// Keys and results are plain structs, taken whole, so a new field needs no change here.
 class Cache {
 public:
-    /// With an empty `folder` it finds and keeps nothing.
+    /// With an empty `folder` it finds and keeps nothing between runs.
     Cache(Context& context, const std::filesystem::path& folder,
           const std::filesystem::path& project_folder);
     ~Cache();
@@ -40,13 +43,7 @@ public:
     /// `inputs` must be all that the stage is given. A label stands for one type of result.
     template <typename... Inputs>
     [[nodiscard]] CacheKey key(const std::string& label, const Inputs&... inputs) {
-        if (!store_) {
-            return {label};
-        }
-        KeyWriter writer{files_, shared_, identity_};
-        pack(writer, label);
-        (pack(writer, inputs), ...);
-        return {label, hash_bytes(writer.bytes), std::move(writer.locations)};
+        return store_ ? hashed_key(label, inputs...) : CacheKey{label};
     }
 
     /// Absent unless each file of the trail that it was kept with is as it was then.
@@ -81,7 +78,34 @@ public:
         return std::move(*value);
     }
 
+    /// The same, for a costly stage with a small result that one run asks for more than once.
+    /// Where there is no folder, its result is held until the run ends.
+    template <typename Make, typename... Inputs>
+    [[nodiscard]] auto remember_always(const std::string& label, const Make& make,
+                                       const Inputs&... inputs) {
+        const CacheKey known = hashed_key(label, inputs...);
+        if (store_) {
+            return remember(known, make);
+        }
+        std::unique_lock lock(held_mutex_);
+        if (!held_.contains(known.hash)) {
+            lock.unlock();
+            std::any value = make();
+            lock.lock();
+            held_.emplace(known.hash, std::move(value));
+        }
+        return std::any_cast<decltype(make())>(held_.at(known.hash));
+    }
+
 private:
+    template <typename... Inputs>
+    [[nodiscard]] CacheKey hashed_key(const std::string& label, const Inputs&... inputs) {
+        KeyWriter writer{files_, shared_, identity_};
+        pack(writer, label);
+        (pack(writer, inputs), ...);
+        return {label, hash_bytes(writer.bytes), std::move(writer.locations)};
+    }
+
     [[nodiscard]] EntryWriter begin_entry(const CacheKey& key, const FileTrail& trail);
     [[nodiscard]] bool accept(const CacheKey& key, EntryReader& reader);
     void save(const CacheKey& key, EntryWriter writer);
@@ -91,6 +115,8 @@ private:
     ProjectFiles files_;
     SharedHashes shared_;
     std::optional<CacheStore> store_;
+    std::mutex held_mutex_;
+    std::map<std::string, std::any> held_;  // By hash.
 };
 
 }  // namespace haft::pipeline

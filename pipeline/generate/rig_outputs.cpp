@@ -18,11 +18,12 @@ BakedItem finished_rig_item(const Project& project, std::size_t at, Cache& cache
     BakedItem item = *rig.item;
     const std::vector<bake::ItemToFinish> items{{rig.item, project.item_recipes[at].finish}};
     if (bake::needs_finish(items.front())) {
+        const auto make = [&] {
+            Warnings already_given;
+            return encoded_finishes(item.name, items, project.palette, already_given).front();
+        };
         item.finish = std::make_shared<const Finish>(
-            cache.remember(cache.key("the finish of " + rig.file, items, project.palette), [&] {
-                Warnings already_given;
-                return encoded_finishes(item.name, items, project.palette, already_given).front();
-            }));
+            cache.remember_always("the finish of " + rig.file, make, items, project.palette));
     }
     return item;
 }

@@ -57,13 +57,13 @@ Project with_finishes(Project project, Cache& cache) {
     std::vector<FinishDone> done(jobs.size());
     for_each_index(jobs.size(), [&](std::size_t at) {
         const FinishJob& job = jobs[at];
+        const auto make = [&] {
+            FinishDone made;
+            made.finishes = encoded_finishes(job.name, job.items, project.palette, made.warnings);
+            return made;
+        };
         done[at] =
-            cache.remember(cache.key("the finish of " + job.name, job.items, project.palette), [&] {
-                FinishDone made;
-                made.finishes =
-                    encoded_finishes(job.name, job.items, project.palette, made.warnings);
-                return made;
-            });
+            cache.remember_always("the finish of " + job.name, make, job.items, project.palette);
     });
 
     std::map<std::string, std::shared_ptr<const BakedItem>> finished;

@@ -1,8 +1,12 @@
 #include "formats/image/png.h"
 
 #include <gtest/gtest.h>
+#include <png.h>
+
+#include <bit>
 
 #include "formats/image/texture.h"
+#include "geometry/math/noise.h"
 
 namespace haft::formats {
 namespace {
@@ -16,6 +20,31 @@ TEST(Png, KeepsATexturesPixelsWithOrWithoutAlpha) {
         const Texture read = decode_texture(encode_rgba_png(texels, 3), "a.png");
         EXPECT_EQ(read.width, 3);
         EXPECT_EQ(read.texels, texels);
+    }
+}
+
+TEST(Png, KeepsAPicturesPixelsWhateverItsRunsAndItsSpreadOfBytes) {
+    for (const int width : {1, 2, 7, 86, 700}) {
+        Image image = blank_image(width, 90, {0, 0, 0});
+        for (int y = 1; y < image.height; ++y) {
+            // Row y starts with a run of y pixels. After that, each step is half as common as the
+            // last, which would give the rarest too long a code.
+            for (int x = y; x < width; ++x) {
+                for (int channel = 0; channel < 3; ++channel) {
+                    image.at(x, y)[channel] =
+                        image.at(x - 1, y)[channel] + std::countr_zero(cell_hash(x, y, channel));
+                }
+            }
+        }
+        const std::string png = encode_png(image);
+        png_image header{.version = PNG_IMAGE_VERSION};
+        std::vector<Rgb> read(image.pixels.size());
+        ASSERT_NE(png_image_begin_read_from_memory(&header, png.data(), png.size()), 0);
+        ASSERT_NE(png_image_finish_read(&header, nullptr, read.data(), 0, nullptr), 0);
+        EXPECT_EQ(header.warning_or_error, 0U) << header.message;
+        EXPECT_EQ(read, image.pixels);
+        // Such steps hold two bits of information each.
+        EXPECT_LT(png.size(), 3 * read.size() * 2.1 / 8 + 300);
     }
 }
 
