@@ -110,4 +110,16 @@ void point_outward(Cloth& cloth, std::span<const BoneAxis> axes) {
     }
 }
 
+std::vector<double> flesh_radii(const OuterSkin& skin, std::span<const BoneAxis> axes) {
+    const std::map<int, std::vector<BoneAxis>> by_node = axes_by_node(axes);
+    std::vector<double> radii(skin.weights.size());
+    for (std::size_t at = 0; at < radii.size(); ++at) {
+        for (const auto& [node, weight] : skin.weights[at]) {
+            radii[at] +=
+                glm::length(offset_from(by_node.at(node), skin.mesh.positions[at])) * weight;
+        }
+    }
+    return radii;
+}
+
 }  // namespace haft::bake::refit

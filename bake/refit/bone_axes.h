@@ -27,4 +27,8 @@ struct BoneAxis {
 /// skin, they tell a trouser leg which leg is its own, however deep in either it lies.
 void point_outward(Cloth& cloth, std::span<const BoneAxis> axes);
 
+/// The same as Cloth::radius, for each vertex of the skin.
+[[nodiscard]] std::vector<double> flesh_radii(const OuterSkin& skin,
+                                              std::span<const BoneAxis> axes);
+
 }  // namespace haft::bake::refit

@@ -28,6 +28,11 @@ void add_weights(BoneWeights& sum, const BoneWeights& more, double factor) {
     }
 }
 
+double weight_on(const BoneWeights& weights, int node) {
+    const auto found = std::ranges::find(weights, node, &BoneWeight::node);
+    return found == weights.end() ? 0 : found->weight;
+}
+
 std::vector<BoneWeights> weights_by_node(const Skin& skin, std::span<const Influence> influences,
                                          std::size_t count) {
     std::vector<BoneWeights> weights(count);
@@ -50,10 +55,7 @@ BoneWeights weights_at(std::span<const BoneWeights> weights, const Triangle& tri
 double weight_difference(const BoneWeights& one, const BoneWeights& other) {
     double shared = 0;
     for (const auto& [node, weight] : one) {
-        if (const auto found = std::ranges::find(other, node, &BoneWeight::node);
-            found != other.end()) {
-            shared += std::min(weight, found->weight);
-        }
+        shared += std::min(weight, weight_on(other, node));
     }
     return 1 - shared;
 }

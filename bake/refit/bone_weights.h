@@ -18,6 +18,8 @@ using BoneWeights = std::vector<BoneWeight>;
 void add_weight(BoneWeights& sum, int node, double weight);
 void add_weights(BoneWeights& sum, const BoneWeights& more, double factor);
 
+[[nodiscard]] double weight_on(const BoneWeights& weights, int node);
+
 /// Those of `count` vertices, by the nodes of `skin`.
 [[nodiscard]] std::vector<BoneWeights> weights_by_node(const Skin& skin,
                                                        std::span<const Influence> influences,

@@ -15,7 +15,7 @@ namespace {
 
 // Riggers put the joints of a neck or a foot in different places, so a short bone that points
 // another way by less than this is in the same pose. Its cloth is sheared, and not turned.
-constexpr double kSamePoseRadians = radians(30);
+constexpr double kSamePoseRadians = radians(50);
 constexpr double kLongBone = 0.12;  // Of the skeleton's longest side.
 
 /// Characters are modelled along the axes. A small tilt in the fit comes of their proportions.

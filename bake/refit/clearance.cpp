@@ -16,6 +16,8 @@ constexpr double kContactStiffness = 30;  // Of a sample with a whole spacing to
 // A triangle that is steeper than this is a rim, or a lid that closes an opening inside the body.
 constexpr double kLeastFacing = 0.4;
 
+constexpr std::size_t kLeastEndVertices = 12;
+
 struct ClothSample {
     MeshPoint place;
     double stiffness = 0;
@@ -69,6 +71,7 @@ void gather_constraints(std::size_t count, std::vector<Constraint>& all, const F
 }
 
 std::optional<Constraint> over_own_flesh(const Cloth& cloth, const OuterSkin& skin,
+                                         const std::vector<double>& flesh,
                                          const ClothSample& sample) {
     const Vec3 point = cloth.position_at(sample.place);
     const Vec3 outward = cloth.outward_at(sample.place);
@@ -80,10 +83,10 @@ std::optional<Constraint> over_own_flesh(const Cloth& cloth, const OuterSkin& sk
         return std::nullopt;
     }
     const double depth = glm::dot(exit->position - point, outward);
-    const BoneWeights own =
-        weights_at(cloth.weights, cloth.triangles[sample.place.triangle], sample.place.weights);
-    if (depth > kContactMetres * skin.size &&
-        weight_difference(own, skin.weights_of(exit->place)) > 0.7) {
+    const double own =
+        blended_at(flesh, skin.mesh.triangles[exit->place.triangle], exit->place.weights);
+    // Skin that is much nearer to its own bones than to these is another part of the body.
+    if (radius + depth > 1.7 * own + kContactMetres * skin.size) {
         return std::nullopt;
     }
     return push_at(cloth, sample.place, outward, depth, sample.stiffness / 10);
@@ -130,11 +133,44 @@ std::optional<Constraint> over_skin_vertex(const Cloth& cloth, const TriangleTre
 
 }  // namespace
 
-std::vector<Constraint> let_out(const Cloth& cloth, const OuterSkin& skin) {
+void enlarge_ends(Cloth& cloth, const OuterSkin& skin, std::span<const BoneAxis> axes) {
+    for (const BoneAxis& axis : axes) {
+        if (axis.child != kNone) {
+            continue;
+        }
+        std::vector<double> ratios;
+        for (std::size_t at = 0; at < cloth.positions.size(); ++at) {
+            const Vec3 offset = cloth.positions[at] - axis.from;
+            if (weight_on(cloth.weights[at], axis.node) < 0.9 ||
+                glm::dot(offset, axis.to - axis.from) <= 0) {
+                continue;
+            }
+            if (const auto exit = skin.first_exit(axis.from, glm::normalize(offset));
+                exit && weight_on(skin.weights_of(exit->place), axis.node) > 0.5) {
+                ratios.push_back(glm::distance(exit->position, axis.from) / glm::length(offset));
+            }
+        }
+        if (ratios.size() < kLeastEndVertices) {
+            continue;
+        }
+        const auto middle = ratios.begin() + std::ssize(ratios) / 2;
+        std::ranges::nth_element(ratios, middle);
+        const double growth = std::max(*middle - 1, 0.0);
+        for (std::size_t at = 0; at < cloth.positions.size(); ++at) {
+            cloth.positions[at] += (cloth.positions[at] - axis.from) * growth *
+                                   ramp(0.3, 1, weight_on(cloth.weights[at], axis.node));
+        }
+    }
+}
+
+std::vector<Constraint> let_out(const Cloth& cloth, const OuterSkin& skin,
+                                std::span<const BoneAxis> axes) {
+    const std::vector<double> flesh = flesh_radii(skin, axes);
     const std::vector<ClothSample> samples = cloth_samples(cloth, skin.size);
     std::vector<Constraint> constraints;
-    gather_constraints(samples.size(), constraints,
-                       [&](std::size_t at) { return over_own_flesh(cloth, skin, samples[at]); });
+    gather_constraints(samples.size(), constraints, [&](std::size_t at) {
+        return over_own_flesh(cloth, skin, flesh, samples[at]);
+    });
     return constraints;
 }
 

@@ -82,6 +82,16 @@ std::vector<std::vector<std::uint32_t>> connected_parts(const Cloth& cloth) {
     return parts;
 }
 
+std::vector<bool> rigid_vertices(const Cloth& cloth) {
+    std::vector<bool> rigid(cloth.positions.size());
+    for (const auto& part : cloth.rigid_parts) {
+        for (const std::uint32_t vertex : part) {
+            rigid[vertex] = true;
+        }
+    }
+    return rigid;
+}
+
 std::vector<double> vertex_areas(const Cloth& cloth) {
     std::vector<double> areas(cloth.positions.size());
     for (const Triangle& triangle : cloth.triangles) {

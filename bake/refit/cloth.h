@@ -35,6 +35,9 @@ std::vector<std::uint32_t> add_to_cloth(Cloth& cloth, const Mesh& mesh,
 /// The vertices of each connected part.
 [[nodiscard]] std::vector<std::vector<std::uint32_t>> connected_parts(const Cloth& cloth);
 
+/// For each vertex, whether it is in one of the rigid parts.
+[[nodiscard]] std::vector<bool> rigid_vertices(const Cloth& cloth);
+
 /// A third of the area of each vertex's triangles.
 [[nodiscard]] std::vector<double> vertex_areas(const Cloth& cloth);
 

@@ -12,6 +12,7 @@ constexpr double kNodeSpacingMetres = 0.022;
 constexpr double kNodeReach = 2.2;    // In spacings, as are the next two.
 constexpr double kFacingApart = 1.3;  // For each unit by which outward directions differ.
 constexpr double kLayerDepth = 2;     // So far above a node counts as one spacing beside it.
+constexpr double kFaintTerm = 0.015;
 constexpr std::uint32_t kNoNode = ~0U;
 
 // The cloth's energy, in which stretching counts 1.
@@ -19,7 +20,7 @@ constexpr double kBending = 4;
 constexpr double kSliding = 0.02;  // Along the skin. Without it a hood would slip off the head.
 constexpr double kStaying = 0.002;
 
-constexpr int kFieldSteps = 150;
+constexpr int kFieldSteps = 90;
 constexpr double kSettledMetres = 2e-6;
 
 double field_distance(const Cloth& cloth, std::uint32_t one, std::uint32_t other, double spacing) {
@@ -82,9 +83,11 @@ Constraint push_at(const Cloth& cloth, const MeshPoint& place, const Vec3& direc
     return push;
 }
 
-Constraint unposed(Constraint constraint, std::span<const Mat3> motion) {
+Constraint unposed(Constraint constraint, const Cloth& cloth, std::span<const Mat3> motion) {
     for (std::size_t at = 0; at < constraint.vertices.size(); ++at) {
-        constraint.directions[at] = constraint.directions[at] * motion[constraint.vertices[at]];
+        const Vec3& outward = cloth.outward[constraint.vertices[at]];
+        constraint.directions[at] = outward * glm::dot(constraint.directions[at],
+                                                       motion[constraint.vertices[at]] * outward);
     }
     return constraint;
 }
@@ -93,12 +96,7 @@ DisplacementField::DisplacementField(const Cloth& cloth, double size)
     : terms_(cloth.positions.size()), size_(size) {
     const std::size_t count = cloth.positions.size();
     const double spacing = kNodeSpacingMetres * size;
-    std::vector<bool> rigid(count);
-    for (const auto& part : cloth.rigid_parts) {
-        for (const std::uint32_t vertex : part) {
-            rigid[vertex] = true;
-        }
-    }
+    const std::vector<bool> rigid = rigid_vertices(cloth);
     // Each vertex that no node is near yet becomes one.
     const PointTree tree(cloth.positions);
     std::vector<double> least(count, kInfinity);
@@ -142,6 +140,7 @@ DisplacementField::DisplacementField(const Cloth& cloth, double size)
         add_rigid_node(cloth, part, nearest_node);
     }
     for (std::vector<Term>& terms : terms_) {
+        std::erase_if(terms, [](const Term& term) { return term.weight < kFaintTerm; });
         double total = 0;
         for (const Term& term : terms) {
             total += term.weight;
@@ -183,8 +182,10 @@ DisplacementField::Vectors DisplacementField::at_vertices(const Vectors& of_node
 DisplacementField::Vectors DisplacementField::at_nodes(const Vectors& of_vertices) const {
     Vectors result(nodes_.size(), Vec3(0));
     for (std::size_t vertex = 0; vertex < terms_.size(); ++vertex) {
-        for (const Term& term : terms_[vertex]) {
-            result[term.node] += of_vertices[vertex] * term.weight;
+        if (const Vec3 value = of_vertices[vertex]; value != Vec3(0)) {
+            for (const Term& term : terms_[vertex]) {
+                result[term.node] += value * term.weight;
+            }
         }
     }
     return result;

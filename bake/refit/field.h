@@ -26,8 +26,10 @@ inline void add_constraints(std::vector<Constraint>& all, std::span<const Constr
 [[nodiscard]] Constraint push_at(const Cloth& cloth, const MeshPoint& place, const Vec3& direction,
                                  double least, double stiffness);
 
-/// A constraint on posed cloth as one on the cloth itself. `motion` has each vertex's matrix.
-[[nodiscard]] Constraint unposed(Constraint constraint, std::span<const Mat3> motion);
+/// A constraint on posed cloth as one on the cloth itself. `motion` has each vertex's matrix. Only
+/// moves in and out count toward it, since cloth that slid to suit a pose would pucker at rest.
+[[nodiscard]] Constraint unposed(Constraint constraint, const Cloth& cloth,
+                                 std::span<const Mat3> motion);
 
 /// A smooth displacement of the space round a cloth, blended from nodes that are spread over it.
 /// Layers over one patch of skin share their nodes, so they move together; the inner sides of two

@@ -22,7 +22,7 @@ constexpr double kGreatestLiftMetres = 0.008;  // At one go.
 constexpr double kOwnClothMetres = 0.07;
 constexpr double kPosedStiffness = 10;
 
-/// How each of `joints` is bent from the bind pose.
+/// How each of `joints` is bent from the bind pose, and then each morph target's weight.
 std::vector<Mat3> joint_bends(const Model& body, std::span<const int> joints, const Pose& bind,
                               const Pose& pose) {
     const std::vector<Mat4> motion = motion_between(bind, pose);
@@ -30,6 +30,11 @@ std::vector<Mat3> joint_bends(const Model& body, std::span<const int> joints, co
     bends.reserve(joints.size());
     for (const int node : joints) {
         bends.emplace_back(inverse_or_identity(motion[body.nodes[node].parent]) * motion[node]);
+    }
+    for (const std::vector<double>& weights : pose.morph_weights) {
+        for (const double weight : weights) {
+            bends.emplace_back(weight);
+        }
     }
     return bends;
 }
@@ -109,9 +114,9 @@ std::vector<Constraint> lifts_in_pose(const Cloth& cloth, TriangleTree cloth_tre
             unposed(push_at(cloth, top->point, normal,
                             std::min(clearance - top->along, kGreatestLiftMetres * skin.size),
                             kPosedStiffness),
-                    scene.motion);
+                    cloth, scene.motion);
         const Vec3 direction = lift.directions[0] + lift.directions[1] + lift.directions[2];
-        if (glm::dot(direction, cloth.outward_at(top->point)) > 0.1 &&
+        if (glm::dot(direction, cloth.outward_at(top->point)) > 0.3 &&
             sees_out(skin_tree, point, normal, skin.size)) {
             constraints.push_back(lift);
         }

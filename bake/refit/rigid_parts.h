@@ -3,18 +3,45 @@
 #include <vector>
 
 #include "bake/refit/layers.h"
+#include "bake/refit/outer_skin.h"
 
 namespace haft::bake::refit {
 
-/// Finds the parts that are not cloth, and gives them back the shape that they have in `as_made`.
-/// A buckle is any small part, and keeps its size too. A plate is a part whose vertices all have
-/// the same weights, and takes the size that fits. Neither goes round a limb, as a strap does.
-void restore_rigid_parts(Cloth& cloth, std::span<const Vec3> as_made, double size);
+/// A connected part that is not cloth. None goes round a limb, as a strap does.
+struct HardPart {
+    std::vector<std::uint32_t> vertices;
+    /// A plate is large, and has the same weights all over. Any small part is a buckle.
+    bool is_plate = false;
+};
 
-/// Gives all the vertices of each rigid part the same weights, so that it is rigid in motion too.
-/// A plate keeps those of `before`, and a buckle takes those of what it is fixed to.
-void weigh_rigid_parts(Cloth& cloth, std::span<const BoneWeights> before,
-                       std::span<const Vec3> as_made, std::span<const LayerLink> links,
-                       double size);
+/// `as_made` has each vertex as its author placed it, at the body's scale.
+[[nodiscard]] std::vector<HardPart> find_hard_parts(const Cloth& cloth,
+                                                    std::span<const Vec3> as_made, double size);
+
+/// How high over the skin a vertex of a plate should be at most.
+struct PlateSeat {
+    std::uint32_t vertex = 0;
+    double height = 0;
+};
+
+/// For the vertices of plates that have no layer under them: the heights that they have now, less
+/// what the whole plate could come down by.
+[[nodiscard]] std::vector<PlateSeat> plate_seats(const Cloth& cloth, const OuterSkin& skin,
+                                                 std::span<const HardPart> parts,
+                                                 std::span<const LayerLink> links);
+
+/// So a pauldron tilts over a sleeve that has grown, and does not rise off the arm.
+[[nodiscard]] std::vector<Constraint> keep_seated(const Cloth& cloth, const OuterSkin& skin,
+                                                  std::span<const PlateSeat> seats);
+
+/// Gives the parts back their shapes, and adds them to the cloth's rigid parts. A buckle keeps its
+/// size too, and a plate takes the size that fits.
+void restore_hard_parts(Cloth& cloth, std::span<const HardPart> parts,
+                        std::span<const Vec3> as_made);
+
+/// Gives all the vertices of each part the same weights, so that it is rigid in motion too: for a
+/// buckle the mean of its own, and for a plate that of `before`.
+void weigh_hard_parts(Cloth& cloth, std::span<const HardPart> parts,
+                      std::span<const BoneWeights> before);
 
 }  // namespace haft::bake::refit

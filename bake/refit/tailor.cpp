@@ -21,9 +21,12 @@ void tailor(Cloth& cloth, std::span<const Vec3> as_made, const Model& body, cons
             std::span<const int> clips) {
     const OuterSkin skin = outer_skin(body, bind);
     const std::vector<BoneAxis> axes = bone_axes(body, bind, skin);
+    enlarge_ends(cloth, skin, axes);
     point_outward(cloth, axes);
     cloth.lids = find_lids(cloth, skin, axes);
-    const std::vector<LayerLink> links = find_layers(cloth, skin.size);
+    std::vector<LayerLink> links = find_layers(cloth, skin.size);
+    const std::vector<HardPart> hard = find_hard_parts(cloth, as_made, skin.size);
+    const std::vector<PlateSeat> seats = plate_seats(cloth, skin, hard, links);
     const auto alter = [&](std::vector<Constraint> constraints) {
         add_constraints(constraints, keep_layers(cloth, links, skin.size));
         DisplacementField(cloth, skin.size).displace(cloth, constraints);
@@ -31,18 +34,25 @@ void tailor(Cloth& cloth, std::span<const Vec3> as_made, const Model& body, cons
     };
 
     for (int round = 0; round < kGirthRounds; ++round) {
-        alter(let_out(cloth, skin));
+        alter(let_out(cloth, skin, axes));
     }
     alter(take_in(cloth, skin, axes));
     for (int round = 0; round < kClearRounds; ++round) {
-        alter(keep_clear(cloth, skin));
+        std::vector<Constraint> constraints = keep_clear(cloth, skin);
+        add_constraints(constraints, keep_seated(cloth, skin, seats));
+        alter(std::move(constraints));
     }
-    restore_rigid_parts(cloth, as_made, skin.size);
+    restore_hard_parts(cloth, hard, as_made);
+    point_outward(cloth, axes);
+    links = realigned(cloth, links, skin.size);
     alter(keep_clear(cloth, skin));
 
     const std::vector<BoneWeights> before = cloth.weights;
     cloth.weights = transfer_weights(cloth, skin, link_edges(cloth, links));
-    weigh_rigid_parts(cloth, before, as_made, links, skin.size);
+    // Twice: a stud follows its plate, and is then made rigid itself.
+    weigh_hard_parts(cloth, hard, before);
+    follow_layers(cloth, links);
+    weigh_hard_parts(cloth, hard, before);
 
     const std::vector<Pose> poses = telling_poses(body, clips, bind, cloth);
     for (int round = 0; round < kMotionRounds; ++round) {

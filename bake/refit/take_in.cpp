@@ -16,7 +16,7 @@ constexpr double kLayersMetres = 0.05;
 // Cloth comes in by up to this fraction of its radius more than the bone's tightest place does.
 // A body is seldom slimmer by the same all over, but more than this is the garment's cut.
 constexpr double kUnevenness = 0.12;
-constexpr double kTakeInStiffness = 1;
+constexpr double kTakeInStiffness = 3;
 
 /// A ray from a bone, through the skin and then through each layer of cloth.
 struct Spoke {

@@ -43,6 +43,7 @@ constexpr auto kRowGroups = std::to_array<RowGroup>({
     {"cache", warm_beside_cold},
     {"edit", edited_clip_beside_cold},
     {"mend", mend_real_cases},
+    {"refit", refit_real_outfit},
     {"misses", count_what_sampling_misses},
 });
 

@@ -20,6 +20,7 @@ void bake_beside_gltfpack(const Workload& work, Table& table);
 void large_scan_beside_small(const Workload& work, Table& table);
 void warm_beside_cold(const Workload& work, Table& table);
 void mend_real_cases(const Workload& work, Table& table);
+void refit_real_outfit(const Workload& work, Table& table);
 void edited_clip_beside_cold(const Workload& work, Table& table);
 void pictures_beside_check(const Workload& work, Table& table);
 void sample_beside_earlier_build(const Workload& work, Table& table);
