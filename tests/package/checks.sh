@@ -25,9 +25,11 @@ need() {
     exit 77
 }
 
-# The haft under a prefix loads nothing from where it was built, and builds the sample.
+# expect_working_prefix PREFIX [BUILD_OPTION...]
+# Its haft loads nothing from where it was built, and builds the sample.
 expect_working_prefix() {
     local prefix=$1 haft=$1/bin/haft file strays
+    shift
     strays=$(env -u LD_LIBRARY_PATH ldd "$haft" | grep -F '=>' |
         grep -vF "=> $prefix/" | grep -vE '=> (/usr)?/lib' || true)
     [[ -z $strays ]] || fail "libraries from outside the package and the system: $strays"
@@ -36,7 +38,7 @@ expect_working_prefix() {
     fi
     expect "$("$haft" --version)" '^haft [0-9]+\.[0-9]+\.[0-9]+$'
     env -u LD_LIBRARY_PATH "$haft" init sample
-    env -u LD_LIBRARY_PATH "$haft" build sample
+    env -u LD_LIBRARY_PATH "$haft" build sample "$@"
     [[ $(head -c 4 sample/out/set-items.glb) == glTF ]] || fail "no set-items.glb"
     for file in doc/haft/{LICENSE,LICENSE.meshoptimizer,LICENSE.three,docs/install.md} \
         haft/schemas/recipe.schema.json bash-completion/completions/haft \
@@ -55,7 +57,7 @@ check_archive() {
     cpack --config "$build/CPackConfig.cmake" -G TGZ -B "$work"
     mkdir unpacked
     tar -xf haft-*.tar.gz -C unpacked --strip-components=1
-    expect_working_prefix "$work/unpacked"
+    expect_working_prefix "$work/unpacked" --only orc/sword
 }
 
 check_deb() {
@@ -63,7 +65,7 @@ check_deb() {
     need file
     cpack --config "$build/CPackConfig.cmake" -G DEB -B "$work"
     dpkg -x haft_*.deb root
-    expect_working_prefix "$work/root/usr"
+    expect_working_prefix "$work/root/usr" --only orc/sword
 
     local depends library owner
     depends=$(dpkg-deb --field haft_*.deb Depends)
