@@ -1,6 +1,6 @@
 haft_add_layer(validate USES core geometry asset
   O2 contacts mend hold mend/fingers penetration pictures rank
-  O3 penetration/search penetration/sweep penetration/through)
+  O3 penetration/search penetration/sweep penetration/through shows)
 target_link_libraries(haft_validate PRIVATE TBB::tbb)
 
 # The clip check's inner loops are compiled once for each width of vector, and chosen at run time.

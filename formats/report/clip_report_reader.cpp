@@ -31,6 +31,7 @@ FindingSubject read_subject(const JsonFields& fields) {
     fields.read("worn", subject.worn, &JsonValue::as_bool);
     fields.read("mounted", subject.on_mount, &JsonValue::as_bool);
     fields.read("on_holding_arm", subject.on_holding_arm, &JsonValue::as_bool);
+    fields.read("skinned", subject.skinned, &JsonValue::as_bool);
     fields.read("nearby_bones", subject.nearby_bones, read_strings);
     fields.read("jointed_bones", subject.jointed_bones, read_strings);
     if (const JsonValue* shape = fields.find("shape")) {
@@ -58,7 +59,7 @@ Finding read_finding(const JsonValue& value) {
          "clip",     "time",      "depth_mm",     "limit_mm",     "point",         "ranges",
          "accepted", "objection", "recorded_mm",  "nearby_bones", "jointed_bones", "draw",
          "frame",    "severity",  "anchor_point", "worn",         "mounted",       "on_holding_arm",
-         "shape",    "other"});
+         "shape",    "other", "area_mm2", "skinned"});
     const FindingKey key = read_key(fields);
     Finding finding{.kind = key.kind,
                     .item = key.item,
@@ -74,6 +75,7 @@ Finding read_finding(const JsonValue& value) {
                     .ranges = read_ranges(fields.required("ranges")),
                     .subject = read_subject(fields)};
     fields.read("limit_mm", finding.limit_mm, &JsonValue::as_number);
+    fields.read("area_mm2", finding.area_mm2, &JsonValue::as_not_negative);
     fields.read("draw", finding.draw, &JsonValue::as_not_negative);
     fields.read("accepted", finding.accepted, &JsonValue::as_bool);
     fields.read("objection", finding.objection, read_objection);

@@ -33,10 +33,13 @@ Json reported_finding_json(const Finding& finding) {
     if (finding.anchor) {
         object["anchor_point"] = vector_json(finding.anchor_point, 6);
     }
+    if (finding.kind == ContactKind::kShows) {
+        object["area_mm2"] = rounded(finding.area_mm2, 1);
+    }
     const FindingSubject& subject = finding.subject;
     for (const auto& [key, is_so] :
          {std::pair("worn", subject.worn), std::pair("mounted", subject.on_mount),
-          std::pair("on_holding_arm", subject.on_holding_arm)}) {
+          std::pair("on_holding_arm", subject.on_holding_arm), std::pair("skinned", subject.skinned)}) {
         if (is_so) {
             object[key] = true;
         }

@@ -42,6 +42,9 @@ std::vector<Hint> hints_for(const Finding& finding) {
         return {std::array{Hint::kSlack, Hint::kSecondHand, Hint::kGap, Hint::kGround}.at(
             static_cast<std::size_t>(*finding.anchor))};
     }
+    if (finding.kind == ContactKind::kShows) {
+        return {finding.subject.skinned ? Hint::kGarmentShows : Hint::kPieceShows};
+    }
     if (finding.subject.shape.is_swing()) {
         return {Hint::kSwing};
     }
@@ -70,6 +73,10 @@ std::vector<Hint> hints_for(const Finding& finding) {
 std::vector<std::string> cause_keys(const Finding& finding) {
     if (finding.anchor) {
         return {finding.socket, finding.item, finding.part, finding.piece, finding.bone};
+    }
+    // A piece that is too small is too small for all its parts, and for the hair as for the head.
+    if (finding.kind == ContactKind::kShows) {
+        return {finding.socket, finding.item};
     }
     if (finding.subject.on_holding_arm) {
         return {finding.socket, finding.item, finding.part};
@@ -259,6 +266,14 @@ const char* hint_text(Hint hint) {
         case Hint::kGround:
             return R"(under the ground: end the clip before the item is dropped, with {"name": )"
                    R"(CLIP, "to": SECONDS} under "clips", or raise "ground_mm" in its "check")";
+        case Hint::kGarmentShows:
+            return R"(skin through a garment: "refit": true reshapes it for this body; if it is )"
+                   R"(refitted already, "skip" clips that it is never worn in, allow what is meant )"
+                   R"(with "touches", or give a piece that need not hide skin "covers": false)";
+        case Hint::kPieceShows:
+            return R"(skin through a piece: `haft fit` seats it on this body, as "multiplier", )"
+                   R"("nudge" and "turn" under "fits" do; "ignore" hair that the game hides under )"
+                   R"(it, or allow what is meant with "touches")";
         case Hint::kWorn:
             break;
     }
@@ -285,9 +300,10 @@ std::string brief_contact(const Finding& finding) {
 }
 
 std::string describe_mended(const FindingKey& key) {
+    const char* verb = key.kind == ContactKind::kShows ? "no longer shows" : "no longer clips";
     return fmt::format(
         "gone: {}'s {} {} {}{} {}", key.item, key.part,
-        key.kind == ContactKind::kAdrift ? "is no longer adrift of" : "no longer clips", key.piece,
+        key.kind == ContactKind::kAdrift ? "is no longer adrift of" : verb, key.piece,
         key.bone ? " (" + *key.bone + ")" : "", key.clip ? "in \"" + *key.clip + "\"" : "at rest");
 }
 

@@ -32,6 +32,8 @@ enum class Hint {
     kSecondHand,
     kGap,
     kGround,
+    kGarmentShows,
+    kPieceShows,
     kWorn
 };
 

@@ -10,7 +10,7 @@ namespace haft::formats {
 
 /// Raise it whenever the check comes to fail something that it used to pass. A report of another
 /// revision proves nothing to `status` or `merge`.
-constexpr std::size_t kCheckRevision = 2;
+constexpr std::size_t kCheckRevision = 3;
 
 /// What clip-report.json says of its run, besides the results.
 struct RunRecord {

@@ -90,6 +90,7 @@ void find_subject(const Pairing& pairing, Finding& finding) {
                 finding.subject.part = static_cast<int>(part - parts.begin());
             }
         } else if (finding.kind != ContactKind::kHand && finding.kind != ContactKind::kBody &&
+                   finding.kind != ContactKind::kShows &&
                    name_in_finding(held.shape, held.item->name) == finding.piece &&
                    model.nodes[held.bone].name == finding.bone) {
             finding.subject.other = id_of(held);

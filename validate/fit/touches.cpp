@@ -26,7 +26,10 @@ bool is_same_part(const Finding& one, const Finding& other) {
     const auto touched = [](const Finding& finding) {
         return finding.subject.other ? finding.subject.other->item : "";
     };
-    return one.kind != ContactKind::kAdrift && other.kind != ContactKind::kAdrift &&
+    const auto is_contact = [](const Finding& finding) {
+        return finding.kind != ContactKind::kAdrift && finding.kind != ContactKind::kShows;
+    };
+    return is_contact(one) && is_contact(other) &&
            one.socket == other.socket && one.item == other.item && one.part == other.part &&
            touched(one) == touched(other);
 }

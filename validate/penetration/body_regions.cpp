@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
+#include "geometry/animation/bone_regions.h"
+
 namespace haft::validate {
 namespace {
-
-// Of the whole skin, for a bone with those below it. A person's hand has 2.5% and a thumb 0.3%.
-constexpr double kSmallestRegion = 0.01;
 
 // Passes over a parent with no skin of its own in this piece.
 int region_above(const Model& model, const BodySurface& body, const BodyLabel& label) {
@@ -24,30 +23,16 @@ int region_above(const Model& model, const BodySurface& body, const BodyLabel& l
 }  // namespace
 
 std::vector<int> region_of_each_bone(const Model& model, const RiggedSurface& surface) {
-    std::vector<double> area_under(model.nodes.size());
-    double whole = 0;
+    std::vector<double> areas(model.nodes.size());
     for (const RiggedShell& shell : surface.shells) {
         for (const Face& face : shell.faces) {
             const auto [a, b, c] = face.vertices;
             const std::vector<Vec3>& rest = surface.rest;
             const double area = glm::length(glm::cross(rest[b] - rest[a], rest[c] - rest[a])) / 2;
-            area_under[bone_of_triangle(model, face.source)] += area;
-            whole += area;
+            areas[bone_of_triangle(model, face.source)] += area;
         }
     }
-    const int nodes = static_cast<int>(model.nodes.size());
-    for (int node = nodes - 1; node >= 0; --node) {
-        if (const int parent = model.nodes[node].parent; parent != kNone) {
-            area_under[parent] += area_under[node];
-        }
-    }
-    std::vector<int> regions(model.nodes.size());
-    for (int node = 0; node < nodes; ++node) {
-        const int parent = model.nodes[node].parent;
-        const bool is_small = parent != kNone && area_under[node] < kSmallestRegion * whole;
-        regions[node] = is_small ? regions[parent] : node;
-    }
-    return regions;
+    return regions_by_area(model.nodes, std::move(areas));
 }
 
 void note_region(const Model& model, const BodySurface& body, int label,

@@ -15,6 +15,8 @@
 #include "validate/penetration/search_memo.h"
 #include "validate/penetration/search_results.h"
 #include "validate/penetration/shared_searches.h"
+#include "validate/shows/covered_body.h"
+#include "validate/shows/shows_check.h"
 
 namespace haft::validate {
 namespace {
@@ -76,7 +78,7 @@ public:
         std::vector<CheckJob> jobs = check_jobs(pairing);
         PairingResult result{.name = pairing.name, .slips = pairing.slips};
         result.rest = std::ranges::any_of(
-            jobs, [](const CheckJob& job) { return job.played.source == kNone; });
+            jobs, [](const CheckJob& job) { return job.played.source == kNone; }) || std::ranges::any_of(pairing.attachments, must_cover);
         for (const int clip : pairing.clips) {
             result.clips.push_back(pairing.body->model.clips[clip].name);
             const Clip& keys = pairing.body->model.clips[clip];
@@ -90,7 +92,9 @@ public:
         }
         add_clips_of_swings(pairing, result);
         remove_distant_items(jobs, surfaces_);
-        merge_results(search_all(jobs, Goal::kFindings, memo), least_gap(), result);
+        JobResults found = search_all(jobs, Goal::kFindings, memo);
+        found.add(find_shown_skin(pairing, surfaces_, settings_, memo));
+        merge_results(std::move(found), least_gap(), result);
         if (result.passed() && settings_.find_deepest) {
             const std::vector<Finding> contacts = search_all(jobs, Goal::kDeepest, memo).findings;
             if (!contacts.empty()) {

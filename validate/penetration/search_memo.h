@@ -17,6 +17,7 @@ struct CheckJob;
 struct SearchMemo {
     std::map<std::string, JobResults> findings;
     std::map<std::string, JobResults> deepest;
+    std::map<std::string, JobResults> shows;
 };
 
 /// For each job, a hash of which attachments it has and of all that it plays.

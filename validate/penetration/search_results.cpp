@@ -68,7 +68,7 @@ std::vector<Undecided> joined_undecided(std::vector<Undecided> stretches, double
 bool only_leads_into_depth(const Finding& through, std::span<const Finding> all, double least_gap) {
     const auto adjoins_depth = [&](const TimeRange& range) {
         return std::ranges::any_of(all, [&](const Finding& deep) {
-            return deep.kind != ContactKind::kThrough &&
+            return deep.kind != ContactKind::kThrough && deep.kind != ContactKind::kShows &&
                    deep.subject.region == through.subject.region &&
                    std::tie(deep.socket, deep.item, deep.part, deep.piece, deep.clip) ==
                        std::tie(through.socket, through.item, through.part, through.piece,

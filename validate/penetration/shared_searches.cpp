@@ -20,6 +20,12 @@ struct AttachmentBytes {
 
 }  // namespace
 
+std::string attachment_bytes(const Attachment& attachment) {
+    AttachmentBytes packed;
+    pack(packed, attachment);
+    return std::move(packed.bytes);
+}
+
 SharedSearches::SharedSearches(std::span<const Pairing> pairings) {
     if (pairings.size() < 2 || std::ranges::all_of(pairings, [](const Pairing& pairing) {
             return pairing.attachments.size() < 2;
@@ -29,10 +35,8 @@ SharedSearches::SharedSearches(std::span<const Pairing> pairings) {
     std::map<std::string, int> by_bytes;
     for (const Pairing& pairing : pairings) {
         for (const Attachment& attachment : pairing.attachments) {
-            AttachmentBytes packed;
-            pack(packed, attachment);
             numbers_[&attachment] =
-                by_bytes.emplace(packed.bytes, static_cast<int>(by_bytes.size())).first->second;
+                by_bytes.emplace(attachment_bytes(attachment), static_cast<int>(by_bytes.size())).first->second;
         }
         for (const CheckJob& job : check_jobs(pairing)) {
             searches_.try_emplace(key_of(job, Goal::kFindings));

@@ -12,6 +12,9 @@
 
 namespace haft::validate {
 
+/// The same for two attachments that are equal and share their item.
+[[nodiscard]] std::string attachment_bytes(const Attachment& attachment);
+
 /// Runs a search once for all the pairings that have the same job, as the states of a set of
 /// gear and the weapons that go with them do. Safe to share among threads.
 class SharedSearches {

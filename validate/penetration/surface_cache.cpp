@@ -2,6 +2,7 @@
 
 #include "geometry/surface/prepare.h"
 #include "validate/penetration/rigged_item.h"
+#include "validate/shows/shows_cache.h"
 
 namespace haft::validate {
 
@@ -30,6 +31,14 @@ const RiggedSurface& SurfaceCache::of(const Body& holder, const Attachment& atta
                                   attachment.worn ? Openings::kLeaveOpen : Openings::kCapSmall);
     });
     return entry.surface;
+}
+
+ShowsCache& SurfaceCache::shows() const {
+    const std::scoped_lock lock(entries_->mutex);
+    if (!entries_->shows) {
+        entries_->shows = std::make_shared<ShowsCache>();
+    }
+    return *entries_->shows;
 }
 
 }  // namespace haft::validate

@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "asset/pairing/hold.h"
 #include "asset/pairing/shapes.h"
 #include "asset/report/finding_text.h"
+#include "geometry/math/direction.h"
 #include "geometry/render/render.h"
 #include "validate/pictures/buried.h"
 #include "validate/pictures/contour.h"
 #include "validate/pictures/sheet.h"
 #include "validate/pictures/staging.h"
 #include "validate/pictures/views.h"
+#include "validate/shows/shown_skin.h"
 
 namespace haft::validate {
 namespace {
@@ -146,6 +149,61 @@ std::array<SheetTile, 2> buried_tiles(RasterScene scene, std::size_t item, const
     return {std::move(near), {render(scene, afar), "whole body"}};
 }
 
+// Of the directions from which the deepest skin can be seen, the one that faces most of the rest.
+Vec3 side_of_shown_skin(const SkinInView& shown) {
+    std::vector<ViewPatch> marked;
+    add_patches(marked, shown.mesh, Vec3(0));
+    double whole = 1e-12;
+    for (const ViewPatch& patch : marked) {
+        whole += glm::length(patch.area);
+    }
+    const Vec3 middle =
+        unit_or_zero(std::accumulate(shown.open_lines.begin(), shown.open_lines.end(), Vec3(0)));
+    Vec3 best(0, 0, 1);
+    double best_score = -kInfinity;
+    for (const Vec3& from : shown.open_lines) {
+        double facing = 0;
+        for (const ViewPatch& patch : marked) {
+            facing += std::max(0.0, glm::dot(patch.area, from));
+        }
+        const double score = facing / whole + glm::dot(from, middle) - 0.7 * std::abs(from.y - 0.1);
+        if (score > best_score) {
+            best_score = score;
+            best = from;
+        }
+    }
+    return best;
+}
+
+// Nothing is see-through here, since the finding is what a player sees.
+std::array<SheetTile, 2> shown_skin_tiles(RasterScene scene, SkinInView shown,
+                                          const Finding& finding) {
+    constexpr double kLift = 1e-4;  // Keeps the mark in front of the skin.
+    const std::vector<Vec3> everything = scene_points(scene);
+    const double size = bounds(everything).longest_side();
+    const Vec3 from = side_of_shown_skin(shown);
+    Box region{finding.point, finding.point};
+    for (Vec3& position : shown.mesh.positions) {
+        position += kLift * from;
+        if (glm::distance(position, finding.point) < 0.2 * size) {
+            region.add(position);
+        }
+    }
+    const Camera close{.target = (region.centre() + finding.point) / 2.0,
+                       .from = from,
+                       .span = std::max(1.1 * glm::length(region.size()), 0.12 * size),
+                       .width = kCloseWidth,
+                       .height = kFindingHeight};
+    const Camera afar =
+        framing({.from = from, .width = kAfarWidth, .height = kFindingHeight}, everything, 0.08);
+    scene.meshes.push_back({.mesh = std::move(shown.mesh), .color = kBuriedRed});
+    scene.marks = {{finding.point, kDeepestRing, 9, fmt::format("{:.1f} mm", finding.depth_mm)}};
+    SheetTile near{render(scene, close), "red is skin that shows; the ring is furthest out"};
+    scene.marks = {{close.target, kDeepestRing,
+                    std::min(0.4 * close.span / afar.span, 0.15) * kFindingHeight}};
+    return {std::move(near), {render(scene, afar), "whole body"}};
+}
+
 // A grid, as wide as all that is in the scene.
 void add_ground(RasterScene& scene, double height) {
     constexpr int kSquares = 8;
@@ -227,10 +285,15 @@ Drawing draw_finding(const Pairing& pairing, const SurfaceCache& prepared,
     for (SceneMesh& shown : scene.meshes) {
         shown.color *= shown.material ? kMutedRed : Vec3(1);
     }
-    const std::array<SheetTile, 2> tiles =
-        finding.anchor ? adrift_tiles(std::move(scene), item, item_axis, finding)
-                       : buried_tiles(std::move(scene), item, item_axis,
-                                      buried_surface(pairing, prepared, finding), finding);
+    std::array<SheetTile, 2> tiles;
+    if (finding.kind == ContactKind::kShows) {
+        tiles = shown_skin_tiles(std::move(scene), skin_of_finding(pairing, prepared, finding), finding);
+    } else if (finding.anchor) {
+        tiles = adrift_tiles(std::move(scene), item, item_axis, finding);
+    } else {
+        tiles = buried_tiles(std::move(scene), item, item_axis,
+                             buried_surface(pairing, prepared, finding), finding);
+    }
 
     const std::string title = describe_depth(finding, 1) + describe_bone(finding);
     const std::string detail =

@@ -217,6 +217,12 @@ Severity severity_of(const Pairing& pairing, const Finding& finding, const Pose&
     // A pose, or a clip of one frame, is held for as long as the game likes.
     const double lasting =
         seconds >= clip.to - clip.from ? 1 : std::sqrt(std::min(1.0, seconds / kNoticedSeconds));
+    // Skin that shows was seen, and is noticed by its width, however shallow it is.
+    if (finding.kind == ContactKind::kShows) {
+        const double width = std::sqrt(finding.area_mm2) * kMillimetre / (kLeastJudgedSize * height);
+        return std::min(1.0, width) * lasting >= kGlaringProminence ? Severity::kGlaring
+                                                                    : Severity::kVisible;
+    }
     // Gear is meant to sink in, so only what is over its limit shows.
     const double depth =
         (finding.depth_mm - (finding.subject.worn && !finding.anchor ? finding.limit_mm : 0)) *

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "geometry/cover/dressed_figure.h"
+
+namespace haft {
+
+/// A triangle within a face, by each corner's weights on the face's second and third vertices.
+struct SkinPatch {
+    std::uint32_t face = 0;
+    std::array<glm::vec2, 3> corners{};
+
+    [[nodiscard]] Vec2 centre() const { return Vec2(corners[0] + corners[1] + corners[2]) / 3.0; }
+};
+
+[[nodiscard]] inline Vec3 point_of_face(const TreeTriangle& face, const Vec2& weights) {
+    return face[0] + weights.x * (face[1] - face[0]) + weights.y * (face[2] - face[0]);
+}
+
+enum class Cover : std::uint8_t {
+    kNone,     ///< The piece has nothing to do with it.
+    kOpening,  ///< Bare skin beside what the piece covers, such as a wrist or a face.
+    kHem,      ///< Covered, and so near an opening that the piece's rim may sink into it.
+    kCovered,
+};
+
+struct PatchCover {
+    Cover cover = Cover::kNone;
+    float gap = 0;  ///< From the skin up to the piece, at rest. 0 where the piece is under it.
+    /// Of a hem: a patch halfway to the opening, and one at least twice as far from it.
+    std::uint32_t outward = 0;
+    std::uint32_t inward = 0;
+
+    [[nodiscard]] bool is_covered() const { return cover >= Cover::kHem; }
+};
+
+/// Which skin each piece is meant to cover, as docs/shows.md defines it from the rest pose.
+struct Coverage {
+    std::vector<SkinPatch> patches;          ///< None is over 15 mm long, on a person.
+    std::vector<std::uint32_t> first_patch;  ///< By face, and one more.
+    /// By layer, then by patch. Empty for the skin, and for a piece that need not cover any.
+    std::vector<std::vector<PatchCover>> layers;
+
+    /// The patch of a face whose centre is nearest to `point`, with the face at `corners`.
+    [[nodiscard]] std::uint32_t patch_near(std::uint32_t face, const TreeTriangle& corners,
+                                           const Vec3& point) const;
+
+    /// The faces of which a piece covers any patch, in order.
+    [[nodiscard]] std::vector<std::uint32_t> faces_under(std::size_t layer) const;
+};
+
+/// For the pieces at these layers. It runs in parallel.
+[[nodiscard]] Coverage find_coverage(const DressedFigure& figure,
+                                     std::span<const std::size_t> layers);
+
+}  // namespace haft

@@ -1,0 +1,301 @@
+#include "geometry/cover/skin_probe.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/math/direction.h"
+#include "geometry/query/point_tree.h"
+
+namespace haft {
+namespace {
+
+// In metres, on a person. Skin is under its piece while that is no more than the first further off
+// than at rest, and hidden by any other piece that is within the second.
+constexpr double kClothLift = 0.015;
+constexpr double kCloseOver = 0.010;
+
+constexpr double kLeastShownDepth = 1e-5;  // Below this it is rounding, on skin-tight cloth.
+constexpr double kPeakInset = 2e-5;        // Keeps a peak off the edge of its face.
+constexpr double kPeakSpacing = 5e-4;
+
+// A face that nothing crosses is on one side of the cloth, so a few of its patches tell which.
+constexpr std::uint32_t kPatchStride = 6;
+
+// Area is measured on this many rows of cells in a patch: more where the piece crosses its face.
+constexpr int kCrossedRows = 4;
+
+// The weights of the corners at the point of a triangle that is nearest to `point`.
+Vec3 nearest_cloth_weights(const TreeTriangle& corners, const Vec3& point) {
+    const auto& [a, b, c] = corners;
+    const Vec3 normal = glm::cross(b - a, c - a);
+    const Vec3 under(glm::dot(glm::cross(b - point, c - point), normal),
+                     glm::dot(glm::cross(c - point, a - point), normal),
+                     glm::dot(glm::cross(a - point, b - point), normal));
+    if (std::min({under.x, under.y, under.z}) > 0) {
+        return under / (under.x + under.y + under.z);
+    }
+    Vec3 best(1, 0, 0);
+    double least = kInfinity;
+    for (int from = 0; from < 3; ++from) {
+        const int to = (from + 1) % 3;
+        const double along = nearest_fraction(corners[from], corners[to], point);
+        const double distance = glm::distance(glm::mix(corners[from], corners[to], along), point);
+        if (distance < least) {
+            least = distance;
+            best = Vec3(0);
+            best[from] = 1 - along;
+            best[to] = along;
+        }
+    }
+    return best;
+}
+
+// Calls `visit` with each of rows * rows triangles that make up `whole`.
+template <typename Visit>
+void for_each_cell_of(const TreeTriangle& whole, int rows, const Visit& visit) {
+    const auto at = [&](int u, int v) {
+        return point_of_face(whole, Vec2(u, v) / static_cast<double>(rows));
+    };
+    for (int u = 0; u < rows; ++u) {
+        for (int v = 0; u + v < rows; ++v) {
+            visit(TreeTriangle{at(u, v), at(u + 1, v), at(u, v + 1)});
+            if (u + v + 1 < rows) {
+                visit(TreeTriangle{at(u + 1, v), at(u + 1, v + 1), at(u, v + 1)});
+            }
+        }
+    }
+}
+
+}  // namespace
+
+SkinProbe::SkinProbe(const DressedFigure& figure, const Coverage& coverage)
+    : figure_(figure), coverage_(coverage), posed_(figure), rest_(figure), rays_(posed_) {
+    // The pieces first, since they hide the most.
+    for (std::size_t layer = figure.layers.size(); layer-- > 0;) {
+        all_layers_.push_back(layer);
+    }
+}
+
+SkinPoint SkinProbe::centre_of(std::uint32_t patch) const {
+    const SkinPatch& own = coverage_.patches[patch];
+    const TreeTriangle corners = posed_.corners(kSkinLayer, own.face);
+    return {own.face, point_of_face(corners, own.centre()), unit_normal_of(corners)};
+}
+
+bool SkinProbe::has_cloth_beneath(std::size_t layer, const SkinPoint& point) {
+    return rays_.way_to_core(layer, point) || rays_.is_over(layer, point);
+}
+
+bool SkinProbe::has_cloth_above(std::size_t layer, const SkinPoint& point, std::uint32_t patch) {
+    return rays_.is_under(layer, point,
+                          coverage_.layers[layer][patch].gap + kClothLift * figure_.scale);
+}
+
+// Also finds the face's peaks, and whether it is crossed.
+bool SkinProbe::is_through(Site& site) {
+    const TriangleTree& cloth = posed_.tree(site.layer);
+    peaks_.clear();
+    site.normal = unit_normal_of(site.corners);
+    if (site.normal == Vec3(0) || posed_.has_vanished(site.layer)) {
+        return false;
+    }
+    cloth.find_in_box(bounds(site.corners), found_);
+    for (const std::uint32_t triangle : found_) {
+        if (const std::optional<Vec3> peak = peak_over(site.corners, cloth.corners(triangle))) {
+            site.cloth = triangle;
+            site.is_crossed = true;
+            if (std::ranges::none_of(peaks_, [&](const Vec3& known) {
+                    return glm::distance(known, *peak) < kPeakSpacing;
+                })) {
+                peaks_.push_back(*peak);
+            }
+        }
+    }
+    if (site.is_crossed) {
+        return true;
+    }
+    std::uint32_t seen = 0;
+    for (std::uint32_t patch = coverage_.first_patch[site.face];
+         patch < coverage_.first_patch[site.face + 1]; ++patch) {
+        if (coverage_.layers[site.layer][patch].is_covered() && seen++ % kPatchStride == 0 &&
+            has_cloth_beneath(site.layer,
+                              {site.face,
+                               point_of_face(site.corners, coverage_.patches[patch].centre()),
+                               site.normal})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double SkinProbe::distance_to_cloth(Site& site, const Vec3& point, double near_enough) {
+    const TriangleTree::Nearest nearest =
+        posed_.tree(site.layer).nearest(point, site.cloth, near_enough * near_enough);
+    site.cloth = nearest.triangle;
+    return std::sqrt(nearest.squared_distance);
+}
+
+// The patch that, at rest, is nearest to the point of cloth that is now nearest to `position`.
+std::uint32_t SkinProbe::patch_under_cloth(const Site& site, const Vec3& position) {
+    const TriangleTree& cloth = posed_.tree(site.layer);
+    const auto [a, b, c] = rest_.corners(site.layer, cloth.given_number(site.cloth));
+    const Vec3 at_rest = Mat3(a, b, c) * nearest_cloth_weights(cloth.corners(site.cloth), position);
+    const TriangleTree& skin = rest_.tree(kSkinLayer);
+    const std::uint32_t face = skin.given_number(skin.nearest(at_rest, site.face).triangle);
+    return coverage_.patch_near(face, rest_.corners(kSkinLayer, face), at_rest);
+}
+
+// It goes by the cloth that the skin is through, since a rim may slide along the skin.
+bool SkinProbe::is_at_opening(const Site& site, const Vec3& position, std::uint32_t patch) {
+    const std::vector<PatchCover>& covers = coverage_.layers[site.layer];
+    const std::uint32_t under = patch_under_cloth(site, position);
+    const bool same_shell =
+        figure_.faces[coverage_.patches[under].face].shell == figure_.faces[site.face].shell;
+    const Cover cloth = covers[same_shell ? under : patch].cover;
+    if (cloth != Cover::kHem && cloth != Cover::kOpening) {
+        return false;
+    }
+    const PatchCover& own = covers[patch];
+    if (own.cover != Cover::kHem) {
+        return true;
+    }
+    // With cloth between it and the opening, it is a hole beside the rim.
+    if (own.outward != patch && has_cloth_above(site.layer, centre_of(own.outward), own.outward)) {
+        return false;
+    }
+    const SkinPoint inward = centre_of(own.inward);
+    return !site.counts_hems || has_cloth_above(site.layer, inward, own.inward) ||
+           !has_cloth_beneath(site.layer, inward);
+}
+
+// 0 unless the point shows, and is deeper than `least`. The quickest tests come first.
+double SkinProbe::shown_depth(Site& site, const Vec3& position, std::uint32_t patch, double least) {
+    const SkinPoint point{site.face, position, site.normal};
+    if (!coverage_.layers[site.layer][patch].is_covered() ||
+        (least > 0 && distance_to_cloth(site, position, least) <= least) ||
+        has_cloth_above(site.layer, point, patch)) {
+        return 0;
+    }
+    for (std::size_t other = kSkinLayer + 1; other < figure_.layers.size(); ++other) {
+        if (other != site.layer && rays_.is_under(other, point, kCloseOver * figure_.scale)) {
+            return 0;
+        }
+    }
+    if ((!site.is_crossed && !has_cloth_beneath(site.layer, point)) ||
+        !rays_.can_be_seen(point, all_layers_)) {
+        return 0;
+    }
+    const double depth = distance_to_cloth(site, position, 0);
+    return depth < kLeastShownDepth || is_at_opening(site, position, patch) ? 0 : depth;
+}
+
+FaceReading SkinProbe::read(std::size_t layer, std::uint32_t face, double least,
+                            std::uint32_t cloth) {
+    Site site{.layer = layer, .face = face, .corners = posed_.corners(kSkinLayer, face),
+              .cloth = cloth};
+    const auto& [a, b, c] = site.corners;
+    const Vec3 centre = (a + b + c) / 3.0;
+    if (least > 0) {
+        // The distance to one triangle is convex, so over the face it is greatest at a corner.
+        const double radius = std::max(
+            {glm::distance(a, centre), glm::distance(b, centre), glm::distance(c, centre)});
+        const double enough = std::max(0.0, least - radius);
+        if (distance_to_cloth(site, centre, enough) <= enough ||
+            std::ranges::all_of(site.corners, [&](const Vec3& corner) {
+                return squared_distance_to(posed_.tree(layer).corners(site.cloth), corner) <=
+                       least * least;
+            })) {
+            return {.is_through = true, .cloth = site.cloth};
+        }
+    }
+    if (!is_through(site)) {
+        return {.cloth = site.cloth};
+    }
+    FaceReading reading{.is_through = true};
+    const auto measure = [&](const Vec3& position, std::uint32_t patch) {
+        const double depth = shown_depth(site, position, patch, std::max(least, reading.depth));
+        if (depth > reading.depth) {
+            reading.depth = depth;
+            reading.point = position;
+        }
+    };
+    if (!site.is_crossed || least > 0) {
+        peaks_.insert(peaks_.end(), site.corners.begin(), site.corners.end());
+    }
+    for (const Vec3& peak : peaks_) {
+        const Vec3 position = peak + kPeakInset * unit_or_zero(centre - peak);
+        measure(position, coverage_.patch_near(face, site.corners, position));
+    }
+    for (std::uint32_t patch = coverage_.first_patch[face]; patch < coverage_.first_patch[face + 1];
+         ++patch) {
+        measure(point_of_face(site.corners, coverage_.patches[patch].centre()), patch);
+    }
+    if (!site.is_crossed) {
+        (void)distance_to_cloth(site, centre, 0);
+    }
+    reading.cloth = site.cloth;
+    return reading;
+}
+
+ShownSkin SkinProbe::shown_on(std::size_t layer, std::span<const std::uint32_t> faces) {
+    ShownSkin shown;
+    Site site;
+    for (const std::uint32_t face : faces) {
+        site = {.layer = layer,
+                .face = face,
+                .corners = posed_.corners(kSkinLayer, face),
+                .counts_hems = true,
+                .cloth = site.cloth};
+        if (!is_through(site)) {
+            continue;
+        }
+        const std::size_t before = shown.mesh.triangles.size();
+        for (std::uint32_t patch = coverage_.first_patch[face];
+             patch < coverage_.first_patch[face + 1]; ++patch) {
+            const auto& [first, second, third] = coverage_.patches[patch].corners;
+            const TreeTriangle whole{point_of_face(site.corners, first),
+                                     point_of_face(site.corners, second),
+                                     point_of_face(site.corners, third)};
+            const Vec3 middle = (whole[0] + whole[1] + whole[2]) / 3.0;
+            const double radius = std::max({glm::distance(whole[0], middle),
+                                            glm::distance(whole[1], middle),
+                                            glm::distance(whole[2], middle)});
+            const bool is_cut = site.is_crossed && distance_to_cloth(site, middle, 0) < radius;
+            for_each_cell_of(whole, is_cut ? kCrossedRows : 1, [&](const TreeTriangle& cell) {
+                const auto& [a, b, c] = cell;
+                if (shown_depth(site, (a + b + c) / 3.0, patch, 0) > 0) {
+                    const auto next = static_cast<std::uint32_t>(shown.mesh.positions.size());
+                    shown.mesh.positions.insert(shown.mesh.positions.end(), {a, b, c});
+                    shown.mesh.triangles.push_back({next, next + 1, next + 2});
+                    shown.area += glm::length(glm::cross(b - a, c - a)) / 2;
+                }
+            });
+        }
+        if (shown.mesh.triangles.size() > before) {
+            shown.faces.push_back(face);
+        }
+    }
+    return shown;
+}
+
+std::vector<Vec3> SkinProbe::open_lines(const Vec3& point) {
+    const TriangleTree& skin = posed_.tree(kSkinLayer);
+    const std::uint32_t nearest = skin.nearest(point).triangle;
+    return rays_.open_lines(
+        {skin.given_number(nearest), point, unit_normal_of(skin.corners(nearest))}, all_layers_,
+        SkinRays::kSightLines);
+}
+
+std::vector<std::uint32_t> SkinProbe::faces_near(const Vec3& point, double distance) {
+    const TriangleTree& skin = posed_.tree(kSkinLayer);
+    skin.find_in_box({point - distance, point + distance}, found_);
+    std::vector<std::uint32_t> faces;
+    for (const std::uint32_t triangle : found_) {
+        if (squared_distance_to(skin.corners(triangle), point) <= distance * distance) {
+            faces.push_back(skin.given_number(triangle));
+        }
+    }
+    return faces;
+}
+
+}  // namespace haft
