@@ -28,23 +28,42 @@ std::vector<Deformer> deformers_numbered(const DressedFigure& figure,
     return deformers;
 }
 
-// One axis that has them in the same order at both ends has them so all along the chords.
-bool is_parting_axis(const SweptTriangle& one, const SweptTriangle& other, const Float3& axis,
-                     float margin) {
-    const auto gaps = [&axis](const std::array<Float3, 3>& low, const std::array<Float3, 3>& high) {
-        const float a = glm::dot(low[0], axis);
-        const float b = glm::dot(low[1], axis);
-        const float c = glm::dot(low[2], axis);
-        const float d = glm::dot(high[0], axis);
-        const float e = glm::dot(high[1], axis);
-        const float f = glm::dot(high[2], axis);
-        return glm::vec2(std::min(d, std::min(e, f)) - std::max(a, std::max(b, c)),
-                         std::min(a, std::min(b, c)) - std::max(d, std::max(e, f)));
-    };
-    const glm::vec2 both = glm::min(gaps(one.start, other.start), gaps(one.end, other.end));
-    const float gap = std::max(both.x, both.y);
-    return gap > 0 && gap * gap > margin * margin * glm::dot(axis, axis);
-}
+using AxisLanes = float __attribute__((vector_size(16)));
+
+/// Four directions, side by side so that one instruction serves them all.
+struct FourAxes {
+    FourAxes(const Float3& a, const Float3& b, const Float3& c, const Float3& d)
+        : x{a.x, b.x, c.x, d.x}, y{a.y, b.y, c.y, d.y}, z{a.z, b.z, c.z, d.z} {}
+
+    // The least and the greatest height of a triangle along each.
+    [[nodiscard]] std::array<AxisLanes, 2> extent(const std::array<Float3, 3>& corners) const {
+        const AxisLanes a = x * corners[0].x + y * corners[0].y + z * corners[0].z;
+        const AxisLanes b = x * corners[1].x + y * corners[1].y + z * corners[1].z;
+        const AxisLanes c = x * corners[2].x + y * corners[2].y + z * corners[2].z;
+        const AxisLanes low = a < b ? a : b;
+        const AxisLanes high = a < b ? b : a;
+        return {low < c ? low : c, high < c ? c : high};
+    }
+
+    // An axis that has them in the same order at both ends has them so all along the chords.
+    [[nodiscard]] bool part(const SweptTriangle& one, const SweptTriangle& other) const {
+        const auto [own_low, own_high] = extent(one.start);
+        const auto [own_end_low, own_end_high] = extent(one.end);
+        const auto [its_low, its_high] = extent(other.start);
+        const auto [its_end_low, its_end_high] = extent(other.end);
+        const auto least = [](AxisLanes a, AxisLanes b) { return a < b ? a : b; };
+        const AxisLanes above = least(its_low - own_high, its_end_low - own_end_high);
+        const AxisLanes below = least(own_low - its_high, own_end_low - its_end_high);
+        const AxisLanes gap = above < below ? below : above;
+        const float margin = one.error + other.error + kSweepRounding;
+        const auto parts = (gap > 0) & (gap * gap > margin * margin * (x * x + y * y + z * z));
+        return (parts[0] | parts[1] | parts[2] | parts[3]) != 0;
+    }
+
+    AxisLanes x;
+    AxisLanes y;
+    AxisLanes z;
+};
 
 std::array<Float3, 3> middle_sides(const SweptTriangle& triangle) {
     const Float3 a = triangle.start[0] + triangle.end[0];
@@ -63,30 +82,33 @@ FloatBox SweptTriangle::box() const {
             glm::max(glm::max(glm::max(a, b), c), glm::max(glm::max(d, e), f)) + margin};
 }
 
-bool stay_apart(const SweptTriangle& one, const SweptTriangle& other) {
-    const auto parts = [&, margin = one.error + other.error + kSweepRounding](const Float3& axis) {
-        return is_parting_axis(one, other, axis, margin);
+SweptPlane::SweptPlane(const SweptTriangle& face) {
+    const std::array<Float3, 3> sides = middle_sides(face);
+    normal_ = glm::normalize(glm::cross(sides[0], sides[1]));
+    const auto top = [&](const std::array<Float3, 3>& corners) {
+        return std::max({glm::dot(corners[0], normal_), glm::dot(corners[1], normal_),
+                         glm::dot(corners[2], normal_)}) +
+               face.error + kSweepRounding;
     };
-    const std::array<Float3, 3> sides = middle_sides(one);
-    const Float3 normal = glm::cross(sides[0], sides[1]);
-    if (parts(normal)) {
+    start_ = top(face.start);
+    end_ = top(face.end);
+}
+
+bool stay_apart(const SweptTriangle& one, const SweptTriangle& other, Effort effort) {
+    const auto [a, b, c] = middle_sides(one);
+    const auto [d, e, f] = middle_sides(other);
+    const Float3 own = glm::cross(a, b);
+    const Float3 its = glm::cross(d, e);
+    if (FourAxes(its, glm::cross(own, a), glm::cross(own, b), glm::cross(own, c)).part(one, other) ||
+        FourAxes(own, glm::cross(its, d), glm::cross(its, e), glm::cross(its, f)).part(one, other)) {
         return true;
     }
-    const std::array<Float3, 3> other_sides = middle_sides(other);
-    const Float3 other_normal = glm::cross(other_sides[0], other_sides[1]);
-    if (parts(other_normal)) {
-        return true;
-    }
-    for (std::size_t side = 0; side < 3; ++side) {
-        if (parts(glm::cross(normal, sides[side])) ||
-            parts(glm::cross(other_normal, other_sides[side]))) {
-            return true;
-        }
-    }
-    return std::ranges::any_of(sides, [&](const Float3& side) {
-        return std::ranges::any_of(
-            other_sides, [&](const Float3& across) { return parts(glm::cross(side, across)); });
-    });
+    const auto across = [&, &first = d, &second = e, &third = f](const Float3& side) {
+        return FourAxes(glm::cross(side, first), glm::cross(side, second), glm::cross(side, third),
+                        glm::cross(side, its))
+            .part(one, other);
+    };
+    return effort == Effort::kEveryAxis && (across(a) || across(b) || across(c));
 }
 
 float relative_travel(const SweptTriangle& one, const SweptTriangle& other) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -26,8 +27,31 @@ struct SweptTriangle {
     [[nodiscard]] FloatBox box() const;
 };
 
+/// The quickest proof that cloth stays clear of a face: it stays above the face's plane.
+class SweptPlane {
+public:
+    SweptPlane() = default;
+    explicit SweptPlane(const SweptTriangle& face);
+
+    [[nodiscard]] bool stays_under(const SweptTriangle& cloth) const {
+        const auto lowest = [this](const std::array<Float3, 3>& corners) {
+            return std::min(glm::dot(corners[0], normal_),
+                            std::min(glm::dot(corners[1], normal_), glm::dot(corners[2], normal_)));
+        };
+        return std::min(lowest(cloth.start) - start_, lowest(cloth.end) - end_) > cloth.error;
+    }
+
+private:
+    Float3 normal_{0};
+    float start_ = 0;  ///< The face's greatest height along `normal_`, with its chord error.
+    float end_ = 0;
+};
+
+enum class Effort { kLikelyAxes, kEveryAxis };
+
 /// Whether two triangles are proved not to meet at any instant of their interval.
-[[nodiscard]] bool stay_apart(const SweptTriangle& one, const SweptTriangle& other);
+[[nodiscard]] bool stay_apart(const SweptTriangle& one, const SweptTriangle& other,
+                              Effort effort = Effort::kEveryAxis);
 
 /// At any instant, no point of the one has moved against any of the other by more than half of this
 /// since the start, or else will not before the end.

@@ -1,6 +1,7 @@
 #include "validate/shows/near_pairs.h"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <map>
 
@@ -12,7 +13,7 @@ constexpr std::size_t kSkinClusterSize = 8;
 
 // Pairs are gathered over as many steps at once as leaves the boxes about this tight, in metres.
 constexpr float kLoosestSweep = 0.012F;
-constexpr std::size_t kFewestGatheredSteps = 4;
+constexpr std::size_t kFewestGatheredSteps = 2;
 
 constexpr FloatBox kNoSweptBox{Float3(std::numeric_limits<float>::infinity()),
                                Float3(-std::numeric_limits<float>::infinity())};
@@ -48,173 +49,6 @@ std::vector<SweepPlan::Cluster> clusters_of(const DressedFigure& figure, const F
     return clusters;
 }
 
-class NearPairFinder {
-public:
-    NearPairFinder(const CoveredBody& body, const SweepPlan& plan, const SweepPlan::Frame& frame,
-                   BoneSweep& sweep, std::span<const TimeStep> steps,
-                   std::span<std::vector<NearPair>> pairs)
-        : body_(body), plan_(plan), frame_(frame), sweep_(sweep), pairs_(pairs) {
-        instants_.push_back(sweep.instant(steps.front().from));
-        for (const TimeStep& step : steps) {
-            instants_.push_back(sweep.instant(step.to));
-            errors_.push_back(step.is_played ? sweep.chord_errors(step.from, step.to)
-                                             : std::vector<float>(frame.deformers.size()));
-        }
-    }
-
-    // For the steps from `first` up to `end`.
-    void gather(std::size_t first, std::size_t end) {
-        set_interval(first, end);
-        if (end - first > kFewestGatheredSteps && is_loose()) {
-            gather(first, (first + end) / 2);
-            gather((first + end) / 2, end);
-            return;
-        }
-        std::vector<NearPair> near;
-        for (auto run = frame_.covered.begin(); run != frame_.covered.end();) {
-            const std::uint32_t layer = body_.faces[*run].layer;
-            const auto next = std::find_if(run, frame_.covered.end(), [&](std::uint32_t covered) {
-                return body_.faces[covered].layer != layer;
-            });
-            add_pairs(layer, {run, next}, near);
-            run = next;
-        }
-        descend(first, end, near);
-    }
-
-private:
-    struct BoxedTriangle {
-        FloatBox box;
-        std::uint32_t number;
-    };
-
-    void set_interval(std::size_t first, std::size_t end) {
-        std::vector<float> errors = errors_[first];
-        for (std::size_t step = first + 1; step < end; ++step) {
-            std::ranges::transform(errors, errors_[step], errors.begin(),
-                                   [](float one, float other) { return std::max(one, other); });
-        }
-        sweep_.set_interval(std::span(instants_).subspan(first, end - first + 1), errors);
-    }
-
-    SweptTriangle swept_skin(std::uint32_t covered) {
-        return sweep_.swept(body_.figure.layers[kSkinLayer].triangles[body_.faces[covered].face]);
-    }
-
-    // By the mean over the faces, since a few at a joint always move much more than the rest.
-    bool is_loose() {
-        float sum = 0;
-        float count = 0;
-        for (std::size_t at = 0; at < frame_.covered.size(); at += kSkinClusterSize) {
-            const SweptTriangle skin = swept_skin(frame_.covered[at]);
-            sum += glm::distance(skin.start[0], skin.end[0]) + 4 * skin.error;
-            ++count;
-        }
-        return sum > count * kLoosestSweep * static_cast<float>(body_.figure.scale);
-    }
-
-    void add_pairs(std::uint32_t layer, std::span<const std::uint32_t> covered,
-                   std::vector<NearPair>& near) {
-        const std::vector<Triangle>& triangles = body_.figure.layers[layer].triangles;
-        FloatBox all = kNoSweptBox;
-        for (const std::uint32_t one : covered) {
-            grow_swept_box(all, swept_skin(one).box());
-        }
-        // The triangles of each cluster that reach the skin's box, and a box around them.
-        cloth_.clear();
-        std::vector<BoxedTriangle> ends;
-        for (const SweepPlan::Cluster& cluster : plan_.clusters[layer]) {
-            FloatBox box = kNoSweptBox;
-            for (const auto& [deformer, moved] : cluster.boxes) {
-                grow_swept_box(box, sweep_.swept_box(deformer, moved));
-            }
-            if (!swept_boxes_meet(box, all)) {
-                continue;
-            }
-            box = kNoSweptBox;
-            const std::size_t before = cloth_.size();
-            for (std::uint32_t triangle = cluster.first; triangle < cluster.end; ++triangle) {
-                if (const FloatBox own = sweep_.swept(triangles[triangle]).box();
-                    swept_boxes_meet(own, all)) {
-                    cloth_.push_back({own, triangle});
-                    grow_swept_box(box, own);
-                }
-            }
-            if (cloth_.size() > before) {
-                ends.push_back({box, static_cast<std::uint32_t>(cloth_.size())});
-            }
-        }
-        for (std::size_t first = 0; first < covered.size(); first += kSkinClusterSize) {
-            add_cluster_pairs(
-                triangles, covered.subspan(first, std::min(kSkinClusterSize, covered.size() - first)),
-                ends, near);
-        }
-    }
-
-    void add_cluster_pairs(std::span<const Triangle> triangles,
-                           std::span<const std::uint32_t> covered,
-                           std::span<const BoxedTriangle> ends, std::vector<NearPair>& near) {
-        std::array<SweptTriangle, kSkinClusterSize> skin;
-        std::array<FloatBox, kSkinClusterSize> boxes{};
-        FloatBox all = kNoSweptBox;
-        for (std::size_t at = 0; at < covered.size(); ++at) {
-            skin[at] = swept_skin(covered[at]);
-            boxes[at] = skin[at].box();
-            grow_swept_box(all, boxes[at]);
-        }
-        std::uint32_t end = 0;
-        for (const BoxedTriangle& cluster : ends) {
-            const std::uint32_t first = std::exchange(end, cluster.number);
-            if (!swept_boxes_meet(cluster.box, all)) {
-                continue;
-            }
-            for (const auto& [box, triangle] : std::span(cloth_).subspan(first, end - first)) {
-                if (!swept_boxes_meet(box, all)) {
-                    continue;
-                }
-                const SweptTriangle cloth = sweep_.swept(triangles[triangle]);
-                for (std::size_t at = 0; at < covered.size(); ++at) {
-                    if (swept_boxes_meet(box, boxes[at]) && !stay_apart(skin[at], cloth)) {
-                        near.push_back({covered[at], triangle});
-                    }
-                }
-            }
-        }
-    }
-
-    // `near` may meet at some time in these steps.
-    void descend(std::size_t first, std::size_t end, std::span<const NearPair> near) {
-        if (near.empty()) {
-            return;
-        }
-        if (end - first == 1) {
-            pairs_[first].insert(pairs_[first].end(), near.begin(), near.end());
-            return;
-        }
-        const std::size_t middle = (first + end) / 2;
-        for (const auto& [from, to] : {std::pair(first, middle), std::pair(middle, end)}) {
-            set_interval(from, to);
-            std::vector<NearPair> left;
-            for (const NearPair& pair : near) {
-                const FigureLayer& piece = body_.figure.layers[body_.faces[pair.covered].layer];
-                if (!stay_apart(swept_skin(pair.covered), sweep_.swept(piece.triangles[pair.cloth]))) {
-                    left.push_back(pair);
-                }
-            }
-            descend(from, to, left);
-        }
-    }
-
-    const CoveredBody& body_;
-    const SweepPlan& plan_;
-    const SweepPlan::Frame& frame_;
-    BoneSweep& sweep_;
-    std::span<std::vector<NearPair>> pairs_;
-    std::vector<BoneInstant> instants_;       // One more than there are steps.
-    std::vector<std::vector<float>> errors_;  // By step, then deformer.
-    std::vector<BoxedTriangle> cloth_;
-};
-
 }  // namespace
 
 SweepPlan::SweepPlan(const CoveredBody& body) : clusters(body.figure.layers.size()) {
@@ -248,11 +82,215 @@ SweepPlan::SweepPlan(const CoveredBody& body) : clusters(body.figure.layers.size
     }
 }
 
-void find_near_pairs(const CoveredBody& body, const SweepPlan& plan, const SweepPlan::Frame& frame,
-                     BoneSweep& sweep, std::span<const TimeStep> steps,
-                     std::span<std::vector<NearPair>> pairs) {
-    if (!steps.empty()) {
-        NearPairFinder(body, plan, frame, sweep, steps, pairs).gather(0, steps.size());
+NearPairs::NearPairs(const CoveredBody& body, const SweepPlan& plan, const SweepPlan::Frame& frame,
+                     const Model& model, const Clip& keys, std::span<const TimeStep> steps)
+    : body_(body),
+      plan_(plan),
+      frame_(frame),
+      sweep_(body.figure, model, keys, frame.bone, frame.deformers),
+      cloth_(body.figure.layers.size()) {
+    instants_.push_back(sweep_.instant(steps.front().from));
+    for (const TimeStep& step : steps) {
+        instants_.push_back(sweep_.instant(step.to));
+        errors_.push_back(step.is_played ? sweep_.chord_errors(step.from, step.to)
+                                         : std::vector<float>(frame.deformers.size()));
+    }
+}
+
+void NearPairs::set_interval(std::size_t first, std::size_t end) {
+    std::vector<float> errors = errors_[first];
+    for (std::size_t step = first + 1; step < end; ++step) {
+        std::ranges::transform(errors, errors_[step], errors.begin(),
+                               [](float one, float other) { return std::max(one, other); });
+    }
+    sweep_.set_interval(std::span(instants_).subspan(first, end - first + 1), errors);
+}
+
+SweptTriangle NearPairs::swept_skin(std::uint32_t face) {
+    return sweep_.swept(
+        body_.figure.layers[kSkinLayer].triangles[body_.faces[frame_.covered[face]].face]);
+}
+
+// By the mean over the faces, since a few at a joint always move much more than the rest.
+bool NearPairs::is_loose() {
+    float sum = 0;
+    float count = 0;
+    for (std::uint32_t face = 0; face < frame_.covered.size(); face += kSkinClusterSize) {
+        const SweptTriangle skin = swept_skin(face);
+        sum += glm::distance(skin.start[0], skin.end[0]) + 4 * skin.error;
+        ++count;
+    }
+    return sum > count * kLoosestSweep * static_cast<float>(body_.figure.scale);
+}
+
+void NearPairs::open_window() {
+    std::size_t length = errors_.size() - next_;
+    for (set_interval(next_, next_ + length); length > kFewestGatheredSteps && is_loose();) {
+        length = std::bit_floor(length - 1);
+        set_interval(next_, next_ + length);
+    }
+    levels_.push_back({next_, next_ + length});
+    gatherings_.assign(frame_.covered.size(), 0);
+    std::map<std::uint32_t, FloatBox> skin;
+    for (std::uint32_t face = 0; face < frame_.covered.size(); ++face) {
+        const std::uint32_t layer = body_.faces[frame_.covered[face]].layer;
+        grow_swept_box(skin.try_emplace(layer, kNoSweptBox).first->second, swept_skin(face).box());
+    }
+    for (const auto& [layer, box] : skin) {
+        find_near_cloth(layer, box);
+    }
+}
+
+void NearPairs::find_near_cloth(std::uint32_t layer, const FloatBox& skin) {
+    const std::vector<Triangle>& triangles = body_.figure.layers[layer].triangles;
+    NearCloth& near = cloth_[layer];
+    near.triangles.clear();
+    near.clusters.clear();
+    for (const SweepPlan::Cluster& cluster : plan_.clusters[layer]) {
+        FloatBox box = kNoSweptBox;
+        for (const auto& [deformer, moved] : cluster.boxes) {
+            grow_swept_box(box, sweep_.swept_box(deformer, moved));
+        }
+        if (!swept_boxes_meet(box, skin)) {
+            continue;
+        }
+        box = kNoSweptBox;
+        const std::size_t before = near.triangles.size();
+        for (std::uint32_t triangle = cluster.first; triangle < cluster.end; ++triangle) {
+            if (const FloatBox own = sweep_.swept(triangles[triangle]).box();
+                swept_boxes_meet(own, skin)) {
+                near.triangles.push_back({own, triangle});
+                grow_swept_box(box, own);
+            }
+        }
+        if (near.triangles.size() > before) {
+            near.clusters.push_back({box, static_cast<std::uint32_t>(near.triangles.size())});
+        }
+    }
+}
+
+// For the interval that is set, which is within the window. `faces` are in order.
+void NearPairs::gather(std::span<const std::uint32_t> faces, std::vector<Candidate>& found) {
+    while (!faces.empty()) {
+        const std::uint32_t layer = body_.faces[frame_.covered[faces[0]]].layer;
+        std::size_t count = 1;
+        while (count < faces.size() && faces[count] - faces[0] < kSkinClusterSize &&
+               body_.faces[frame_.covered[faces[count]]].layer == layer) {
+            ++count;
+        }
+        gather_cluster(faces.first(count), found);
+        faces = faces.subspan(count);
+    }
+}
+
+void NearPairs::gather_cluster(std::span<const std::uint32_t> faces, std::vector<Candidate>& found) {
+    const std::uint32_t layer = body_.faces[frame_.covered[faces[0]]].layer;
+    const std::vector<Triangle>& triangles = body_.figure.layers[layer].triangles;
+    FloatBox all = kNoSweptBox;
+    for (const std::uint32_t face : faces) {
+        grow_swept_box(all, swept_skin(face).box());
+    }
+    near_.clear();
+    std::uint32_t end = 0;
+    for (const BoxedTriangle& cluster : cloth_[layer].clusters) {
+        const std::uint32_t first = std::exchange(end, cluster.number);
+        for (std::uint32_t at = swept_boxes_meet(cluster.box, all) ? first : end; at < end; ++at) {
+            if (swept_boxes_meet(cloth_[layer].triangles[at].box, all)) {
+                near_.push_back(cloth_[layer].triangles[at]);
+            }
+        }
+    }
+    for (const std::uint32_t face : faces) {
+        const SweptTriangle skin = swept_skin(face);
+        const FloatBox box = skin.box();
+        const SweptPlane plane(skin);
+        for (const BoxedTriangle& near : near_) {
+            if (!swept_boxes_meet(near.box, box)) {
+                continue;
+            }
+            const SweptTriangle cloth = sweep_.swept(triangles[near.number]);
+            if (!plane.stays_under(cloth) && !stay_apart(skin, cloth, Effort::kLikelyAxes)) {
+                found.push_back({face, near.number, gatherings_[face]});
+            }
+        }
+    }
+}
+
+std::vector<NearPairs::Candidate> NearPairs::narrowed(std::size_t first, std::size_t end,
+                                                      std::span<const Candidate> candidates) {
+    std::vector<Candidate> left;
+    if (candidates.empty()) {
+        return left;
+    }
+    set_interval(first, end);
+    const Effort effort = end - first == 1 ? Effort::kEveryAxis : Effort::kLikelyAxes;
+    for (std::size_t at = 0; at < candidates.size();) {
+        const std::uint32_t face = candidates[at].face;
+        const FigureLayer& piece = body_.figure.layers[body_.faces[frame_.covered[face]].layer];
+        const SweptTriangle skin = swept_skin(face);
+        const SweptPlane plane(skin);
+        for (; at < candidates.size() && candidates[at].face == face; ++at) {
+            if (candidates[at].gathering != gatherings_[face]) {
+                continue;
+            }
+            const SweptTriangle cloth = sweep_.swept(piece.triangles[candidates[at].cloth]);
+            if (!plane.stays_under(cloth) && !stay_apart(skin, cloth, effort)) {
+                left.push_back(candidates[at]);
+            }
+        }
+    }
+    return left;
+}
+
+void NearPairs::add_next(const std::vector<bool>& left_out, std::vector<NearPair>& pairs) {
+    std::erase_if(levels_, [this](const Level& level) { return level.end <= next_; });
+    if (levels_.empty()) {
+        open_window();
+    }
+    std::vector<std::uint32_t> missing;
+    ++last_gathering_;
+    for (std::uint32_t face = 0; face < frame_.covered.size(); ++face) {
+        if (left_out[frame_.covered[face]]) {
+            gatherings_[face] = 0;
+        } else if (gatherings_[face] == 0) {
+            gatherings_[face] = last_gathering_;
+            missing.push_back(face);
+        }
+    }
+    if (!missing.empty()) {
+        if (next_ > levels_.front().first) {
+            set_interval(next_, levels_.front().end);
+        }
+        std::vector<Candidate> found;
+        gather(missing, found);
+        for (Level& level : levels_) {
+            level.candidates.insert(level.candidates.end(), found.begin(), found.end());
+        }
+    }
+    while (levels_.back().end - levels_.back().first > 2) {
+        const Level& above = levels_.back();
+        const std::size_t middle = (above.first + above.end) / 2;
+        Level half{next_ < middle ? above.first : middle, next_ < middle ? middle : above.end};
+        half.candidates = narrowed(half.first, half.end, above.candidates);
+        levels_.push_back(std::move(half));
+    }
+    for (const Candidate& left : narrowed(next_, next_ + 1, levels_.back().candidates)) {
+        pairs.push_back({frame_.covered[left.face], left.cloth});
+    }
+    ++next_;
+}
+
+void NearPairs::add_left_out(std::span<const std::uint32_t> covered, std::vector<NearPair>& pairs) {
+    std::vector<std::uint32_t> faces;
+    for (const std::uint32_t one : covered) {
+        faces.push_back(static_cast<std::uint32_t>(std::ranges::lower_bound(frame_.covered, one) -
+                                                   frame_.covered.begin()));
+    }
+    set_interval(next_ - 1, next_);
+    std::vector<Candidate> found;
+    gather(faces, found);
+    for (const Candidate& one : found) {
+        pairs.push_back({frame_.covered[one.face], one.cloth});
     }
 }
 

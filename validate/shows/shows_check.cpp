@@ -41,6 +41,11 @@ std::vector<TimeStep> time_steps(const Playback& played, std::optional<double> f
     for (const auto& [first, last] : timeline.segments) {
         if (first != last) {
             steps[first].is_played = true;
+            steps[first].ends_at_key =
+                last + 1 == timeline.times.size() ||
+                std::ranges::any_of(channels, [time = timeline.times[last]](const Channel* channel) {
+                    return std::ranges::binary_search(channel->times, time);
+                });
         }
     }
     return steps;

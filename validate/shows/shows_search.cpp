@@ -18,6 +18,9 @@ constexpr double kProvedMargin = 0.25e-3;
 // against it.
 constexpr double kHiddenTravel = 0.005;
 
+// While a group fails, its deepest skin is looked for at every key, and at least this often.
+constexpr std::size_t kMeasuredSteps = 4;
+
 // In steps of work, of which a test of two triangles is one.
 constexpr std::int64_t kStepsToPose = 5000;
 constexpr std::int64_t kStepsToRead = 50;
@@ -54,23 +57,24 @@ public:
           work_left_(task.max_steps) {}
 
     ShowsResult run(double start, std::span<const TimeStep> steps) {
-        std::vector<std::vector<NearPair>> pairs(steps.size());
         for (const SweepPlan::Frame& frame : task_.plan.frames) {
             if (!steps.empty()) {
-                sweeps_.emplace_back(body_.figure, task_.model, task_.keys, frame.bone,
-                                     frame.deformers);
-                find_near_pairs(body_, task_.plan, frame, sweeps_.back(), steps, pairs);
+                frames_.emplace_back(body_, task_.plan, frame, task_.model, task_.keys, steps);
             }
         }
         std::vector<std::uint32_t> all(body_.faces.size());
         std::iota(all.begin(), all.end(), 0U);
-        TestedPose before = test(start, std::move(all));
+        TestedPose before = test(start, std::move(all), true);
         note_ranges(before.fails, {start, start});
+        std::size_t last_measured = 0;
         for (std::size_t at = 0; at < steps.size(); ++at) {
+            std::vector<NearPair> pairs = next_pairs(before);
+            const bool measures = steps[at].ends_at_key || at - last_measured >= kMeasuredSteps;
+            last_measured = measures ? at : last_measured;
             // No other face can have come through, since it would have had to meet its piece.
-            TestedPose after = test(steps[at].to, faces_of(pairs[at], before, before));
+            TestedPose after = test(steps[at].to, faces_of(pairs, before), measures);
             if (steps[at].is_played) {
-                search_step(before, after, pairs[at]);
+                search_step(before, after, std::move(pairs));
             } else {
                 note_ranges(after.fails, {after.time, after.time});
             }
@@ -84,18 +88,36 @@ private:
         return body_.faces[covered].group;
     }
 
+    // A face that is through already is tested anyway, and needs none.
+    std::vector<NearPair> next_pairs(const TestedPose& before) {
+        std::vector<bool> left_out(body_.faces.size());
+        for (std::uint32_t covered = 0; covered < left_out.size(); ++covered) {
+            left_out[covered] = task_.limits[group_of(covered)] == kInfinity;
+        }
+        for (const TestedPose::Through& face : before.through) {
+            left_out[face.covered] = true;
+        }
+        std::vector<NearPair> pairs;
+        for (NearPairs& frame : frames_) {
+            frame.add_next(left_out, pairs);
+        }
+        return pairs;
+    }
+
+    // Those of `pairs` and those that are through, in order.
     static std::vector<std::uint32_t> faces_of(std::span<const NearPair> pairs,
-                                               const TestedPose& one, const TestedPose& other) {
+                                               const TestedPose& pose) {
         std::vector<std::uint32_t> faces;
         for (const NearPair& pair : pairs) {
             faces.push_back(pair.covered);
         }
-        for (const TestedPose* pose : {&one, &other}) {
-            for (const TestedPose::Through& face : pose->through) {
-                faces.push_back(face.covered);
-            }
-        }
+        faces.erase(std::unique(faces.begin(), faces.end()), faces.end());
         std::ranges::sort(faces);
+        const std::ptrdiff_t paired = std::ssize(faces);
+        for (const TestedPose::Through& face : pose.through) {
+            faces.push_back(face.covered);
+        }
+        std::ranges::inplace_merge(faces, faces.begin() + paired);
         faces.erase(std::unique(faces.begin(), faces.end()), faces.end());
         return faces;
     }
@@ -132,8 +154,8 @@ private:
         return reading;
     }
 
-    // `faces` are in order.
-    TestedPose test(double time, std::vector<std::uint32_t> faces) {
+    // `faces` are in order. Unless it `measures`, a group is left as soon as it fails.
+    TestedPose test(double time, std::vector<std::uint32_t> faces, bool measures) {
         TestedPose pose{.time = time, .fails = std::vector<bool>(body_.groups.size())};
         std::erase_if(faces, [&](std::uint32_t one) { return task_.limits[group_of(one)] == kInfinity; });
         if (faces.empty()) {
@@ -146,7 +168,11 @@ private:
             }
         }
         for (const std::uint32_t covered : faces) {
-            if (const FaceReading reading = read(covered, pose); reading.is_through) {
+            const FaceReading reading =
+                measures || !pose.fails[group_of(covered)]
+                    ? read(covered, pose)
+                    : FaceReading{.is_through = true, .cloth = near_cloth_[covered]};
+            if (reading.is_through) {
                 const TriangleTree& cloth = body_.figure.layers[body_.faces[covered].layer].tree[0];
                 pose.through.push_back({covered, cloth.given_number(reading.cloth), reading.depth});
             }
@@ -154,12 +180,22 @@ private:
         return pose;
     }
 
-    void search_step(const TestedPose& start, const TestedPose& end,
-                     std::span<const NearPair> pairs) {
+    void search_step(const TestedPose& start, const TestedPose& end, std::vector<NearPair> pairs) {
         step_ = {start.time, end.time};
         step_fails_ = start.fails;
         note_fails(end);
-        search_between(start, end, pairs, kMostStepHalvings);
+        const std::vector<NearPair> open = open_between(start, end, pairs);
+        // A face that was through may go back under its piece, and come through it again.
+        std::map<std::uint32_t, std::vector<std::uint32_t>> left_out;
+        for (const std::uint32_t covered : faces_of(open, {})) {
+            if (start.find(covered) != nullptr) {
+                left_out[task_.plan.frame_of_covered[covered]].push_back(covered);
+            }
+        }
+        for (const auto& [frame, faces] : left_out) {
+            frames_[frame].add_left_out(faces, pairs);
+        }
+        halve(start, end, pairs, open, kMostStepHalvings);
         note_ranges(step_fails_, step_);
     }
 
@@ -243,39 +279,41 @@ private:
     std::vector<NearPair> open_between(const TestedPose& start, const TestedPose& end,
                                        std::span<const NearPair> pairs) {
         std::map<std::uint32_t, std::vector<OpenPair>> by_frame;
-        const auto add = [&](const NearPair& pair) {
-            const std::uint32_t group = group_of(pair.covered);
-            if (!step_fails_[group] && task_.limits[group] < kInfinity) {
+        const auto add = [&](const NearPair& pair, bool is_through) {
+            if (!step_fails_[group_of(pair.covered)]) {
                 by_frame[task_.plan.frame_of_covered[pair.covered]].push_back(
-                    {pair, allowed_travel(pair.covered, start, end),
-                     start.find(pair.covered) != nullptr || end.find(pair.covered) != nullptr});
+                    {pair, allowed_travel(pair.covered, start, end), is_through});
             }
         };
-        std::ranges::for_each(pairs, add);
+        for (const NearPair& pair : pairs) {
+            add(pair, false);
+        }
         for (const TestedPose* pose : {&start, &end}) {
             for (const TestedPose::Through& face : pose->through) {
-                add({face.covered, face.cloth});
+                add({face.covered, face.cloth}, true);
             }
         }
         std::vector<NearPair> left;
         for (auto& [frame, open] : by_frame) {
-            keep_open(sweeps_[frame], start.time, end.time, open);
+            keep_open(frames_[frame].sweep(), start.time, end.time, open);
             std::vector<NearPair> clear;
             for (const OpenPair& one : open) {
-                (one.is_through ? left : clear).push_back(one.pair);
+                const bool is_through =
+                    start.find(one.pair.covered) != nullptr || end.find(one.pair.covered) != nullptr;
+                (is_through ? left : clear).push_back(one.pair);
             }
             if (!clear.empty()) {
                 std::ranges::copy(
-                    that_may_meet(sweeps_[frame], start.time, end.time, std::move(clear), 8),
+                    that_may_meet(frames_[frame].sweep(), start.time, end.time, std::move(clear), 8),
                     std::back_inserter(left));
             }
         }
         return left;
     }
 
-    void search_between(const TestedPose& start, const TestedPose& end,
-                        std::span<const NearPair> pairs, int halvings) {
-        const std::vector<NearPair> open = open_between(start, end, pairs);
+    // Tests the faces of `open` at the middle, and goes on with each half.
+    void halve(const TestedPose& start, const TestedPose& end, std::span<const NearPair> pairs,
+               std::span<const NearPair> open, int halvings) {
         if (open.empty()) {
             return;
         }
@@ -287,9 +325,9 @@ private:
             result_.undecided.emplace_back(body_.faces[open.front().covered].layer, step_);
             return;
         }
-        std::vector<std::uint32_t> faces = faces_of(open, {}, {});
+        std::vector<std::uint32_t> faces = faces_of(open, {});
         work_left_ -= kStepsToPose + kStepsToRead * std::ssize(faces);
-        const TestedPose middle = test(time, faces);
+        const TestedPose middle = test(time, faces, false);
         note_fails(middle);
         // Any other face is done with, so the ends are passed on without it.
         const auto narrowed = [&faces](TestedPose pose) {
@@ -302,14 +340,16 @@ private:
         std::ranges::copy_if(pairs, std::back_inserter(of_faces), [&](const NearPair& pair) {
             return std::ranges::binary_search(faces, pair.covered);
         });
-        search_between(narrowed(start), middle, of_faces, halvings - 1);
-        search_between(middle, narrowed(end), of_faces, halvings - 1);
+        const TestedPose first = narrowed(start);
+        halve(first, middle, of_faces, open_between(first, middle, of_faces), halvings - 1);
+        const TestedPose last = narrowed(end);
+        halve(middle, last, of_faces, open_between(middle, last, of_faces), halvings - 1);
     }
 
     const ShowsTask& task_;
     const CoveredBody& body_;
     SkinProbe probe_;
-    std::deque<BoneSweep> sweeps_;  // By frame.
+    std::deque<NearPairs> frames_;
     ShowsResult result_;
     std::vector<std::uint32_t> near_cloth_;  // By covered face, in the order of its piece's tree.
     std::vector<int> last_shown_;            // By group: the covered face to try first.
