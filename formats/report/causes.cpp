@@ -100,7 +100,11 @@ std::string remedy_for(const Cause& cause, const CauseExtent& extent, const std:
     const bool may_cut = is_let_go && !extent.at_rest && extent.clips.size() <= kClipsInRemedy;
     const double allowed_mm = std::ceil(extent.deepest_mm * 1.02 + 1);
     if (worst.kind == ContactKind::kShows) {
-        return worst.subject.skinned ? fmt::format(R"("refit": true on {}; if it has that, give it more room or more vertices at {})", worst.item, worst.bone) : command("fit");
+        return worst.subject.skinned
+                   ? fmt::format(
+                         R"("refit": true on {}; if it has that, give it more room or more vertices at {})",
+                         worst.item, worst.bone)
+                   : command("fit");
     }
     if (worst.anchor == Anchor::kSecondHand) {
         return command("mend");

@@ -59,7 +59,7 @@ Finding read_finding(const JsonValue& value) {
          "clip",     "time",      "depth_mm",     "limit_mm",     "point",         "ranges",
          "accepted", "objection", "recorded_mm",  "nearby_bones", "jointed_bones", "draw",
          "frame",    "severity",  "anchor_point", "worn",         "mounted",       "on_holding_arm",
-         "shape",    "other", "area_mm2", "skinned"});
+         "shape",    "other",     "area_mm2",     "skinned"});
     const FindingKey key = read_key(fields);
     Finding finding{.kind = key.kind,
                     .item = key.item,

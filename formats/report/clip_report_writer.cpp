@@ -39,7 +39,8 @@ Json reported_finding_json(const Finding& finding) {
     const FindingSubject& subject = finding.subject;
     for (const auto& [key, is_so] :
          {std::pair("worn", subject.worn), std::pair("mounted", subject.on_mount),
-          std::pair("on_holding_arm", subject.on_holding_arm), std::pair("skinned", subject.skinned)}) {
+          std::pair("on_holding_arm", subject.on_holding_arm),
+          std::pair("skinned", subject.skinned)}) {
         if (is_so) {
             object[key] = true;
         }

@@ -301,10 +301,10 @@ std::string brief_contact(const Finding& finding) {
 
 std::string describe_mended(const FindingKey& key) {
     const char* verb = key.kind == ContactKind::kShows ? "no longer shows" : "no longer clips";
-    return fmt::format(
-        "gone: {}'s {} {} {}{} {}", key.item, key.part,
-        key.kind == ContactKind::kAdrift ? "is no longer adrift of" : verb, key.piece,
-        key.bone ? " (" + *key.bone + ")" : "", key.clip ? "in \"" + *key.clip + "\"" : "at rest");
+    return fmt::format("gone: {}'s {} {} {}{} {}", key.item, key.part,
+                       key.kind == ContactKind::kAdrift ? "is no longer adrift of" : verb,
+                       key.piece, key.bone ? " (" + *key.bone + ")" : "",
+                       key.clip ? "in \"" + *key.clip + "\"" : "at rest");
 }
 
 std::string hold_name(const HoldResult& hold) {

@@ -59,8 +59,9 @@ public:
 
     std::vector<PatchCover> find() {
         const FigureLayer& piece = figure_.layers[layer_];
-        const Box box = bounds(std::span(figure_.vertices.rest)
-                                   .subspan(piece.first_vertex, piece.end_vertex - piece.first_vertex));
+        const Box box =
+            bounds(std::span(figure_.vertices.rest)
+                       .subspan(piece.first_vertex, piece.end_vertex - piece.first_vertex));
         for (std::uint32_t patch = 0; patch < points_.size(); ++patch) {
             const Vec3& position = points_[patch].position;
             if (glm::distance(position, glm::clamp(position, box.min, box.max)) <=
@@ -123,8 +124,8 @@ private:
         std::vector<std::uint32_t> faces;
         for (const std::uint32_t patch : near_) {
             const std::uint32_t face = points_[patch].face;
-            const bool is_outside = is_beyond_[patch] || (covers_[patch].is_covered() &&
-                                                          covers_[patch].gap == 0);
+            const bool is_outside =
+                is_beyond_[patch] || (covers_[patch].is_covered() && covers_[patch].gap == 0);
             if (is_outside && (faces.empty() || faces.back() != face)) {
                 faces.push_back(face);
             }

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "geometry/animation/bone_regions.h"
+#include "geometry/cover/lids.h"
 #include "geometry/math/direction.h"
 #include "geometry/query/point_tree.h"
 
@@ -72,14 +73,38 @@ public:
         finish_layer(std::move(layer), made_.faces);
     }
 
-    void add_piece(const WornSurface& piece) {
-        FigureLayer layer = start_layer(*piece.surface);
+    // Returns its lids, which it leaves out.
+    std::vector<Face> add_piece(const WornSurface& piece) {
+        std::vector<Face> faces;
+        std::vector<Triangle> triangles;
         for (const RiggedShell& shell : piece.surface->shells) {
             for (const Face& face : shell.faces) {
                 if (face.kind != FaceKind::kCap) {
-                    add_face(layer, piece, face, false);
+                    faces.push_back(face);
+                    triangles.push_back(face.vertices);
                 }
             }
+        }
+        const TriangleTree& skin = made_.layers[kSkinLayer].tree.front();
+        const std::vector<bool> is_lid = lids_across(
+            bones_, rest_positions(piece), triangles,
+            [&skin](const Vec3& point) { return std::sqrt(skin.nearest(point).squared_distance); });
+        std::vector<Face> cloth;
+        std::vector<Face> lids;
+        for (std::size_t at = 0; at < faces.size(); ++at) {
+            (is_lid[at] ? lids : cloth).push_back(faces[at]);
+        }
+        if (cloth.empty()) {
+            cloth.swap(lids);
+        }
+        add_layer(piece, cloth);
+        return lids;
+    }
+
+    void add_layer(const WornSurface& piece, std::span<const Face> faces) {
+        FigureLayer layer = start_layer(*piece.surface);
+        for (const Face& face : faces) {
+            add_face(layer, piece, face, false);
         }
         layer.end_vertex = vertex_count();
         finish_layer(std::move(layer), {});
@@ -129,16 +154,53 @@ private:
         return vertex_count() - 1;
     }
 
+    WeightedTerm figure_term(const WornSurface& from, const WeightedTerm& term) {
+        const Deformer& own = from.surface->deformers[term.deformer];
+        const bool rigid = from.bone != kNone;
+        return {deformer_for(rigid ? from.bone : own.node, own.morph_node, own.morph_target),
+                (rigid ? from.bone_from_item : own.node_from_local) * term.value};
+    }
+
+    std::vector<Vec3> rest_positions(const WornSurface& piece) {
+        std::vector<Vec3> positions(piece.surface->rest.size(), Vec3(0));
+        for (std::uint32_t vertex = 0; vertex < positions.size(); ++vertex) {
+            for (const WeightedTerm& term : piece.surface->terms_of(vertex)) {
+                const auto [deformer, value] = figure_term(piece, term);
+                positions[vertex] += Vec3(at_rest_[deformer] * value);
+            }
+        }
+        return positions;
+    }
+
+    // From the joint of each region to that of the region above it. A bone that ends at the crown
+    // or at a toe's tip has no region, so a piece that is too small there is not taken for a lid.
+    void find_bones(const std::map<int, SkinMoments>& regions) {
+        const auto is_joint = [this](int node) {
+            return std::ranges::any_of(body_.skins, [node](const Skin& skin) {
+                return std::ranges::count(skin.joints, node) != 0;
+            });
+        };
+        for (const auto& entry : regions) {
+            std::vector<std::array<Vec3, 2>> chain;
+            for (int node = entry.first; is_joint(node) && body_.nodes[node].parent != kNone;) {
+                const int parent = body_.nodes[node].parent;
+                chain.push_back(
+                    {Vec3(rest_.world_from_node[parent][3]), Vec3(rest_.world_from_node[node][3])});
+                if (regions.contains(parent)) {
+                    bones_.insert(bones_.end(), chain.begin(), chain.end());
+                    break;
+                }
+                node = parent;
+            }
+        }
+    }
+
     void add_face(FigureLayer& layer, const WornSurface& from, const Face& face, bool flip) {
         Triangle triangle = face.vertices;
         for (std::uint32_t& vertex : triangle) {
             if (numbers_[vertex] == kUnused) {
-                for (const auto& [index, value] : from.surface->terms_of(vertex)) {
-                    const Deformer& own = from.surface->deformers[index];
-                    const bool rigid = from.bone != kNone;
-                    terms_.push_back({deformer_for(rigid ? from.bone : own.node, own.morph_node,
-                                                   own.morph_target),
-                                      (rigid ? from.bone_from_item : own.node_from_local) * value});
+                for (const WeightedTerm& term : from.surface->terms_of(vertex)) {
+                    terms_.push_back(figure_term(from, term));
                 }
                 numbers_[vertex] = add_vertex();
             }
@@ -185,6 +247,7 @@ private:
             made_.faces[at].bone = regions[made_.faces[at].bone];
             moments[made_.faces[at].bone].add(rest[a], rest[b], rest[c]);
         }
+        find_bones(moments);
         std::map<int, std::uint32_t> cores;
         for (const auto& [bone, region] : moments) {
             cores[bone] = vertex_count();
@@ -227,6 +290,7 @@ private:
     const Model& body_;
     Pose rest_;
     DressedFigure made_;
+    std::vector<std::array<Vec3, 2>> bones_;
     std::map<std::tuple<int, int, int>, std::uint32_t> deformers_;
     std::vector<Mat4> at_rest_;           // By deformer.
     std::vector<std::uint32_t> numbers_;  // Of the vertices of the surface that is being added.
@@ -239,8 +303,14 @@ DressedFigure dress_figure(const Model& body, const RiggedSurface& skin,
                            std::span<const WornSurface> pieces) {
     FigureDresser dresser(body);
     dresser.add_skin(skin);
+    std::vector<std::vector<Face>> lids;
     for (const WornSurface& piece : pieces) {
-        dresser.add_piece(piece);
+        lids.push_back(dresser.add_piece(piece));
+    }
+    for (std::size_t at = 0; at < pieces.size(); ++at) {
+        if (!lids[at].empty()) {
+            dresser.add_layer(pieces[at], lids[at]);
+        }
     }
     return dresser.take();
 }

@@ -29,9 +29,11 @@ struct SkinFace {
 /// A body and the pieces that it wears, over one list of vertices and of deformers. Caps and toon
 /// outlines are left out, since they hide nothing.
 struct DressedFigure {
-    RiggedSurface vertices;           ///< It has no shells, and `rest` is the rest pose.
-    std::vector<FigureLayer> layers;  ///< The skin, whose faces look outward, then each piece.
-    std::vector<SkinFace> faces;      ///< By the skin's triangles.
+    RiggedSurface vertices;  ///< It has no shells, and `rest` is the rest pose.
+    /// The skin, whose faces look outward, then each piece, then the lids of those that have any.
+    /// Lids hide skin, but nothing shows through them.
+    std::vector<FigureLayer> layers;
+    std::vector<SkinFace> faces;  ///< By the skin's triangles.
     /// What lengths that suit a person are multiplied by. It is above 1 for a larger body.
     double scale = 1;
 };

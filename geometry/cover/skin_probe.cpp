@@ -71,9 +71,10 @@ void for_each_cell_of(const TreeTriangle& whole, int rows, const Visit& visit) {
 SkinProbe::SkinProbe(const DressedFigure& figure, const Coverage& coverage)
     : figure_(figure), coverage_(coverage), posed_(figure), rest_(figure), rays_(posed_) {
     // The pieces first, since they hide the most.
-    for (std::size_t layer = figure.layers.size(); layer-- > 0;) {
+    for (std::size_t layer = kSkinLayer + 1; layer < figure.layers.size(); ++layer) {
         all_layers_.push_back(layer);
     }
+    all_layers_.push_back(kSkinLayer);
 }
 
 SkinPoint SkinProbe::centre_of(std::uint32_t patch) const {
@@ -118,10 +119,10 @@ bool SkinProbe::is_through(Site& site) {
     for (std::uint32_t patch = coverage_.first_patch[site.face];
          patch < coverage_.first_patch[site.face + 1]; ++patch) {
         if (coverage_.layers[site.layer][patch].is_covered() && seen++ % kPatchStride == 0 &&
-            has_cloth_beneath(site.layer,
-                              {site.face,
-                               point_of_face(site.corners, coverage_.patches[patch].centre()),
-                               site.normal})) {
+            has_cloth_beneath(
+                site.layer,
+                {site.face, point_of_face(site.corners, coverage_.patches[patch].centre()),
+                 site.normal})) {
             return true;
         }
     }
@@ -191,8 +192,8 @@ double SkinProbe::shown_depth(Site& site, const Vec3& position, std::uint32_t pa
 
 FaceReading SkinProbe::read(std::size_t layer, std::uint32_t face, double least,
                             std::uint32_t cloth) {
-    Site site{.layer = layer, .face = face, .corners = posed_.corners(kSkinLayer, face),
-              .cloth = cloth};
+    Site site{
+        .layer = layer, .face = face, .corners = posed_.corners(kSkinLayer, face), .cloth = cloth};
     const auto& [a, b, c] = site.corners;
     const Vec3 centre = (a + b + c) / 3.0;
     if (least > 0) {
@@ -257,9 +258,9 @@ ShownSkin SkinProbe::shown_on(std::size_t layer, std::span<const std::uint32_t> 
                                      point_of_face(site.corners, second),
                                      point_of_face(site.corners, third)};
             const Vec3 middle = (whole[0] + whole[1] + whole[2]) / 3.0;
-            const double radius = std::max({glm::distance(whole[0], middle),
-                                            glm::distance(whole[1], middle),
-                                            glm::distance(whole[2], middle)});
+            const double radius =
+                std::max({glm::distance(whole[0], middle), glm::distance(whole[1], middle),
+                          glm::distance(whole[2], middle)});
             const bool is_cut = site.is_crossed && distance_to_cloth(site, middle, 0) < radius;
             for_each_cell_of(whole, is_cut ? kCrossedRows : 1, [&](const TreeTriangle& cell) {
                 const auto& [a, b, c] = cell;

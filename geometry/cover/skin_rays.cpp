@@ -103,10 +103,10 @@ bool SkinRays::is_over(std::size_t layer, const SkinPoint& point) {
         return false;
     }
     const double rival = (*along - kOwnClothSlack * scale) / kOwnClothRatio;
-    return rival <= 0 || posed_.tree(kSkinLayer)
-                                 .nearest(point.position - *along * point.normal, point.face,
-                                          rival * rival)
-                                 .squared_distance > rival * rival;
+    return rival <= 0 ||
+           posed_.tree(kSkinLayer)
+                   .nearest(point.position - *along * point.normal, point.face, rival * rival)
+                   .squared_distance > rival * rival;
 }
 
 std::optional<double> SkinRays::way_to_core(std::size_t layer, const SkinPoint& point) {

@@ -29,9 +29,8 @@ bool is_same_part(const Finding& one, const Finding& other) {
     const auto is_contact = [](const Finding& finding) {
         return finding.kind != ContactKind::kAdrift && finding.kind != ContactKind::kShows;
     };
-    return is_contact(one) && is_contact(other) &&
-           one.socket == other.socket && one.item == other.item && one.part == other.part &&
-           touched(one) == touched(other);
+    return is_contact(one) && is_contact(other) && one.socket == other.socket &&
+           one.item == other.item && one.part == other.part && touched(one) == touched(other);
 }
 
 // A touch that names a garment holds all over it, whichever bone moves it there.

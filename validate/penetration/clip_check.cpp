@@ -78,7 +78,8 @@ public:
         std::vector<CheckJob> jobs = check_jobs(pairing);
         PairingResult result{.name = pairing.name, .slips = pairing.slips};
         result.rest = std::ranges::any_of(
-            jobs, [](const CheckJob& job) { return job.played.source == kNone; }) || std::ranges::any_of(pairing.attachments, must_cover);
+                          jobs, [](const CheckJob& job) { return job.played.source == kNone; }) ||
+                      std::ranges::any_of(pairing.attachments, must_cover);
         for (const int clip : pairing.clips) {
             result.clips.push_back(pairing.body->model.clips[clip].name);
             const Clip& keys = pairing.body->model.clips[clip];

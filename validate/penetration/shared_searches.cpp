@@ -36,7 +36,8 @@ SharedSearches::SharedSearches(std::span<const Pairing> pairings) {
     for (const Pairing& pairing : pairings) {
         for (const Attachment& attachment : pairing.attachments) {
             numbers_[&attachment] =
-                by_bytes.emplace(attachment_bytes(attachment), static_cast<int>(by_bytes.size())).first->second;
+                by_bytes.emplace(attachment_bytes(attachment), static_cast<int>(by_bytes.size()))
+                    .first->second;
         }
         for (const CheckJob& job : check_jobs(pairing)) {
             searches_.try_emplace(key_of(job, Goal::kFindings));

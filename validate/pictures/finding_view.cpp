@@ -287,7 +287,8 @@ Drawing draw_finding(const Pairing& pairing, const SurfaceCache& prepared,
     }
     std::array<SheetTile, 2> tiles;
     if (finding.kind == ContactKind::kShows) {
-        tiles = shown_skin_tiles(std::move(scene), skin_of_finding(pairing, prepared, finding), finding);
+        tiles = shown_skin_tiles(std::move(scene), skin_of_finding(pairing, prepared, finding),
+                                 finding);
     } else if (finding.anchor) {
         tiles = adrift_tiles(std::move(scene), item, item_axis, finding);
     } else {

@@ -219,7 +219,8 @@ Severity severity_of(const Pairing& pairing, const Finding& finding, const Pose&
         seconds >= clip.to - clip.from ? 1 : std::sqrt(std::min(1.0, seconds / kNoticedSeconds));
     // Skin that shows was seen, and is noticed by its width, however shallow it is.
     if (finding.kind == ContactKind::kShows) {
-        const double width = std::sqrt(finding.area_mm2) * kMillimetre / (kLeastJudgedSize * height);
+        const double width =
+            std::sqrt(finding.area_mm2) * kMillimetre / (kLeastJudgedSize * height);
         return std::min(1.0, width) * lasting >= kGlaringProminence ? Severity::kGlaring
                                                                     : Severity::kVisible;
     }

@@ -99,8 +99,10 @@ bool stay_apart(const SweptTriangle& one, const SweptTriangle& other, Effort eff
     const auto [d, e, f] = middle_sides(other);
     const Float3 own = glm::cross(a, b);
     const Float3 its = glm::cross(d, e);
-    if (FourAxes(its, glm::cross(own, a), glm::cross(own, b), glm::cross(own, c)).part(one, other) ||
-        FourAxes(own, glm::cross(its, d), glm::cross(its, e), glm::cross(its, f)).part(one, other)) {
+    if (FourAxes(its, glm::cross(own, a), glm::cross(own, b), glm::cross(own, c))
+            .part(one, other) ||
+        FourAxes(own, glm::cross(its, d), glm::cross(its, e), glm::cross(its, f))
+            .part(one, other)) {
         return true;
     }
     const auto across = [&, &first = d, &second = e, &third = f](const Float3& side) {

@@ -33,7 +33,7 @@ struct CoverGroup {
 struct CoveredBody {
     DressedFigure figure;
     Coverage coverage;
-    std::vector<Attachment> worn;    ///< For each layer after the skin.
+    std::vector<Attachment> worn;    ///< By layer, counting from the first after the skin.
     std::vector<CoveredFace> faces;  ///< By layer, then in the skin's order.
     std::vector<CoverGroup> groups;
 

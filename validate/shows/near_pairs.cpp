@@ -59,7 +59,8 @@ SweepPlan::SweepPlan(const CoveredBody& body) : clusters(body.figure.layers.size
         const auto [entry, added] =
             numbers.try_emplace(figure.faces[face].bone, static_cast<std::uint32_t>(frames.size()));
         if (added) {
-            frames.push_back({entry->first, {}, std::vector<bool>(figure.vertices.deformers.size())});
+            frames.push_back(
+                {entry->first, {}, std::vector<bool>(figure.vertices.deformers.size())});
         }
         if (clusters[layer].empty()) {
             clusters[layer] = clusters_of(figure, figure.layers[layer]);
@@ -183,7 +184,8 @@ void NearPairs::gather(std::span<const std::uint32_t> faces, std::vector<Candida
     }
 }
 
-void NearPairs::gather_cluster(std::span<const std::uint32_t> faces, std::vector<Candidate>& found) {
+void NearPairs::gather_cluster(std::span<const std::uint32_t> faces,
+                               std::vector<Candidate>& found) {
     const std::uint32_t layer = body_.faces[frame_.covered[faces[0]]].layer;
     const std::vector<Triangle>& triangles = body_.figure.layers[layer].triangles;
     FloatBox all = kNoSweptBox;

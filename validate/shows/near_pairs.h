@@ -106,9 +106,10 @@ private:
     std::vector<BoneInstant> instants_;       ///< One more than there are steps.
     std::vector<std::vector<float>> errors_;  ///< By step, then deformer.
     std::size_t next_ = 0;
-    std::vector<Level> levels_;               ///< The window, then ever smaller parts of it.
-    std::vector<NearCloth> cloth_;            ///< By layer.
-    std::vector<std::uint32_t> gatherings_;   ///< By face. 0 where it has no candidates in `levels_`.
+    std::vector<Level> levels_;     ///< The window, then ever smaller parts of it.
+    std::vector<NearCloth> cloth_;  ///< By layer.
+    std::vector<std::uint32_t>
+        gatherings_;  ///< By face. 0 where it has no candidates in `levels_`.
     std::uint32_t last_gathering_ = 0;
     std::vector<BoxedTriangle> near_;
 };

@@ -67,8 +67,8 @@ SkinInView skin_of_finding(const Pairing& pairing, const SurfaceCache& prepared,
     if (piece == pairing.attachments.end()) {
         return {};
     }
-    const Pose pose = pose_at(pairing.body->model,
-                              *whole_clip(pairing, finding.subject.clip).keys, finding.time);
+    const Pose pose =
+        pose_at(pairing.body->model, *whole_clip(pairing, finding.subject.clip).keys, finding.time);
     return measure_shown_skin(pairing, prepared, *piece, pose, &finding);
 }
 

@@ -43,9 +43,10 @@ std::vector<TimeStep> time_steps(const Playback& played, std::optional<double> f
             steps[first].is_played = true;
             steps[first].ends_at_key =
                 last + 1 == timeline.times.size() ||
-                std::ranges::any_of(channels, [time = timeline.times[last]](const Channel* channel) {
-                    return std::ranges::binary_search(channel->times, time);
-                });
+                std::ranges::any_of(channels,
+                                    [time = timeline.times[last]](const Channel* channel) {
+                                        return std::ranges::binary_search(channel->times, time);
+                                    });
         }
     }
     return steps;

@@ -140,7 +140,8 @@ private:
         const double least =
             pose.fails[group]
                 ? worst.depth + std::max<double>(task_.precision.length,
-                                                 task_.precision.fraction * worst.depth) / 2
+                                                 task_.precision.fraction * worst.depth) /
+                                    2
                 : 0;
         const FaceReading reading = probe_.read(layer, face, least, near_cloth_[covered]);
         near_cloth_[covered] = reading.cloth;
@@ -157,7 +158,8 @@ private:
     // `faces` are in order. Unless it `measures`, a group is left as soon as it fails.
     TestedPose test(double time, std::vector<std::uint32_t> faces, bool measures) {
         TestedPose pose{.time = time, .fails = std::vector<bool>(body_.groups.size())};
-        std::erase_if(faces, [&](std::uint32_t one) { return task_.limits[group_of(one)] == kInfinity; });
+        std::erase_if(faces,
+                      [&](std::uint32_t one) { return task_.limits[group_of(one)] == kInfinity; });
         if (faces.empty()) {
             return pose;
         }
@@ -265,7 +267,8 @@ private:
             if (pairs.empty()) {
                 break;
             }
-            for (const NearPair& pair : that_may_meet(sweep, half.from, half.to, pairs, halvings - 1)) {
+            for (const NearPair& pair :
+                 that_may_meet(sweep, half.from, half.to, pairs, halvings - 1)) {
                 met.push_back(pair);
                 std::erase_if(pairs, [&](const NearPair& other) {
                     return other.covered == pair.covered && other.cloth == pair.cloth;
@@ -298,14 +301,14 @@ private:
             keep_open(frames_[frame].sweep(), start.time, end.time, open);
             std::vector<NearPair> clear;
             for (const OpenPair& one : open) {
-                const bool is_through =
-                    start.find(one.pair.covered) != nullptr || end.find(one.pair.covered) != nullptr;
+                const bool is_through = start.find(one.pair.covered) != nullptr ||
+                                        end.find(one.pair.covered) != nullptr;
                 (is_through ? left : clear).push_back(one.pair);
             }
             if (!clear.empty()) {
-                std::ranges::copy(
-                    that_may_meet(frames_[frame].sweep(), start.time, end.time, std::move(clear), 8),
-                    std::back_inserter(left));
+                std::ranges::copy(that_may_meet(frames_[frame].sweep(), start.time, end.time,
+                                                std::move(clear), 8),
+                                  std::back_inserter(left));
             }
         }
         return left;

@@ -20,7 +20,7 @@ struct ShownRecord {
 };
 
 struct ShowsResult {
-    std::vector<ShownRecord> records;  ///< By group.
+    std::vector<ShownRecord> records;                          ///< By group.
     std::vector<std::pair<std::size_t, TimeRange>> undecided;  ///< Each with its piece's layer.
 };
 

@@ -45,7 +45,8 @@ Mesh straight_sleeve(double radius) {
 
 /// An arm 500 mm long on y, whose triangles run its whole length, and a bone for what it wears.
 struct SleevedArm : Scene {
-    int arm = add_piece("arm", turned_tube({{-0.25, kArmRadius}, {0.25, kArmRadius}}, Ends::kCapped));
+    int arm =
+        add_piece("arm", turned_tube({{-0.25, kArmRadius}, {0.25, kArmRadius}}, Ends::kCapped));
     int cloth_bone = add_node("cloth");
 
     Attachment& cover(const Mesh& mesh) {
@@ -116,7 +117,8 @@ TEST(Shows, AllowsARimToSinkButNotASleeveNorAHoleBesideIt) {
     EXPECT_TRUE(passes({{-0.1, 0.055}, {0.07, 0.055}, {0.1, 0.045}}));  // The last 15 mm are sunk.
     EXPECT_FALSE(passes({{-0.1, 0.055}, {-0.02, 0.055}, {0.1, 0.045}}));  // The last 60 mm are.
     // The cloth is under the skin from 21 to 15 mm before its rim.
-    EXPECT_FALSE(passes({{-0.1, 0.054}, {0.076, 0.054}, {0.082, 0.046}, {0.088, 0.054}, {0.1, 0.054}}));
+    EXPECT_FALSE(
+        passes({{-0.1, 0.054}, {0.076, 0.054}, {0.082, 0.046}, {0.088, 0.054}, {0.1, 0.054}}));
     // A lid across each end, which the limb is meant to pass through.
     EXPECT_TRUE(passes({{-0.1, 0.055}, {0.1, 0.055}}, Ends::kCapped));
 }
@@ -131,7 +133,8 @@ TEST(Shows, LetsSkinSlideOutOfAnOpening) {
 
 TEST(Shows, GoesByTheOutermostLayer) {
     SleevedArm lined;
-    lined.cover(turned_tube({{-0.1, 0.045}, {0.1, 0.045}, {0.1, 0.053}, {-0.1, 0.053}}, Ends::kJoined));
+    lined.cover(
+        turned_tube({{-0.1, 0.045}, {0.1, 0.045}, {0.1, 0.053}, {-0.1, 0.053}}, Ends::kJoined));
     EXPECT_TRUE(lined.check().passed());
 
     // The coat need not cover anything, and stands too far off to hide skin but by lines of sight.
@@ -262,7 +265,8 @@ TEST(Shows, HoldsALimitAndTouchesAtEveryInstant) {
     EXPECT_NEAR(found.depth_mm, 9, 0.1);
     EXPECT_EQ(found.limit_mm, 8);
 
-    scene.attachments[0].touches = {{.bone = scene.arm, .parts = {true}, .clips = {true}, .max_mm = 9.5}};
+    scene.attachments[0].touches = {
+        {.bone = scene.arm, .parts = {true}, .clips = {true}, .max_mm = 9.5}};
     EXPECT_TRUE(scene.check().passed());
     scene.attachments[0].touches[0].clips = {false};
     EXPECT_FALSE(scene.check().passed());
@@ -276,7 +280,8 @@ TEST(Shows, SearchesOnlyWhatTheMemoLacks) {
     scene.add_clip({flick(scene.cloth_bone, 0.012)});
     validate::SearchMemo memo;
     const auto check = [&] {
-        return validate::check_clips(std::vector{scene.pairing()}, {}, validate::SurfaceCache(), &memo)
+        return validate::check_clips(std::vector{scene.pairing()}, {}, validate::SurfaceCache(),
+                                     &memo)
             .front();
     };
     EXPECT_FALSE(check().passed());
