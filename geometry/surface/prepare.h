@@ -9,6 +9,7 @@ namespace haft {
 /// What becomes of a shell with holes, where the recipe does not say.
 enum class Openings {
     kCapSmall,   ///< It is a solid if its caps come to at most 40% of its own area.
+    kCapSnug,    ///< The same at 10%, as for a long glove, and not for a hood.
     kLeaveOpen,  ///< It is a sheet, so that a head is not inside its helmet.
 };
 

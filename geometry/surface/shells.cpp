@@ -13,6 +13,7 @@ namespace haft {
 namespace {
 
 constexpr double kMaxCapFraction = 0.4;
+constexpr double kMaxSnugCapFraction = 0.1;
 
 // By shell, the first that it is connected to through vertices. Those in `apart` connect to none.
 std::vector<std::uint32_t> touching_groups(const Shells& shells, std::size_t vertices,
@@ -179,10 +180,12 @@ std::vector<Solidity> shell_solidities(const Shells& shells, std::span<const Vec
             closure = own;
         }
     }
+    const double cap_fraction =
+        rules.openings == Openings::kCapSnug ? kMaxSnugCapFraction : kMaxCapFraction;
     for (std::size_t shell = 0; shell < sizes.size(); ++shell) {
         const bool too_open = solidities[shell] == Solidity::kCapped &&
                               (rules.openings == Openings::kLeaveOpen ||
-                               cap_areas[shell] > kMaxCapFraction * sizes[shell].area);
+                               cap_areas[shell] > cap_fraction * sizes[shell].area);
         if (closures[shell] == Closure::kByHoles ? too_open : closures[shell] == Closure::kSheet) {
             solidities[shell] = Solidity::kSheet;
         }

@@ -68,7 +68,7 @@ RiggedSurface prepare_garment(const Model& body, const Attachment& garment) {
             [](const Channel& channel) { return channel.property == Property::kScale; });
     }
     const std::vector<Closure> closures = add_garment(model, garment);
-    return prepare_surface(model, closures, Openings::kLeaveOpen);
+    return prepare_surface(model, closures, Openings::kCapSnug);
 }
 
 Model prepared_garment_model(const Model& body, const Attachment& garment) {

@@ -9,7 +9,8 @@ namespace haft::validate {
 /// frame, though here that moves no vertex. The others are nodes of the rig's skeleton.
 [[nodiscard]] RiggedSurface prepare_rigged_item(const Attachment& attachment);
 
-/// A garment's surface, whose deformers are the body's nodes. Its open shells are sheets.
+/// A garment's surface, whose deformers are the body's nodes. What fits a limb
+/// closely is a solid. A cap over a wide opening would be hit where a player sees nothing.
 [[nodiscard]] RiggedSurface prepare_garment(const Model& body, const Attachment& garment);
 
 /// The model whose vertices and triangles are numbered as that surface's are.

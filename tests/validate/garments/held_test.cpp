@@ -137,6 +137,21 @@ TEST(HeldAgainstGarments, FailsUnderASkirtThatItNeverCrosses) {
     EXPECT_LT(found.depth_mm, 135);
 }
 
+TEST(HeldAgainstGarments, MayEnterAWideOpeningButNotASnugOne) {
+    // The caps of a tube are its radius over its length, as a fraction of its area.
+    const auto entering = [](double half_length) {
+        Scene scene = wearer();
+        scene.hold_blade(box_mesh({0.03, 0, -0.001}, {0.032, 1, 0.001}));
+        scene.wear(skirt_mesh(0.05, half_length), kHem);
+        return scene;
+    };
+
+    EXPECT_TRUE(entering(0.2).check().passed());
+    const Finding found = sole_finding(entering(0.3), {.fps = 30});
+    EXPECT_EQ(found.kind, ContactKind::kGear);
+    EXPECT_NEAR(found.depth_mm, 20 * std::cos(kPi / 24), kSampledMm);
+}
+
 TEST(HeldAgainstGarments, AGloveIsAHand) {
     const auto gloved = [](int bone, double half_length, double hand_mm) {
         Scene scene = wearer();
