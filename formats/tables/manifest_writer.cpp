@@ -121,6 +121,17 @@ std::string state_key(const Outfit& outfit) {
     return outfit.state.empty() ? "default" : outfit.state;
 }
 
+Json hidden_skin_json(const Outfit& outfit, const Model& model) {
+    Json list = Json::array();
+    for (const HiddenSkin& hidden : outfit.hidden_skin) {
+        list.push_back({{"node", model.nodes[hidden.node].name},
+                        {"node_path", path_json(model, hidden.node)},
+                        {"primitive", hidden.primitive},
+                        {"triangles", hidden.runs}});
+    }
+    return list;
+}
+
 void add_outfit_json(Json& gear, const Outfit& outfit, const Manifest& manifest) {
     const Body& body = *manifest.body;
     Json pieces = Json::object();
@@ -153,6 +164,13 @@ void add_outfit_json(Json& gear, const Outfit& outfit, const Manifest& manifest)
         {"pieces", std::move(pieces)}};
     if (!garments.empty()) {
         set["states"][state_key(outfit)]["garments"] = std::move(garments);
+    }
+    if (std::ranges::any_of(outfit.pieces, &WornPiece::covers)) {
+        set["states"][state_key(outfit)]["hidden_skin"] = hidden_skin_json(outfit, body.model);
+    }
+    if (outfit.dressed) {
+        set["states"][state_key(outfit)]["dressed"] =
+            outfit.pieces.empty() ? Json() : Json(dressed_file_name(body.name, outfit));
     }
     if (const std::string own = gear_wear_file_name(outfit.set, outfit.state);
         manifest.assets.contains(own)) {

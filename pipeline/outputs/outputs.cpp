@@ -15,8 +15,10 @@
 #include "formats/tables/flights_writer.h"
 #include "formats/tables/held_items_writer.h"
 #include "formats/tables/manifest_writer.h"
+#include "pipeline/cache/cache.h"
 #include "pipeline/generate/rig_outputs.h"
 #include "pipeline/mend/mend_folder.h"
+#include "pipeline/outputs/dressed_outputs.h"
 #include "pipeline/outputs/game_items.h"
 #include "pipeline/outputs/gear_outputs.h"
 #include "pipeline/project/finishing.h"
@@ -143,6 +145,8 @@ BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets) {
     std::ranges::move(game_outputs(game), std::back_inserter(results.assets));
     std::ranges::move(sprite_outputs(project), std::back_inserter(results.assets));
     std::ranges::move(gear_outputs(project, gear), std::back_inserter(results.assets));
+    results.hidden_skin = hidden_skin_of_pairings(plain, cache);
+    add_dressed_outputs(project, cache.context(), results);
     std::ranges::move(rig_outputs(project, cache), std::back_inserter(results.assets));
     add_mend_outputs(project, results);
     for (const BakedFlight& flight : project.flights) {
@@ -159,7 +163,8 @@ BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets) {
 }
 
 std::vector<Output> manifest_outputs(const Project& project, const ClipReport& report,
-                                     std::span<const Output> assets) {
+                                     std::span<const Output> assets,
+ std::span<const std::vector<HiddenSkin>> hidden_skin) {
     std::map<std::string, Verdict> verdicts;
     std::map<std::string, std::size_t> accepted;
     for (const PairingResult& result : report.pairings) {
@@ -190,6 +195,9 @@ std::vector<Output> manifest_outputs(const Project& project, const ClipReport& r
                                              hashes[at], project.pairings[at].holds,
                                              accepted[pairings[at].name],
                                              project.pairings[at].outfit});
+                if (std::optional<Outfit>& outfit = manifest.pairings.back().outfit) {
+                    outfit->hidden_skin = hidden_skin[at];
+                }
                 list_mends(pairings[at], manifest.pairings.back());
                 manifest.pairings.back().spans = pairings[at].spans;
                 manifest.pairings.back().moves = measured_moves(pairings[at]);

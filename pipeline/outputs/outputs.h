@@ -17,6 +17,7 @@ struct BakeResults {
     Warnings warnings;
     std::vector<Output> assets;
     std::vector<std::string> item_summaries;
+    std::vector<std::vector<HiddenSkin>> hidden_skin;  ///< By pairing, where there are assets.
 };
 
 /// Assets are only for a project that was baked whole.
@@ -24,6 +25,7 @@ struct BakeResults {
 
 /// Each body's manifest. A pairing that `report` lacks is marked unchecked.
 [[nodiscard]] std::vector<Output> manifest_outputs(const Project& project, const ClipReport& report,
-                                                   std::span<const Output> assets);
+                                                   std::span<const Output> assets,
+ std::span<const std::vector<HiddenSkin>> hidden_skin);
 
 }  // namespace haft::pipeline

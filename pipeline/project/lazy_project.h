@@ -62,7 +62,12 @@ private:
         auto value = cache_.find<decltype(run())>(key);
         if (!value) {
             value = run();
-            cache_.keep(key, *value, (this->*source)().files);
+            // A result that lists its inputs may have read more than the project did.
+            if constexpr (requires { value->inputs.read; }) {
+                cache_.keep(key, *value, value->inputs);
+            } else {
+                cache_.keep(key, *value, (this->*source)().files);
+            }
         }
         return std::move(*value);
     }

@@ -42,6 +42,8 @@ struct Project {
     std::vector<BakedFlight> flights;               ///< By the scope's flights.
     std::vector<BakedBag> bags;                     ///< Of the scope's items, in order.
     std::map<std::string, std::string> mend_files;  ///< The bytes to ship, by their names.
+    std::vector<ModelSource> body_sources;  ///< By the recipe's bodies, for their dressed copies.
+    std::vector<std::filesystem::path> allowed_folders;
 };
 
 /// Bakes the scope's items and puts them on its bodies, reading only the models of those that the

@@ -270,11 +270,11 @@ std::string bare_body_glb(const SplitSource& source, std::span<const SplitPart> 
     return body.glb();
 }
 
-ImportedModel read_with_any_textures(const std::filesystem::path& path, const Folders& allowed) {
+ImportedModel read_with_any_textures(const std::filesystem::path& path, const Folders& allowed, std::optional<double> unit) {
     try {
-        return read_model(path, {.allowed_folders = allowed, .whole_materials = true});
+        return read_model(path, {.metres_per_unit = unit, .allowed_folders = allowed, .whole_materials = true});
     } catch (const InputError& error) {
-        ImportedModel plain = read_model(path, {.allowed_folders = allowed});
+        ImportedModel plain = read_model(path, {.metres_per_unit = unit, .allowed_folders = allowed});
         plain.warnings.push_back({error.where(), error.message()});
         return plain;
     }
@@ -292,23 +292,26 @@ std::string converted_glb(Model model) {
 
 }  // namespace
 
-JoinedModel read_joined_model(const std::filesystem::path& path, const Folders& allowed) {
+JoinedModel read_joined_model(const std::filesystem::path& path, const Folders& allowed, std::optional<double> metres_per_unit) {
     const std::string extension = path.extension().string();
     for (const char* glob : {".[gG][lL][bB]", ".[gG][lL][tT][fF]", ".[vV][rR][mM]"}) {
         if (glob_matches(glob, extension)) {
             return {read_model(path, {.allowed_folders = allowed}), path, read_file(path), allowed};
         }
     }
-    ImportedModel imported = read_with_any_textures(path, allowed);
+    ImportedModel imported = read_with_any_textures(path, allowed, metres_per_unit);
     std::string glb = converted_glb(std::move(imported.model));
     ImportedModel converted = read_gltf(glb, path, {});
     normalise(converted);
     imported.model = std::move(converted.model);
-    imported.warnings.push_back(
-        {Where{path.string()},
-         "it was converted to glTF, with its skin, clips, materials and textures; export it as "
-         "GLB to keep everything else"});
-    return {std::move(imported), path, std::move(glb)};
+    return {std::move(imported), path, std::move(glb), {}, true};
+}
+
+std::string glb_without(const Model& model, const GltfContent& content, const GltfOrigins& origins,
+                        std::vector<SplitMesh> taken) {
+    const SplitPart part{.meshes = std::move(taken)};
+    Warnings of_parts;
+    return bare_body_glb({model, content, origins}, {&part, 1}, of_parts);
 }
 
 SplitGlbs split_glbs(const JoinedModel& joined, const std::vector<SplitPart>& parts) try {
@@ -316,6 +319,12 @@ SplitGlbs split_glbs(const JoinedModel& joined, const std::vector<SplitPart>& pa
     const SplitSource source{joined.imported.model, whole.content(),
                              gltf_origins(joined.gltf, joined.path, joined.allowed)};
     SplitGlbs glbs;
+    if (joined.converted) {
+        glbs.warnings.push_back(
+            {Where{joined.path.string()},
+             "it was converted to glTF, with its skin, clips, materials and textures; export it as "
+             "GLB to keep everything else"});
+    }
     glbs.body = bare_body_glb(source, parts, glbs.warnings);
     glbs.parts.reserve(parts.size());
     for (const SplitPart& part : parts) {

@@ -4,11 +4,15 @@
 #include <set>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "core/error.h"
+#include "core/figure_text.h"
 #include "core/files.h"
 #include "core/model_fault.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/edit/content.h"
+#include "formats/gltf/edit/edits.h"
 #include "formats/gltf/expand.h"
 
 namespace haft::formats {
@@ -73,6 +77,28 @@ void renumber(GltfJson& object, const std::string& key, std::size_t offset) {
     }
 }
 
+bool draws_on_any(const GltfJson& texture, const std::set<std::size_t>& images) {
+    return (texture.contains("source") && images.contains(texture["source"].get<std::size_t>())) ||
+           std::any_of(texture.begin(), texture.end(), [&](const GltfJson& inner) {
+               return inner.is_object() && draws_on_any(inner, images);
+           });
+}
+
+/// Takes out of a material each map that needs one of these images.
+void drop_maps_of(const std::set<std::size_t>& images, const GltfJson& textures, GltfJson& object) {
+    for (auto member = object.begin(); member != object.end();) {
+        if (member->is_object() && member.key().ends_with("Texture") &&
+            draws_on_any(textures.at(member->at("index").get<std::size_t>()), images)) {
+            member = object.erase(member);
+            continue;
+        }
+        if (member->is_object() && member.key() != "extras") {
+            drop_maps_of(images, textures, *member);
+        }
+        ++member;
+    }
+}
+
 }  // namespace
 
 // NOLINTNEXTLINE(bugprone-exception-escape): the JSON library's own constructor, making a null.
@@ -105,6 +131,40 @@ struct WholeGltf::Content : GltfContent {
         }
     }
 
+    void leave_out_missing_images(const ReferenceScope& scope, GltfReading& reading) {
+        const GltfJson images = gltf_list(json, "images");
+        std::set<std::size_t> missing;
+        for (std::size_t at = 0; at < images.size(); ++at) {
+            const std::string uri = images[at].value("uri", "");
+            if (uri.empty() || decode_data_uri(uri)) {
+                continue;
+            }
+            const std::filesystem::path file = file_of_uri(scope, uri);
+            if (std::error_code absent; exists(file, absent)) {
+                reading.files.push_back(file);
+            } else {
+                reading.missed.push_back(file);
+                missing.insert(at);
+            }
+        }
+        if (missing.empty()) {
+            return;
+        }
+        reading.warnings.push_back(
+            {Where{path.string()},
+             fmt::format("its copy goes without {} that cannot be found, such as {}",
+                         counted(missing.size(), "image"),
+                         images[*missing.begin()]["uri"].get<std::string>())});
+        const GltfJson textures = gltf_list(json, "textures");
+        for (GltfJson& material : json["materials"]) {
+            drop_maps_of(missing, textures, material);
+        }
+        for (const char* list : {"textures", "images", "samplers"}) {
+            drop_unused(*this, list);
+        }
+        drop_empty_lists(json);
+    }
+
     void take_in_images(const ReferenceScope& scope) {
         // Adding a key moves the others, so the list is edited apart.
         GltfJson images = gltf_list(json, "images");
@@ -123,13 +183,16 @@ struct WholeGltf::Content : GltfContent {
 };
 
 WholeGltf::WholeGltf(std::string bytes, const std::filesystem::path& path,
-                     const Folders& allowed) try
+                     const Folders& allowed, GltfReading* reading) try
     : content_(std::make_unique<Content>()) {
     const GltfChunks chunks = gltf_chunks(std::move(bytes));
     content_->json = GltfJson::parse(chunks.json);
     content_->path = path;
     const ReferenceScope scope(path, allowed);
     content_->take_in_buffers(chunks.binary.value_or(""), scope);
+    if (reading != nullptr) {
+        content_->leave_out_missing_images(scope, *reading);
+    }
     content_->take_in_images(scope);
 } catch (const GltfJson::exception&) {
     throw InputError({path.string()}, "it is not valid glTF; export it again");

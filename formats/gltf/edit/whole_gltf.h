@@ -4,19 +4,28 @@
 #include <memory>
 #include <string>
 
+#include "core/error.h"
 #include "formats/import/references.h"
 
 namespace haft::formats {
 
 struct GltfContent;
 
+/// What reading a file turned up, besides its content.
+struct GltfReading {
+    std::vector<std::filesystem::path> files;
+    std::vector<std::filesystem::path> missed;  ///< Looked for and not found.
+    Warnings warnings;
+};
+
 /// A glTF as its file has it, with all that `Model` leaves out, for edits that must lose nothing.
 class WholeGltf {
 public:
     /// From the bytes of a GLB or a .gltf that belongs at `path`. It takes in every buffer and
     /// image that they name, and throws InputError where one is missing or outside its folder and
-    /// `allowed`, or they are not glTF.
-    WholeGltf(std::string bytes, const std::filesystem::path& path, const Folders& allowed = {});
+    /// `allowed`, or they are not glTF. With `reading`, it lists the images there, and goes on
+    /// without those that are missing.
+    WholeGltf(std::string bytes, const std::filesystem::path& path, const Folders& allowed = {}, GltfReading* reading = nullptr);
     ~WholeGltf();
     WholeGltf(const WholeGltf&) = delete;
     WholeGltf& operator=(const WholeGltf&) = delete;

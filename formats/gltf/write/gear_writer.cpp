@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "asset/item/plain_vertices.h"
+#include "formats/gltf/edit/content.h"
 #include "formats/gltf/write/look_writer.h"
 #include "formats/gltf/write/shared_parts.h"
 #include "geometry/animation/pose.h"
@@ -104,6 +105,22 @@ Model bare_skeleton(const Model& body, Skin skin) {
     return model;
 }
 
+std::vector<BakedItem> named_pieces(const Outfit& outfit) {
+    std::vector<BakedItem> pieces;
+    pieces.reserve(outfit.pieces.size());
+    for (const WornPiece& piece : outfit.pieces) {
+        pieces.emplace_back(*piece.item).name = piece.socket;
+    }
+    return pieces;
+}
+
+// The pieces of a set share their looks.
+void paint_last_mesh(GlbBuilder& glb, const Outfit& outfit) {
+    const GltfJson looks = LookWriter(glb, {.state = outfit.state, .variants = false})
+                               .dress(*outfit.pieces.front().item);
+    glb.json()["meshes"].back()["primitives"][0].update(looks);
+}
+
 }  // namespace
 
 std::string merged_gear_glb(const Model& body, const Outfit& outfit) {
@@ -113,17 +130,34 @@ std::string merged_gear_glb(const Model& body, const Outfit& outfit) {
     model.primitives.back().node = static_cast<int>(model.nodes.size());
     model.nodes.push_back({outfit.set});
 
-    std::vector<BakedItem> pieces;
-    pieces.reserve(outfit.pieces.size());
-    for (const WornPiece& piece : outfit.pieces) {
-        pieces.emplace_back(*piece.item).name = piece.socket;
-    }
-    GlbBuilder glb = credited_glb(pieces);
+    GlbBuilder glb = credited_glb(named_pieces(outfit));
     add_model(glb, model, {.byte_colors = true});
-    // The pieces of a set share their looks.
-    const GltfJson looks =
-        LookWriter(glb, {.state = outfit.state, .variants = false}).dress(pieces.front());
-    glb.json()["meshes"][0]["primitives"][0].update(looks);
+    paint_last_mesh(glb, outfit);
+    return std::move(glb).finish();
+}
+
+std::string with_merged_gear(const GltfContent& file, std::span<const int> file_nodes,
+                             const Model& body, const Outfit& outfit) {
+    GlbBuilder glb(file.json, file.binary);
+    Skin skin = skin_for_outfit(body, outfit);
+    const Primitive merged = merged_primitive(outfit, skin);
+    for (int& joint : skin.joints) {
+        joint = file_nodes[joint];
+        if (joint == kNone) {
+            throw ModelFault("gear hangs on the root that \"unit\" adds; put its socket on a bone");
+        }
+    }
+    const int node = add_skinned_node(glb, outfit.set, merged, skin, {.byte_colors = true});
+    GltfJson& json = glb.json();
+    if (json.contains("scenes")) {
+        json["scenes"][json.value("scene", 0)]["nodes"].push_back(node);
+    }
+    paint_last_mesh(glb, outfit);
+
+    const GltfJson credits = credited_glb(named_pieces(outfit)).json()["asset"];
+    json["nodes"][node]["extras"] = credits["extras"];
+    const std::string own = json["asset"].value("copyright", "");
+    json["asset"]["copyright"] = (own.empty() ? "" : own + "; ") + outfit.set + ": " + credits.value("copyright", "");
     return std::move(glb).finish();
 }
 

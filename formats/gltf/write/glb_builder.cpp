@@ -57,6 +57,11 @@ GlbBuilder::GlbBuilder(const std::string& copyright) {
     }
 }
 
+GlbBuilder::GlbBuilder(GltfJson json, std::string binary) : binary_(std::move(binary)) {
+    json_.swap(json);
+    json_.erase("buffers");
+}
+
 int GlbBuilder::add(const char* list, GltfJson element) {
     GltfJson& elements = json_[list];
     elements.push_back(std::move(element));

@@ -47,6 +47,8 @@ template <typename Vector>
 class GlbBuilder {
 public:
     explicit GlbBuilder(const std::string& copyright);
+    /// Goes on with a document whose views all lie in `binary`.
+    GlbBuilder(GltfJson json, std::string binary);
 
     /// The document so far.
     [[nodiscard]] GltfJson& json() { return json_; }

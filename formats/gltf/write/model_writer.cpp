@@ -277,6 +277,14 @@ void add_model(GlbBuilder& glb, const Model& model, const VertexSettings& settin
     }
 }
 
+int add_skinned_node(GlbBuilder& glb, const std::string& name, const Primitive& primitive,
+                     const Skin& skin, const VertexSettings& settings) {
+    GltfJson primitives = GltfJson::array({primitive_json(glb, primitive, settings)});
+    const int mesh = glb.add("meshes", {{"name", name}, {"primitives", std::move(primitives)}});
+    const int joints = glb.add("skins", skin_json(glb, skin));
+    return glb.add("nodes", {{"name", name}, {"mesh", mesh}, {"skin", joints}});
+}
+
 std::string model_glb(const Model& model, const std::string& copyright) {
     GlbBuilder glb(copyright);
     add_model(glb, model);

@@ -18,6 +18,11 @@ struct VertexSettings {
 /// Adds a whole model to a document that has no nodes yet.
 void add_model(GlbBuilder& glb, const Model& model, const VertexSettings& settings = {});
 
+/// Adds a node with one skinned primitive, which is in no scene yet, and returns its index. The
+/// skin's joints are the document's nodes.
+int add_skinned_node(GlbBuilder& glb, const std::string& name, const Primitive& primitive,
+                     const Skin& skin, const VertexSettings& settings);
+
 /// An empty document with the copyright and credits of these items.
 [[nodiscard]] GlbBuilder credited_glb(std::span<const BakedItem> items);
 
