@@ -302,9 +302,9 @@ JobResult run_job(Context& context, const Job& job, Reports& reports) {
     }
     if (job.writes_assets) {
         // Manifests follow the assets, so that after a kill their hashes reveal a mixed set.
-        std::ranges::move(
-            project.derive("the manifests", manifest_outputs, checked.report, baked.assets, baked.hidden_skin),
-            std::back_inserter(baked.assets));
+        std::ranges::move(project.derive("the manifests", manifest_outputs, checked.report,
+                                         baked.assets, baked.hidden_skin),
+                          std::back_inserter(baked.assets));
         std::ranges::move(size_summaries(baked.assets), std::back_inserter(result.item_summaries));
         if (auto failure = size_failure(baked.assets, recipe.max_bytes)) {
             checked.run.failure = std::move(failure);

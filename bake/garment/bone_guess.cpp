@@ -13,8 +13,24 @@ namespace haft::bake {
 namespace {
 
 enum class BoneKind {
-    kUnknown, kHips, kSpine, kNeck, kHead, kCollar, kUpperArm, kForearm, kHand,
-    kThumb, kIndex, kMiddle, kRing, kLittle, kThigh, kShin, kFoot, kToe
+    kUnknown,
+    kHips,
+    kSpine,
+    kNeck,
+    kHead,
+    kCollar,
+    kUpperArm,
+    kForearm,
+    kHand,
+    kThumb,
+    kIndex,
+    kMiddle,
+    kRing,
+    kLittle,
+    kThigh,
+    kShin,
+    kFoot,
+    kToe
 };
 
 // By the words of Unreal's, Mixamo's, Rigify's, Biped's and VRM's rigs. The order settles a name

@@ -62,14 +62,13 @@ BoneNames checked_bone_names(const BodyRecipe& recipe, const Body& body, const s
         const bool has_map = !recipe.bones.empty();
         throw InputError(
             recipe.where,
-            fmt::format("{} has weights on {} that {} lacks; check {} from the two skeletons' "
-                        "shapes, and paste {} into {}:\n{}    {}{}",
+            fmt::format("{} has weights on {} that {} lacks; check {} and "
+                        "paste {} into {}:\n{}    {}{}",
                         set, counted(missing.size(), "bone"), body.name,
                         missing.size() == 1 ? "this guess" : "these guesses",
                         missing.size() == 1 ? "it" : "them",
-                        has_map ? "the top of its \"bones\"" : "the top of this body",
-                        has_map ? "" : "  \"bones\": {\n", fmt::join(lines, ",\n    "),
-                        has_map ? "," : "\n  },"));
+                        has_map ? "its \"bones\"" : "this body", has_map ? "" : "  \"bones\": {\n",
+                        fmt::join(lines, ",\n    "), has_map ? "," : "\n  },"));
     }
     return names;
 }

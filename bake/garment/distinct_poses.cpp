@@ -32,9 +32,9 @@ std::vector<PoseMark> pose_marks(const Model& model, const std::vector<bool>& ma
             continue;
         }
         // The first node carries all the rest, unless the body has several roots.
-        const int base = above != kNone ? above
-                                        : static_cast<int>(std::ranges::find(matters, true) -
-                                                           matters.begin());
+        const int base = above != kNone
+                             ? above
+                             : static_cast<int>(std::ranges::find(matters, true) - matters.begin());
         const Mat4 own = glm::inverse(motion(base)) * motion(node);
         PoseMark& mark = marks.emplace_back();
         for (int axis = 0; axis < 3; ++axis) {
@@ -60,7 +60,8 @@ std::vector<Pose> distinct_poses(const Model& model, const std::vector<bool>& ma
     std::vector<std::vector<PoseMark>> known{pose_marks(model, matters, rest, rest, reach)};
     for (const Playback& stretch : played) {
         const double seconds = stretch.to - stretch.from;
-        const int frames = std::max(1, static_cast<int>(std::lround(seconds * frame_rate(*stretch.keys))));
+        const int frames =
+            std::max(1, static_cast<int>(std::lround(seconds * frame_rate(*stretch.keys))));
         for (int frame = 0; frame <= frames; ++frame) {
             Pose pose = pose_at(model, *stretch.keys, stretch.from + seconds * frame / frames);
             std::vector<PoseMark> marks = pose_marks(model, matters, rest, pose, reach);

@@ -92,8 +92,8 @@ public:
         const Vec3 along = glm::cross(normal, across);
         const double spacing = kSightSpacing * size_;
         const double cells = glm::length(glm::cross(first, second)) / 2 / (spacing * spacing);
-        const auto count = static_cast<int>(
-            rays * std::clamp<double>(cells, 1, kMostSightRows * kMostSightRows));
+        const auto count =
+            static_cast<int>(rays * std::clamp<double>(cells, 1, kMostSightRows * kMostSightRows));
         // Roberts's sequence of low discrepancy, in four dimensions.
         const Vec4 stride(0.8566748839, 0.7338918566, 0.6287067210, 0.5385972572);
         const double start = static_cast<double>(round * count) + triangle;
@@ -103,8 +103,9 @@ public:
             // Low rays are favoured, since they are the ones that get out at a cuff.
             const double rise = draw.z * draw.z;
             const double turn = 2 * std::numbers::pi * draw.w;
-            const Vec3 direction = normal * rise + (across * std::cos(turn) + along * std::sin(turn)) *
-                                                       std::sqrt(1 - rise * rise);
+            const Vec3 direction =
+                normal * rise +
+                (across * std::cos(turn) + along * std::sin(turn)) * std::sqrt(1 - rise * rise);
             const Vec3 from =
                 origin + first * point.x + second * point.y + normal * (kSightStart * size_);
             if (!is_blocked(from, direction, 0, kSightNear * size_) &&
@@ -120,10 +121,11 @@ private:
     [[nodiscard]] bool is_blocked(const Vec3& from, const Vec3& direction, double least,
                                   double most) const {
         return tree_ &&
-               std::ranges::any_of(tree_->line_hits(from, direction, least, most), [&](const LineHit& hit) {
-                   const Triangle& face = opaque_.triangles[hit.point.triangle];
-                   return glm::dot(area_normal(opaque_.positions, face), direction) > 0;
-               });
+               std::ranges::any_of(
+                   tree_->line_hits(from, direction, least, most), [&](const LineHit& hit) {
+                       const Triangle& face = opaque_.triangles[hit.point.triangle];
+                       return glm::dot(area_normal(opaque_.positions, face), direction) > 0;
+                   });
     }
 
     double size_;
@@ -199,7 +201,8 @@ private:
                                                                                 : kRaysElsewhere;
             is_seen[at] = static_cast<std::uint8_t>(
                 scene.can_be_seen(triangle, 1, rays, round) ||
-                (two_sided_[triangle] && scene.can_be_seen(triangle, -1, rays / kRaysElsewhere, round)));
+                (two_sided_[triangle] &&
+                 scene.can_be_seen(triangle, -1, rays / kRaysElsewhere, round)));
         });
         std::vector<std::uint32_t> seen;
         for (std::size_t at = 0; at < triangles.size(); ++at) {

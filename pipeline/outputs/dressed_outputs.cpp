@@ -72,7 +72,8 @@ std::vector<std::vector<HiddenSkin>> hidden_skin_of_pairings(const Project& plai
             return;
         }
         const std::vector<Playback> played = all_played(plain, groups[at]);
-        const std::string label = "the hidden skin of " + outfit_file_stem(body->name, *first.outfit);
+        const std::string label =
+            "the hidden skin of " + outfit_file_stem(body->name, *first.outfit);
         const std::vector<HiddenSkin> found =
             cache.remember(cache.key(label, body, covering, played),
                            [&] { return bake::find_hidden_skin(body->model, covering, played); });
@@ -91,7 +92,8 @@ void add_dressed_outputs(const Project& project, Context& context, BakeResults& 
         for (const auto& [name, group] : groups) {
             const bake::AssembledPairing& first = project.pairings[group.front()];
             if (first.pairing.body == body && first.outfit->dressed) {
-                outfits.emplace_back(*first.outfit).hidden_skin = results.hidden_skin[group.front()];
+                outfits.emplace_back(*first.outfit).hidden_skin =
+                    results.hidden_skin[group.front()];
             }
         }
         if (outfits.empty()) {

@@ -34,7 +34,7 @@ bool is_output_name(const std::filesystem::path& name) {
     constexpr std::array kGlobs{
         kClipReportName, kPageName,         "credits.md",      kHeldItemsName,  kSetItemsName,
         "flights.json",  "set-items.*.glb", "*.manifest.json", "*.bodies.json", "*.gear.glb",
-        "*.merged.glb", "*.dressed.glb", "*.mended.glb",    "*.bow.glb",       "*.bag.glb"};
+        "*.merged.glb",  "*.dressed.glb",   "*.mended.glb",    "*.bow.glb",     "*.bag.glb"};
     return std::ranges::any_of(kGlobs, [&](const char* glob) { return glob_matches(glob, lower); });
 }
 

@@ -164,7 +164,7 @@ BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets) {
 
 std::vector<Output> manifest_outputs(const Project& project, const ClipReport& report,
                                      std::span<const Output> assets,
- std::span<const std::vector<HiddenSkin>> hidden_skin) {
+                                     std::span<const std::vector<HiddenSkin>> hidden_skin) {
     std::map<std::string, Verdict> verdicts;
     std::map<std::string, std::size_t> accepted;
     for (const PairingResult& result : report.pairings) {

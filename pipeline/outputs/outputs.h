@@ -24,8 +24,8 @@ struct BakeResults {
 [[nodiscard]] BakeResults bake_results(const Project& plain, Cache& cache, bool with_assets);
 
 /// Each body's manifest. A pairing that `report` lacks is marked unchecked.
-[[nodiscard]] std::vector<Output> manifest_outputs(const Project& project, const ClipReport& report,
-                                                   std::span<const Output> assets,
- std::span<const std::vector<HiddenSkin>> hidden_skin);
+[[nodiscard]] std::vector<Output> manifest_outputs(
+    const Project& project, const ClipReport& report, std::span<const Output> assets,
+    std::span<const std::vector<HiddenSkin>> hidden_skin);
 
 }  // namespace haft::pipeline

@@ -217,7 +217,8 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     project.palette = recipe.palette;
     project.wear_files = recipe.wear_files;
     project.item_recipes = recipe.items;
-    std::ranges::transform(recipe.bodies, std::back_inserter(project.body_sources), &BodyRecipe::source);
+    std::ranges::transform(recipe.bodies, std::back_inserter(project.body_sources),
+                           &BodyRecipe::source);
     project.allowed_folders = recipe.allowed_folders;
     project.items.resize(recipe.items.size());
     project.item_rigs.resize(recipe.items.size());

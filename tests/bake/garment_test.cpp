@@ -111,9 +111,8 @@ TEST(Garment, SimplifyingKeepsTheLoopsOfAKnee) {
 }
 
 TEST(Garment, AFinishFollowsTheCopyThatABodyWears) {
-    BakedItem baked{.mesh = {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
-                             {{0, 1, 2}},
-                             std::vector(3, Vec3(0, 0, 1))}};
+    BakedItem baked{
+        .mesh = {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}, std::vector(3, Vec3(0, 0, 1))}};
     // Its vertices are in another order, and it has a back face.
     Mesh shipped{{{0, 1, 0}, {1, 0, 0}, {0, 0, 0}, {0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
                  {{2, 1, 0}, {3, 5, 4}},

@@ -57,7 +57,8 @@ std::vector<SplitMesh> hidden_triangles(const Outfit& outfit, const JoinedModel&
 
 DressedGlbs dressed_glbs(const ModelSource& source, const Folders& allowed, const Model& body,
                          std::span<const Outfit> outfits) try {
-    const JoinedModel joined = read_joined_model(source.path.value, allowed, source.metres_per_unit);
+    const JoinedModel joined =
+        read_joined_model(source.path.value, allowed, source.metres_per_unit);
     DressedGlbs dressed{
         .reading = {joined.imported.files, joined.imported.missed, joined.imported.warnings}};
     const WholeGltf whole(joined.gltf, joined.path, joined.allowed, &dressed.reading);

@@ -270,11 +270,14 @@ std::string bare_body_glb(const SplitSource& source, std::span<const SplitPart> 
     return body.glb();
 }
 
-ImportedModel read_with_any_textures(const std::filesystem::path& path, const Folders& allowed, std::optional<double> unit) {
+ImportedModel read_with_any_textures(const std::filesystem::path& path, const Folders& allowed,
+                                     std::optional<double> unit) {
     try {
-        return read_model(path, {.metres_per_unit = unit, .allowed_folders = allowed, .whole_materials = true});
+        return read_model(
+            path, {.metres_per_unit = unit, .allowed_folders = allowed, .whole_materials = true});
     } catch (const InputError& error) {
-        ImportedModel plain = read_model(path, {.metres_per_unit = unit, .allowed_folders = allowed});
+        ImportedModel plain =
+            read_model(path, {.metres_per_unit = unit, .allowed_folders = allowed});
         plain.warnings.push_back({error.where(), error.message()});
         return plain;
     }
@@ -292,7 +295,8 @@ std::string converted_glb(Model model) {
 
 }  // namespace
 
-JoinedModel read_joined_model(const std::filesystem::path& path, const Folders& allowed, std::optional<double> metres_per_unit) {
+JoinedModel read_joined_model(const std::filesystem::path& path, const Folders& allowed,
+                              std::optional<double> metres_per_unit) {
     const std::string extension = path.extension().string();
     for (const char* glob : {".[gG][lL][bB]", ".[gG][lL][tT][fF]", ".[vV][rR][mM]"}) {
         if (glob_matches(glob, extension)) {

@@ -29,7 +29,7 @@ struct SplitGlbs {
 /// Throws InputError as `read_model` does. A unit applies only to a file that has to be converted.
 [[nodiscard]] JoinedModel read_joined_model(const std::filesystem::path& path,
                                             const Folders& allowed = {},
- std::optional<double> metres_per_unit = {});
+                                            std::optional<double> metres_per_unit = {});
 
 /// The body with all that the parts do not take, and each part in its socket's frame.
 /// Warns where the file had to be converted.

@@ -182,8 +182,8 @@ struct WholeGltf::Content : GltfContent {
     }
 };
 
-WholeGltf::WholeGltf(std::string bytes, const std::filesystem::path& path,
-                     const Folders& allowed, GltfReading* reading) try
+WholeGltf::WholeGltf(std::string bytes, const std::filesystem::path& path, const Folders& allowed,
+                     GltfReading* reading) try
     : content_(std::make_unique<Content>()) {
     const GltfChunks chunks = gltf_chunks(std::move(bytes));
     content_->json = GltfJson::parse(chunks.json);

@@ -25,7 +25,8 @@ public:
     /// image that they name, and throws InputError where one is missing or outside its folder and
     /// `allowed`, or they are not glTF. With `reading`, it lists the images there, and goes on
     /// without those that are missing.
-    WholeGltf(std::string bytes, const std::filesystem::path& path, const Folders& allowed = {}, GltfReading* reading = nullptr);
+    WholeGltf(std::string bytes, const std::filesystem::path& path, const Folders& allowed = {},
+              GltfReading* reading = nullptr);
     ~WholeGltf();
     WholeGltf(const WholeGltf&) = delete;
     WholeGltf& operator=(const WholeGltf&) = delete;

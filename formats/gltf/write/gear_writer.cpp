@@ -157,7 +157,8 @@ std::string with_merged_gear(const GltfContent& file, std::span<const int> file_
     const GltfJson credits = credited_glb(named_pieces(outfit)).json()["asset"];
     json["nodes"][node]["extras"] = credits["extras"];
     const std::string own = json["asset"].value("copyright", "");
-    json["asset"]["copyright"] = (own.empty() ? "" : own + "; ") + outfit.set + ": " + credits.value("copyright", "");
+    json["asset"]["copyright"] =
+        (own.empty() ? "" : own + "; ") + outfit.set + ": " + credits.value("copyright", "");
     return std::move(glb).finish();
 }
 

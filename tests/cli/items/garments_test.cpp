@@ -42,10 +42,10 @@ std::string limb_as_fbx() {
     FbxText fbx;
     const int hip = fbx.node("hip");
     fbx.node("knee", hip, {"Lcl Translation=0,0.5,0"});
-    fbx.skin(fbx.add("Geometry", "", "Mesh", fbx.node("tube"),
-                     FbxText::array("Vertices", points) +
-                         FbxText::array("PolygonVertexIndex", corners)),
-             hip, all);
+    fbx.skin(
+        fbx.add("Geometry", "", "Mesh", fbx.node("tube"),
+                FbxText::array("Vertices", points) + FbxText::array("PolygonVertexIndex", corners)),
+        hip, all);
     return fbx.text();
 }
 
@@ -83,8 +83,8 @@ protected:
     /// Each vertex of the last primitive goes where the limb's weights take it.
     static void expect_bends_with_limb(const Model& model, const std::string& knee = "knee") {
         Clip bend = bare_limb().clips[0];
-        bend.channels[0].node = static_cast<int>(
-            std::ranges::find(model.nodes, knee, &Node::name) - model.nodes.begin());
+        bend.channels[0].node = static_cast<int>(std::ranges::find(model.nodes, knee, &Node::name) -
+                                                 model.nodes.begin());
         const Primitive& worn = model.primitives.back();
         const std::vector<Vec3> rest = posed_positions(model, worn, rest_pose(model));
         const std::vector<Vec3> bent = posed_positions(model, worn, pose_at(model, bend, 1));
@@ -126,15 +126,15 @@ protected:
 
 TEST_F(Garments, AreSkinnedToTheBodyBesideRigidPiecesInEachState) {
     write_file(dir / "cap.glb",
-               formats::model_glb({.nodes = {{"cap"}},
-                                   .primitives = {{.node = 0,
-                                                   .mesh = box_mesh({-0.06, 0, -0.06}, Vec3(0.06))}}}));
+               formats::model_glb(
+                   {.nodes = {{"cap"}},
+                    .primitives = {{.node = 0, .mesh = box_mesh({-0.06, 0, -0.06}, Vec3(0.06))}}}));
     suit()["pieces"]["top"] = {{"source", "cap.glb"}, {"skinned", false}};
     suit()["finish"] = {{"wear", true}, {"texture_size", 64}};
     suit()["states"] = Json::parse(R"({"peak": {}, "bare": {"missing": "any name"},
         "slipped": {"missing": "top", "loose": {"any name": {"translation": [0, -0.002, 0]}}}})");
-    recipe["bodies"]["limb"]["sockets"] =
-        Json::parse(R"({"top": {"bone": "knee", "mount": true, "frame": {"origin": [0, 0.5, 0]}}})");
+    recipe["bodies"]["limb"]["sockets"] = Json::parse(
+        R"({"top": {"bone": "knee", "mount": true, "frame": {"origin": [0, 0.5, 0]}}})");
 
     const Outcome outcome = haft({"build"});
 
@@ -148,8 +148,9 @@ TEST_F(Garments, AreSkinnedToTheBodyBesideRigidPiecesInEachState) {
     EXPECT_EQ(merged.primitives[0].mesh.triangles.size(), 32 * 24 + 12);
     EXPECT_FALSE(merged.primitives[0].mesh.uvs.empty());
     EXPECT_THAT(merged.notice, HasSubstr("the tailor"));
-    EXPECT_EQ(states()["peak"]["garments"],
-              Json::parse(R"({"any name": {"refit": false, "first_triangle": 0, "triangles": 768}})"));
+    EXPECT_EQ(
+        states()["peak"]["garments"],
+        Json::parse(R"({"any name": {"refit": false, "first_triangle": 0, "triangles": 768}})"));
     EXPECT_EQ(states()["peak"]["pieces"].size(), 1);
     EXPECT_FALSE(states()["bare"].contains("garments"));
     EXPECT_NEAR(bounds(written("limb.suit.slipped.merged.glb").primitives[0].mesh.positions).min.y,
@@ -182,7 +183,8 @@ TEST_F(Garments, BindByTheLinesThatTheErrorGives) {
     const Outcome bound = haft({"bake"});
 
     ASSERT_EQ(bound.exit_code, 0) << bound.err;
-    EXPECT_THAT(bound.err, HasSubstr(R"(no garment that limb wears has a bone "kne"; did you mean)"));
+    EXPECT_THAT(bound.err,
+                HasSubstr(R"(no garment that limb wears has a bone "kne"; did you mean)"));
     expect_bends_with_limb(written("limb.suit.merged.glb"), "DEF-shin");
     recipe["bodies"]["limb"]["bones"]["knee"] = "DEF-shim";
     expect_refusal(R"(did you mean "DEF-shin")");
@@ -203,13 +205,13 @@ TEST_F(Garments, RefuseKeysThatCannotApply) {
 }
 
 TEST_F(Garments, GoStaleWhenOnlyTheirWeightsChange) {
-    ASSERT_EQ(haft({"build", "--cache", "cache"}).exit_code, 0);
-    ASSERT_EQ(haft({"status", "--cache", "cache"}).exit_code, 0);
+    ASSERT_EQ(haft({"build", "--cache-dir", "cache"}).exit_code, 0);
+    ASSERT_EQ(haft({"status", "--cache-dir", "cache"}).exit_code, 0);
     Model sleeve = limb_sleeve();
     sleeve.primitives[0].influences[0].weight = sleeve.primitives[0].influences[1].weight = 0.5;
     write_file(dir / "sleeve.glb", formats::model_glb(sleeve));
 
-    EXPECT_EQ(haft({"status", "--cache", "cache"}).exit_code, 1);
+    EXPECT_EQ(haft({"status", "--cache-dir", "cache"}).exit_code, 1);
 }
 
 TEST_F(Garments, DressACopyOfTheBodyWithoutItsHiddenSkin) {
@@ -221,7 +223,7 @@ TEST_F(Garments, DressACopyOfTheBodyWithoutItsHiddenSkin) {
         "materials": [{"emissiveTexture": {"index": 0}}]})"));
     write_file(dir / "limb.glb", formats::pack_glb(limb.dump(), chunks.binary.value_or("")));
 
-    const Outcome outcome = haft({"build", "--cache", "cache"});
+    const Outcome outcome = haft({"build", "--cache-dir", "cache"});
 
     ASSERT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
     EXPECT_THAT(outcome.err, HasSubstr("goes without 1 image that cannot be found"));
@@ -231,7 +233,7 @@ TEST_F(Garments, DressACopyOfTheBodyWithoutItsHiddenSkin) {
     EXPECT_EQ(dressed.clips.size(), 1);
     EXPECT_THAT(dressed.notice, testing::AllOf(HasSubstr("the sculptor"), HasSubstr("the tailor")));
     write_file(dir / "skin.png", "\x89PNG of skin");
-    ASSERT_EQ(haft({"bake", "--cache", "cache"}).exit_code, 0);
+    ASSERT_EQ(haft({"bake", "--cache-dir", "cache"}).exit_code, 0);
     EXPECT_THAT(text("limb.suit.dressed.glb"), HasSubstr("PNG of skin"));
 }
 
