@@ -35,59 +35,56 @@ bool is_opaque(const std::vector<Material>& materials, int material) {
     return material == kNone || materials[material].alpha_mode == AlphaMode::kOpaque;
 }
 
-/// A body in one pose, with what it wears.
+/// A body with what it wears, at rest until it is posed.
 class SightScene {
 public:
-    SightScene(const Model& body, std::span<const Attachment> covering, const Pose& pose,
-               double size)
-        : size_(size) {
+    SightScene(const Model& body, std::span<const Attachment> covering, double size)
+        : body_(body), covering_(covering), size_(size) {
+        const Pose rest = rest_pose(body);
         for (const Primitive& primitive : body.primitives) {
-            Mesh mesh{posed_positions(body, primitive, pose), primitive.mesh.triangles};
-            if (primitive.skin == kNone && is_mirrored(body, primitive, pose)) {
-                for (Triangle& triangle : mesh.triangles) {
-                    std::swap(triangle[1], triangle[2]);
-                }
-            }
-            append(skin_, mesh);
-            if (is_opaque(body.materials, primitive.material)) {
-                append(opaque_, mesh);
-            }
+            add_surface(posed_mesh(body, primitive, rest),
+                        [&](std::size_t) { return is_opaque(body.materials, primitive.material); });
         }
         for (const Attachment& piece : covering) {
-            Mesh mesh{posed_positions(piece, pose)};
-            const bool mirrored =
-                !piece.skinning &&
-                glm::determinant(pose.world_from_node[piece.bone] * piece.bone_from_item) < 0;
             const KeptMaterials* kept = piece.item->kept.get();
-            for (std::size_t at = 0; at < piece.item->mesh.triangles.size(); ++at) {
-                if (kept == nullptr ||
-                    is_opaque(kept->materials, static_cast<int>(kept->material_of_triangle[at]))) {
-                    const auto [a, b, c] = piece.item->mesh.triangles[at];
-                    mesh.triangles.push_back(mirrored ? Triangle{a, c, b} : Triangle{a, b, c});
-                }
-            }
-            append(opaque_, mesh);
+            add_surface(posed_mesh(piece, piece.item->mesh, rest), [&](std::size_t at) {
+                return kept == nullptr ||
+                       is_opaque(kept->materials, static_cast<int>(kept->material_of_triangle[at]));
+            });
         }
-        if (!opaque_.triangles.empty()) {
-            tree_.emplace(opaque_.positions, opaque_.triangles);
+        if (!opaque_.empty()) {
+            tree_.emplace(all_.positions, opaque_);
         }
     }
 
-    /// All the body's primitives, in order.
-    [[nodiscard]] const Mesh& skin() const { return skin_; }
+    void move_to(const Pose& pose) {
+        auto next = all_.positions.begin();
+        for (const Primitive& primitive : body_.primitives) {
+            next = std::ranges::copy(posed_positions(body_, primitive, pose), next).out;
+        }
+        for (const Attachment& piece : covering_) {
+            next = std::ranges::copy(posed_positions(piece, pose), next).out;
+        }
+        if (tree_) {
+            tree_->move_to(all_.positions, opaque_);
+        }
+    }
+
+    /// All the body's primitives in order, then the pieces.
+    [[nodiscard]] const Mesh& mesh() const { return all_; }
 
     /// Whether any of about `rays` rays from each point of a triangle gets away. Each `round` takes
     /// other points and rays. `side` is -1 for its back.
     [[nodiscard]] bool can_be_seen(std::uint32_t triangle, double side, int rays,
                                    std::size_t round) const {
-        const Triangle& corners = skin_.triangles[triangle];
-        const Vec3 normal = side * unit_or_zero(area_normal(skin_.positions, corners));
+        const Triangle& corners = all_.triangles[triangle];
+        const Vec3 normal = side * unit_or_zero(area_normal(all_.positions, corners));
         if (normal == Vec3(0)) {
             return false;
         }
-        const Vec3& origin = skin_.positions[corners[0]];
-        const Vec3 first = skin_.positions[corners[1]] - origin;
-        const Vec3 second = skin_.positions[corners[2]] - origin;
+        const Vec3& origin = all_.positions[corners[0]];
+        const Vec3 first = all_.positions[corners[1]] - origin;
+        const Vec3 second = all_.positions[corners[2]] - origin;
         const Vec3 across = glm::normalize(first);
         const Vec3 along = glm::cross(normal, across);
         const double spacing = kSightSpacing * size_;
@@ -117,20 +114,37 @@ public:
     }
 
 private:
+    template <typename IsOpaque>
+    void add_surface(Mesh mesh, const IsOpaque& blocks) {
+        const std::size_t first = all_.triangles.size();
+        append(all_, {std::move(mesh.positions), std::move(mesh.triangles)});
+        for (std::size_t at = first; at < all_.triangles.size(); ++at) {
+            if (blocks(at - first)) {
+                opaque_.push_back(all_.triangles[at]);
+            }
+        }
+    }
+
     // An engine may cull a face that looks away from the eye, so only the others count.
     [[nodiscard]] bool is_blocked(const Vec3& from, const Vec3& direction, double least,
                                   double most) const {
-        return tree_ &&
-               std::ranges::any_of(
-                   tree_->line_hits(from, direction, least, most), [&](const LineHit& hit) {
-                       const Triangle& face = opaque_.triangles[hit.point.triangle];
-                       return glm::dot(area_normal(opaque_.positions, face), direction) > 0;
-                   });
+        const auto faces_eye = [&](std::uint32_t triangle) {
+            return glm::dot(area_normal(all_.positions, opaque_[triangle]), direction) > 0;
+        };
+        const std::optional<std::uint32_t> any =
+            tree_ ? tree_->any_hit(from, direction, least, most) : std::nullopt;
+        return tree_ && any &&
+               (faces_eye(tree_->given_number(*any)) ||
+                std::ranges::any_of(
+                    tree_->line_hits(from, direction, least, most),
+                    [&](const LineHit& hit) { return faces_eye(hit.point.triangle); }));
     }
 
+    const Model& body_;
+    std::span<const Attachment> covering_;
     double size_;
-    Mesh skin_;
-    Mesh opaque_;
+    Mesh all_;
+    std::vector<Triangle> opaque_;
     std::optional<TriangleTree> tree_;
 };
 
@@ -145,12 +159,12 @@ enum class Sight : std::uint8_t {
 class SkinSurvey {
 public:
     SkinSurvey(const Model& body, double size)
-        : bare_(body, {}, rest_pose(body), size),
-          points_(bare_.skin().positions),
+        : bare_(body, {}, size),
+          points_(bare_.mesh().positions),
           margin_(kHiddenMargin * size),
-          sights_(bare_.skin().triangles.size(), Sight::kInside),
-          triangles_at_(bare_.skin().positions.size()),
-          has_margin_(bare_.skin().positions.size()) {
+          sights_(bare_.mesh().triangles.size(), Sight::kInside),
+          triangles_at_(bare_.mesh().positions.size()),
+          has_margin_(bare_.mesh().positions.size()) {
         for (const Primitive& primitive : body.primitives) {
             two_sided_.insert(
                 two_sided_.end(), primitive.mesh.triangles.size(),
@@ -159,7 +173,7 @@ public:
         std::vector<std::uint32_t> all(sights_.size());
         std::iota(all.begin(), all.end(), 0U);
         for (const std::uint32_t triangle : all) {
-            for (const std::uint32_t vertex : bare_.skin().triangles[triangle]) {
+            for (const std::uint32_t vertex : bare_.mesh().triangles[triangle]) {
                 triangles_at_[vertex].push_back(triangle);
             }
         }
@@ -215,12 +229,12 @@ private:
 
     void add_margin(std::uint32_t seen, std::vector<std::uint32_t>& added) {
         std::vector<std::uint32_t> near;
-        for (const std::uint32_t corner : bare_.skin().triangles[seen]) {
+        for (const std::uint32_t corner : bare_.mesh().triangles[seen]) {
             if (has_margin_[corner]) {
                 continue;
             }
             has_margin_[corner] = true;
-            const Vec3& position = bare_.skin().positions[corner];
+            const Vec3& position = bare_.mesh().positions[corner];
             points_.find_near(position, position, margin_, near);
             for (const std::uint32_t vertex : near) {
                 for (const std::uint32_t triangle : triangles_at_[vertex]) {
@@ -313,13 +327,15 @@ std::vector<HiddenSkin> find_hidden_skin(const Model& body, std::span<const Atta
     }
     const double size = bounds(points).longest_side();
     SkinSurvey survey(body, size);
-    survey.look_at(SightScene(body, covering, rest, size), 0, true);
+    SightScene scene(body, covering, size);
+    survey.look_at(scene, 0, true);
     const std::vector<Pose> poses =
         distinct_poses(body, nodes_near_cover(body, covering, survey.sights()), played,
                        kPoseReach * size, kPoseStep);
     for (std::size_t at = 1;
          at < poses.size() && std::ranges::count(survey.sights(), Sight::kHidden) > 0; ++at) {
-        survey.look_at(SightScene(body, covering, poses[at], size), at, false);
+        scene.move_to(poses[at]);
+        survey.look_at(scene, at, false);
     }
     return hidden_runs(body, survey.sights());
 }
