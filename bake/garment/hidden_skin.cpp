@@ -20,16 +20,18 @@ namespace {
 
 // Lengths are fractions of the body's longest side, so the margin is 36 mm on a person.
 constexpr double kHiddenMargin = 0.02;
-constexpr double kSightSpacing = 0.015;  // Between the points of a triangle that rays start from.
+constexpr double kSightSpacing = 0.015;  // A larger triangle than this gets more rays.
 constexpr double kSightStart = 1e-6;
 constexpr double kSightNear = 0.03;  // Most rays end by here, and a short one is cheap.
 constexpr double kPoseReach = 0.1;
 constexpr double kPoseStep = 0.15;  // 9 degrees.
 
-constexpr int kMostSightRows = 12;
-// Sight reaches under cloth from an opening, so most rays go to the skin beside what is seen.
-constexpr int kRaysBesideSeen = 48;
-constexpr int kRaysElsewhere = 3;
+constexpr double kMostSightCells = 144;
+// Sight reaches under cloth from an opening, so most rays go to the skin beside what is seen. Those
+// of a triangle are shared out among the poses, within these bounds.
+constexpr int kRaysBesideSeen = 400;
+constexpr int kMostRaysInPose = 48;
+constexpr int kLeastRaysInPose = 6;
 
 bool is_opaque(const std::vector<Material>& materials, int material) {
     return material == kNone || materials[material].alpha_mode == AlphaMode::kOpaque;
@@ -73,9 +75,9 @@ public:
     /// All the body's primitives in order, then the pieces.
     [[nodiscard]] const Mesh& mesh() const { return all_; }
 
-    /// Whether any of about `rays` rays from each point of a triangle gets away. Each `round` takes
+    /// Whether any ray from a triangle gets away, of `rays` for a small one. Each `round` takes
     /// other points and rays. `side` is -1 for its back.
-    [[nodiscard]] bool can_be_seen(std::uint32_t triangle, double side, int rays,
+    [[nodiscard]] bool can_be_seen(std::size_t triangle, double side, int rays,
                                    std::size_t round) const {
         const Triangle& corners = all_.triangles[triangle];
         const Vec3 normal = side * unit_or_zero(area_normal(all_.positions, corners));
@@ -89,11 +91,10 @@ public:
         const Vec3 along = glm::cross(normal, across);
         const double spacing = kSightSpacing * size_;
         const double cells = glm::length(glm::cross(first, second)) / 2 / (spacing * spacing);
-        const auto count =
-            static_cast<int>(rays * std::clamp<double>(cells, 1, kMostSightRows * kMostSightRows));
+        const auto count = static_cast<int>(rays * std::clamp(cells, 1.0, kMostSightCells));
         // Roberts's sequence of low discrepancy, in four dimensions.
         const Vec4 stride(0.8566748839, 0.7338918566, 0.6287067210, 0.5385972572);
-        const double start = static_cast<double>(round * count) + triangle;
+        const double start = static_cast<double>(round * count + triangle);
         for (int ray = 0; ray < count; ++ray) {
             const Vec4 draw = glm::fract(stride * (start + ray));
             const Vec2 point = draw.x + draw.y > 1 ? 1.0 - Vec2(draw) : Vec2(draw);
@@ -155,6 +156,12 @@ enum class Sight : std::uint8_t {
     kSeen
 };
 
+/// How many rays a small triangle gets in one pose.
+struct RayBudget {
+    int beside_seen = 0;
+    int elsewhere = 0;
+};
+
 /// What is known so far of each triangle of a body.
 class SkinSurvey {
 public:
@@ -163,29 +170,34 @@ public:
           points_(bare_.mesh().positions),
           margin_(kHiddenMargin * size),
           sights_(bare_.mesh().triangles.size(), Sight::kInside),
+          shows_back_(sights_.size()),
           triangles_at_(bare_.mesh().positions.size()),
           has_margin_(bare_.mesh().positions.size()) {
+        std::vector<bool> two_sided;
         for (const Primitive& primitive : body.primitives) {
-            two_sided_.insert(
-                two_sided_.end(), primitive.mesh.triangles.size(),
+            two_sided.insert(
+                two_sided.end(), primitive.mesh.triangles.size(),
                 primitive.material != kNone && body.materials[primitive.material].double_sided);
         }
-        std::vector<std::uint32_t> all(sights_.size());
-        std::iota(all.begin(), all.end(), 0U);
-        for (const std::uint32_t triangle : all) {
+        for (std::uint32_t triangle = 0; triangle < sights_.size(); ++triangle) {
             for (const std::uint32_t vertex : bare_.mesh().triangles[triangle]) {
                 triangles_at_[vertex].push_back(triangle);
             }
         }
-        for (const std::uint32_t triangle : seen_among(all, bare_, 0, true)) {
-            sights_[triangle] = Sight::kHidden;
-        }
+        tbb::parallel_for(std::size_t{0}, sights_.size(), [&](std::size_t triangle) {
+            const bool back =
+                two_sided[triangle] && bare_.can_be_seen(triangle, -1, kLeastRaysInPose, 0);
+            shows_back_[triangle] = static_cast<std::uint8_t>(back);
+            if (back || bare_.can_be_seen(triangle, 1, kMostRaysInPose, 0)) {
+                sights_[triangle] = Sight::kHidden;
+            }
+        });
     }
 
     [[nodiscard]] const std::vector<Sight>& sights() const { return sights_; }
 
     /// Marks what can be seen in one more pose, following it in from each opening.
-    void look_at(const SightScene& scene, std::size_t round, bool closely) {
+    void look_at(const SightScene& scene, std::size_t round, const RayBudget& budget) {
         std::vector<std::uint32_t> waiting;
         for (std::uint32_t triangle = 0; triangle < sights_.size(); ++triangle) {
             if (sights_[triangle] == Sight::kHidden || sights_[triangle] == Sight::kBesideSeen) {
@@ -193,7 +205,7 @@ public:
             }
         }
         while (!waiting.empty()) {
-            const std::vector<std::uint32_t> seen = seen_among(waiting, scene, round, closely);
+            const std::vector<std::uint32_t> seen = seen_among(waiting, scene, round, budget);
             waiting.clear();
             for (const std::uint32_t triangle : seen) {
                 sights_[triangle] = Sight::kSeen;
@@ -207,16 +219,15 @@ public:
 private:
     [[nodiscard]] std::vector<std::uint32_t> seen_among(const std::vector<std::uint32_t>& triangles,
                                                         const SightScene& scene, std::size_t round,
-                                                        bool closely) const {
+                                                        const RayBudget& budget) const {
         std::vector<std::uint8_t> is_seen(triangles.size());
         tbb::parallel_for(std::size_t{0}, triangles.size(), [&](std::size_t at) {
             const std::uint32_t triangle = triangles[at];
-            const int rays = closely || sights_[triangle] == Sight::kBesideSeen ? kRaysBesideSeen
-                                                                                : kRaysElsewhere;
+            const int rays =
+                sights_[triangle] == Sight::kBesideSeen ? budget.beside_seen : budget.elsewhere;
             is_seen[at] = static_cast<std::uint8_t>(
                 scene.can_be_seen(triangle, 1, rays, round) ||
-                (two_sided_[triangle] &&
-                 scene.can_be_seen(triangle, -1, rays / kRaysElsewhere, round)));
+                (shows_back_[triangle] != 0 && scene.can_be_seen(triangle, -1, rays, round)));
         });
         std::vector<std::uint32_t> seen;
         for (std::size_t at = 0; at < triangles.size(); ++at) {
@@ -251,7 +262,7 @@ private:
     PointTree points_;
     double margin_;
     std::vector<Sight> sights_;
-    std::vector<bool> two_sided_;
+    std::vector<std::uint8_t> shows_back_;                  ///< As a cape does, on the bare body.
     std::vector<std::vector<std::uint32_t>> triangles_at_;  ///< By vertex.
     std::vector<bool> has_margin_;                          ///< By vertex.
 };
@@ -328,14 +339,16 @@ std::vector<HiddenSkin> find_hidden_skin(const Model& body, std::span<const Atta
     const double size = bounds(points).longest_side();
     SkinSurvey survey(body, size);
     SightScene scene(body, covering, size);
-    survey.look_at(scene, 0, true);
+    survey.look_at(scene, 0, {kMostRaysInPose, kLeastRaysInPose});
     const std::vector<Pose> poses =
         distinct_poses(body, nodes_near_cover(body, covering, survey.sights()), played,
                        kPoseReach * size, kPoseStep);
+    const int rays = std::clamp(kRaysBesideSeen / static_cast<int>(poses.size()), kLeastRaysInPose,
+                                kMostRaysInPose);
     for (std::size_t at = 1;
          at < poses.size() && std::ranges::count(survey.sights(), Sight::kHidden) > 0; ++at) {
         scene.move_to(poses[at]);
-        survey.look_at(scene, at, false);
+        survey.look_at(scene, at, {rays, rays / kLeastRaysInPose});
     }
     return hidden_runs(body, survey.sights());
 }

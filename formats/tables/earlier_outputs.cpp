@@ -131,7 +131,8 @@ bool is_marked_as_output(const std::filesystem::path& folder, const std::string&
     if (extension == ".glb") {
         // What a one-stage command writes is the user's, and has no licence here.
         return is_glb_by_haft(head) &&
-               (mentions(head, R"("extras":{"license":)") || has_format(head, "haft-mends"));
+               (mentions(head, R"("extras":{"license":)") || has_format(head, "haft-mends") ||
+                has_format(head, "haft-dressed"));
     }
     if (extension == ".json") {
         return std::ranges::any_of(

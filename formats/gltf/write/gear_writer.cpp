@@ -121,6 +121,18 @@ void paint_last_mesh(GlbBuilder& glb, const Outfit& outfit) {
     glb.json()["meshes"].back()["primitives"][0].update(looks);
 }
 
+// A later run knows its own files by how they start, and replaces no others.
+void mark_as_dressed(GltfJson& json, const std::string& gear_copyright) {
+    const GltfJson own = json.value("asset", GltfJson::object());
+    const std::string copyright = own.value("copyright", "");
+    GltfJson marked = GlbBuilder("").json();
+    marked["asset"]["extras"] = {{"format", "haft-dressed"}, {"body", own}};
+    marked["asset"]["copyright"] = (copyright.empty() ? "" : copyright + "; ") + gear_copyright;
+    json.erase("asset");
+    marked.update(json);
+    json = std::move(marked);
+}
+
 }  // namespace
 
 std::string merged_gear_glb(const Model& body, const Outfit& outfit) {
@@ -156,9 +168,7 @@ std::string with_merged_gear(const GltfContent& file, std::span<const int> file_
 
     const GltfJson credits = credited_glb(named_pieces(outfit)).json()["asset"];
     json["nodes"][node]["extras"] = credits["extras"];
-    const std::string own = json["asset"].value("copyright", "");
-    json["asset"]["copyright"] =
-        (own.empty() ? "" : own + "; ") + outfit.set + ": " + credits.value("copyright", "");
+    mark_as_dressed(json, outfit.set + ": " + credits.value("copyright", ""));
     return std::move(glb).finish();
 }
 
