@@ -40,7 +40,7 @@ BoneNames checked_bone_names(const BodyRecipe& recipe, const Body& body, const s
         names[own] = theirs.value;
     }
     std::vector<std::string> missing;
-    std::vector<std::string> lines;
+    std::vector<std::string> guesses;
     for (const GarmentToFit& piece : pieces) {
         const GarmentRig& rig = *piece.item->garment;
         const std::vector<int>& joints = rig.skinning.skin.joints;
@@ -54,21 +54,18 @@ BoneNames checked_bone_names(const BodyRecipe& recipe, const Body& body, const s
             const std::string own = bone_to_paste(skeleton, node);
             if (bound[node] == kNone && std::ranges::count(missing, own) == 0) {
                 missing.push_back(own);
-                lines.push_back(own + ": " + bone_to_paste(body.model, guessed[node]));
+                guesses.push_back(own + ": " + bone_to_paste(body.model, guessed[node]));
             }
         }
     }
     if (!missing.empty()) {
-        const bool has_map = !recipe.bones.empty();
+        const std::string entries = fmt::to_string(fmt::join(guesses, ", "));
         throw InputError(
             recipe.where,
-            fmt::format("{} has weights on {} that {} lacks; check {} and "
-                        "paste {} into {}:\n{}    {}{}",
+            fmt::format("{} has weights on {} that {} lacks; check this guess, and add it to {}",
                         set, counted(missing.size(), "bone"), body.name,
-                        missing.size() == 1 ? "this guess" : "these guesses",
-                        missing.size() == 1 ? "it" : "them",
-                        has_map ? "its \"bones\"" : "this body", has_map ? "" : "  \"bones\": {\n",
-                        fmt::join(lines, ",\n    "), has_map ? "," : "\n  },"));
+                        recipe.bones.empty() ? R"(the body: "bones": {)" + entries + "}"
+                                             : R"(its "bones": )" + entries));
     }
     return names;
 }

@@ -8,7 +8,7 @@
 namespace haft::bake {
 
 /// A body's `bones`, for the garments of one set. Throws InputError where it names a bone that the
-/// body lacks, or a bone with weights does not bind. That error has the lines to paste.
+/// body lacks, or a bone with weights does not bind. That error has a guess to paste.
 [[nodiscard]] BoneNames checked_bone_names(const BodyRecipe& recipe, const Body& body,
                                            const std::string& set,
                                            std::span<const GarmentToFit> pieces);

@@ -168,7 +168,7 @@ TEST_F(Garments, TakeTheBodysWeightsWhereTheyHaveNone) {
     expect_bends_with_limb(written("limb.suit.merged.glb"));
 }
 
-TEST_F(Garments, BindByTheLinesThatTheErrorGives) {
+TEST_F(Garments, BindByTheGuessThatTheErrorGives) {
     Model limb = bare_limb();
     limb.nodes[1].name = "DEF-shin";
     write_file(dir / "limb.glb", formats::model_glb(limb));
@@ -177,8 +177,7 @@ TEST_F(Garments, BindByTheLinesThatTheErrorGives) {
     ASSERT_EQ(refused.exit_code, 2);
     const std::size_t first = refused.err.find("\"bones\": {");
     ASSERT_NE(first, std::string::npos) << refused.err;
-    recipe["bodies"]["limb"].update(
-        Json::parse("{" + refused.err.substr(first, refused.err.rfind(',') - first) + "}"));
+    recipe["bodies"]["limb"].update(Json::parse("{" + refused.err.substr(first) + "}"));
     recipe["bodies"]["limb"]["bones"]["kne"] = "hip";
     const Outcome bound = haft({"bake"});
 
