@@ -128,11 +128,15 @@ void paint_atlas(const JoinedSurfaces& joined, std::span<const WearState> states
     const TexelSurface texels(atlas);
     const bool wears = std::ranges::any_of(states, &WearState::is_worn);
     tbb::parallel_for(0, atlas.height, [&](int row) {
+        // In a loop of their own, the processor works on several texels' divisions at once.
+        std::vector<std::pair<int, SurfacePoint>> points;
+        points.reserve(atlas.width);
         for (int column = 0; column < atlas.width; ++column) {
-            if (texels.owner(column, row) == kNone) {
-                continue;
+            if (texels.owner(column, row) != kNone) {
+                points.emplace_back(column, texels.at(column, row));
             }
-            SurfacePoint point = texels.at(column, row);
+        }
+        for (auto& [column, point] : points) {
             const Vec3 color =
                 blended_at(atlas.mesh.colors, atlas.mesh.triangles[point.triangle], point.weights);
             const std::uint32_t item = joined.item_of_triangle[point.triangle];

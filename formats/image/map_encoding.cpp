@@ -92,7 +92,7 @@ std::string jpeg_within(const Texture& texture, MapKind kind, double limit) {
     return {};
 }
 
-std::string webp_image(const Texture& texture, bool lossless, float quality) {
+std::string webp_image(const Texture& texture, bool lossless, float quality, bool quick = false) {
     WebPConfig config;
     WebPPicture picture;
     if (WebPConfigInit(&config) == 0 || WebPPictureInit(&picture) == 0) {
@@ -100,9 +100,9 @@ std::string webp_image(const Texture& texture, bool lossless, float quality) {
     }
     config.lossless = lossless ? 1 : 0;
     config.quality = quality;
-    config.method = 3;
+    config.method = quick ? 1 : 3;
     config.exact = 1;  // Filtering reads the colour under a clear texel.
-    config.use_sharp_yuv = 1;
+    config.use_sharp_yuv = quick ? 0 : 1;
     config.sns_strength = 0;
     std::string image;
     picture.use_argb = 1;
@@ -148,6 +148,14 @@ double allowed_map_error(const Texture& texture, MapKind kind) {
                        std::vector(texture.texels.size(), Rgba8{128, 128, 255, 255})};
     return std::clamp(kNormalErrorOfRelief * map_error(texture, flat, kind),
                       kLeastNormalErrorDegrees, kNormalErrorDegrees);
+}
+
+std::string quick_webp(const Texture& texture, bool lossless) {
+    std::string image = webp_image(texture, lossless, lossless ? 25 : 85, true);
+    if (image.empty()) {
+        throw std::bad_alloc();
+    }
+    return image;
 }
 
 std::string encode_map(const Texture& texture, MapKind kind, TextureFormat format) {

@@ -14,4 +14,7 @@ namespace haft::formats {
 /// exact, and only a colour map's chroma is ever subsampled.
 [[nodiscard]] std::string encode_map(const Texture& texture, MapKind kind, TextureFormat format);
 
+/// For a picture that does not ship, so it takes no pains. No side is over 16,383 texels.
+[[nodiscard]] std::string quick_webp(const Texture& texture, bool lossless);
+
 }  // namespace haft::formats

@@ -68,30 +68,48 @@ std::string written_png(const PngLayout& layout, std::string note, const WriteRe
     return write_rest(png, file) ? std::move(file) : std::string();
 }
 
-// Each row under PNG's Sub filter, which turns a backdrop into zeros.
+using PngBytes [[gnu::vector_size(16)]] = std::uint8_t;
+
+// Of the bytes to the left, above and above that, the one nearest to left + above - corner.
+PngBytes paeth_prediction(PngBytes left, PngBytes above, PngBytes corner) {
+    const auto gap = [](PngBytes a, PngBytes b) { return (a > b ? a : b) - (a < b ? a : b); };
+    const PngBytes off_left = gap(above, corner);
+    const PngBytes off_above = gap(left, corner);
+    // Where both steps from the corner go the same way, it is never the nearest.
+    const PngBytes off_corner = gap(off_left, off_above) |
+                                reinterpret_cast<PngBytes>((above >= corner) == (left >= corner));
+    const PngBytes off_nearer = off_left < off_above ? off_left : off_above;
+    return off_nearer <= off_corner ? (off_left <= off_above ? left : above) : corner;
+}
+
+// Each row under PNG's Paeth filter, which leaves zeros of a backdrop and little of smooth shading.
 std::vector<std::uint8_t> differenced_rows(const Image& image) {
-    using Bytes [[gnu::vector_size(16)]] = std::uint8_t;
     static_assert(sizeof(Rgb) == 3);
     const std::size_t length = sizeof(Rgb) * image.width;
-    std::vector<std::uint8_t> rows((length + 1) * image.height);
-    const auto* from = reinterpret_cast<const std::uint8_t*>(image.pixels.data());
+    std::vector<std::uint8_t> rows((length + 1) * image.height + sizeof(PngBytes));
+    // These have a black pixel before them, and spare bytes after.
+    std::vector<std::uint8_t> row(sizeof(Rgb) + length + sizeof(PngBytes));
+    std::vector<std::uint8_t> above = row;
+    const auto load = [](const std::uint8_t* from) {
+        PngBytes bytes;
+        std::memcpy(&bytes, from, sizeof bytes);
+        return bytes;
+    };
     std::uint8_t* to = rows.data();
-    for (int y = 0; y < image.height; ++y, from += length, to += length) {
-        *to++ = PNG_FILTER_VALUE_SUB;
-        std::memcpy(to, from, sizeof(Rgb));
-        std::size_t at = sizeof(Rgb);
-        for (; at + sizeof(Bytes) <= length; at += sizeof(Bytes)) {
-            Bytes own;
-            Bytes before;
-            std::memcpy(&own, from + at, sizeof own);
-            std::memcpy(&before, from + at - sizeof(Rgb), sizeof before);
-            own -= before;
-            std::memcpy(to + at, &own, sizeof own);
-        }
-        for (; at < length; ++at) {
-            to[at] = from[at] - from[at - sizeof(Rgb)];
+    for (int y = 0; y < image.height; ++y, to += length) {
+        std::swap(row, above);
+        std::memcpy(&row[sizeof(Rgb)], &image.at(0, y), length);
+        *to++ = PNG_FILTER_VALUE_PAETH;
+        const std::uint8_t* const left = row.data();
+        const std::uint8_t* const corner = above.data();
+        for (std::size_t at = 0; at < length; at += sizeof(PngBytes)) {
+            const PngBytes rest = load(left + at + sizeof(Rgb)) -
+                                  paeth_prediction(load(left + at), load(corner + at + sizeof(Rgb)),
+                                                   load(corner + at));
+            std::memcpy(to + at, &rest, sizeof rest);
         }
     }
+    rows.resize(rows.size() - sizeof(PngBytes));
     return rows;
 }
 
@@ -114,8 +132,8 @@ std::string encode_rgba_png(std::span<const std::array<std::uint8_t, 4>> pixels,
     const PngLayout layout{width, static_cast<int>(pixels.size() / width),
                            !std::ranges::all_of(pixels, is_opaque)};
     return written_png(layout, std::string(note), [&](png_structp png, const std::string& file) {
-        // The Paeth filter suits a texture's relief. It leaves little that repeats but runs, and
-        // looking only for those is several times faster.
+        // A texture ships, so it gets zlib's tighter packing. The filter leaves little that repeats
+        // but runs, and looking only for those is several times faster.
         png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
         png_set_compression_strategy(png, Z_RLE);
         png_set_compression_buffer_size(png, std::size_t{1} << 16U);

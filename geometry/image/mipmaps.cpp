@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <utility>
@@ -9,20 +10,17 @@
 namespace haft {
 namespace {
 
-/// Between stored bytes and whole numbers that are proportional to light.
-class TexelScale {
+/// Between sRGB bytes and whole numbers that are proportional to light.
+class SrgbScale {
 public:
-    explicit TexelScale(TexelCoding coding) {
-        const bool srgb = coding == TexelCoding::kSrgb;
+    SrgbScale() {
         for (std::size_t byte = 0; byte < lights_.size(); ++byte) {
             const double stored = static_cast<double>(byte) / 255;
-            lights_[byte] =
-                static_cast<int>(std::lround(kFull * (srgb ? linear_from_srgb(stored) : stored)));
+            lights_[byte] = static_cast<int>(std::lround(kFull * linear_from_srgb(stored)));
         }
         for (int level = 0; level <= kFull; ++level) {
             const double light = 1.0 * level / kFull;
-            bytes_[level] = static_cast<std::uint8_t>(
-                std::lround(255 * (srgb ? srgb_from_linear(light) : light)));
+            bytes_[level] = static_cast<std::uint8_t>(std::lround(255 * srgb_from_linear(light)));
         }
     }
 
@@ -42,14 +40,26 @@ private:
     std::array<std::uint8_t, kFull + 1> bytes_{};
 };
 
+// Every other channel of a word has room beside it for the sum.
+Rgba8 mean_of_bytes(const std::array<Rgba8, 4>& texels) {
+    constexpr std::uint32_t kEveryOther = 0x00FF00FF;
+    const auto [a, b, c, d] = std::bit_cast<std::array<std::uint32_t, 4>>(texels);
+    const auto mean = [](std::uint32_t w, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+        return ((w & kEveryOther) + (x & kEveryOther) + (y & kEveryOther) + (z & kEveryOther) +
+                0x00020002) >>
+                   2U &
+               kEveryOther;
+    };
+    return std::bit_cast<Rgba8>(mean(a, b, c, d) | mean(a >> 8U, b >> 8U, c >> 8U, d >> 8U) << 8U);
+}
+
 }  // namespace
 
 Texture halved_texture(const Texture& whole, TexelCoding coding) {
-    static const TexelScale linear(TexelCoding::kLinear);
-    static const TexelScale srgb(TexelCoding::kSrgb);
-    const TexelScale& scale = coding == TexelCoding::kSrgb ? srgb : linear;
+    static const SrgbScale srgb;
     Texture half{(whole.width + 1) / 2, (whole.height + 1) / 2};
-    half.texels.reserve(static_cast<std::size_t>(half.width) * half.height);
+    half.texels.resize(static_cast<std::size_t>(half.width) * half.height);
+    Rgba8* next_texel = half.texels.data();
     const auto row = [&](int y) {
         return &whole.texels[static_cast<std::size_t>(std::min(y, whole.height - 1)) * whole.width];
     };
@@ -58,7 +68,9 @@ Texture halved_texture(const Texture& whole, TexelCoding coding) {
         const Rgba8* lower = row(y + 1);
         for (int x = 0; x < whole.width; x += 2) {
             const int next = std::min(x + 1, whole.width - 1);
-            half.texels.push_back(scale.mean(upper[x], upper[next], lower[x], lower[next]));
+            *next_texel++ = coding == TexelCoding::kSrgb
+                                ? srgb.mean(upper[x], upper[next], lower[x], lower[next])
+                                : mean_of_bytes({upper[x], upper[next], lower[x], lower[next]});
         }
     }
     return half;

@@ -14,10 +14,12 @@ struct NoiseAxis {
 };
 
 inline NoiseAxis noise_axis(double position) {
-    const double whole = std::floor(std::clamp(position, -1e15, 1e15));
-    const double t = std::clamp(position - whole, 0.0, 1.0);
-    return {static_cast<std::int64_t>(whole), t, t * t * t * (t * (t * 6 - 15) + 10),
-            30 * t * t * (1 - t) * (1 - t)};
+    // Before SSE4.1, std::floor is a call.
+    const double kept = std::min(1e15, std::max(-1e15, position));
+    auto cell = static_cast<std::int64_t>(kept);
+    cell -= static_cast<double>(cell) > kept ? 1 : 0;
+    const double t = kept - static_cast<double>(cell);
+    return {cell, t, t * t * t * (t * (t * 6 - 15) + 10), 30 * t * t * (1 - t) * (1 - t)};
 }
 
 /// A value and its gradient as plain numbers, which the compiler keeps in registers.

@@ -10,6 +10,9 @@ namespace {
 constexpr simd::Float4 kSampleColumns{0.375F, 0.875F, 0.125F, 0.625F};
 constexpr simd::Float4 kSampleRows{0.125F, 0.375F, 0.625F, 0.875F};
 
+constexpr int kWidestNarrowFace = 8;  // In pixels.
+constexpr int kDepthTile = 4;         // Pixels on a side.
+
 // Rounds down, between two bounds that are not negative.
 int whole_within(float value, int least, int most) {
     return static_cast<int>(
@@ -31,6 +34,46 @@ void SampleBand::restart(int top) {
         span = {};
         pixels += width_;
     }
+}
+
+void SampleBand::survey() {
+    const int columns = (width_ + kDepthTile - 1) / kDepthTile;
+    const int rows = static_cast<int>(drawn_.size());
+    farthest_.assign(static_cast<std::size_t>(columns) * ((rows + kDepthTile - 1) / kDepthTile),
+                     kFarthest);
+    for (int line = 0; line + kDepthTile <= rows; line += kDepthTile) {
+        const PixelSpan span = drawn_[line];
+        for (int tile = span.left / kDepthTile; tile < span.right / kDepthTile; ++tile) {
+            const PixelSamples* pixels = &pixels_[line * width_ + tile * kDepthTile];
+            simd::Float4 least = pixels->depths;
+            for (int y = 0; y < kDepthTile; ++y, pixels += width_) {
+                least = simd::min(least, simd::min(simd::min(pixels[0].depths, pixels[1].depths),
+                                                   simd::min(pixels[2].depths, pixels[3].depths)));
+            }
+            farthest_[line / kDepthTile * columns + tile] = simd::least(least);
+        }
+    }
+}
+
+bool SampleBand::hides(const std::array<Vec3f, 3>& corners) const {
+    const Vec3f least = glm::min(corners[0], glm::min(corners[1], corners[2]));
+    const Vec3f most = glm::max(corners[0], glm::max(corners[1], corners[2]));
+    const auto column_at = [&](float x) { return whole_within(x, 0, width_ - 1) / kDepthTile; };
+    const auto row_at = [&](float y) {
+        return (whole_within(y, top_, top_ + static_cast<int>(drawn_.size()) - 1) - top_) /
+               kDepthTile;
+    };
+    const int columns = (width_ + kDepthTile - 1) / kDepthTile;
+    const int left = column_at(least.x);
+    const int right = column_at(most.x);
+    for (int line = row_at(least.y), last = row_at(most.y); line <= last; ++line) {
+        for (int column = left; column <= right; ++column) {
+            if (farthest_[line * columns + column] <= most.z) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 template <class Takes>
@@ -61,6 +104,10 @@ void SampleBand::fill(const std::array<Vec3f, 3>& corners, std::int32_t face, co
     const int width = width_;
     const int bottom = top + static_cast<int>(drawn_.size());
     const int end = whole_within(low.y + 0.875F, top, bottom);
+    // For a narrow triangle, finding each row's own ends costs more than it saves.
+    const PixelSpan box{whole_within(std::min(high.x, std::min(middle.x, low.x)), 0, width),
+                        whole_within(std::max(high.x, std::max(middle.x, low.x)) + 1, 0, width)};
+    const bool narrow = box.right - box.left <= kWidestNarrowFace;
     for (int line = whole_within(high.y, top, bottom); line < end; ++line) {
         const Float4 y = static_cast<float>(line) + kSampleRows;
         const Float4 one = high.x + (y - high.y) * long_lean;
@@ -69,8 +116,10 @@ void SampleBand::fill(const std::array<Vec3f, 3>& corners, std::int32_t face, co
         const simd::Int4 crosses = (y >= high.y) & (y < low.y);
         const Float4 left = simd::select(crosses, simd::min(one, other), simd::splat(-kFarthest));
         const Float4 right = simd::select(crosses, simd::max(one, other), Float4{});
-        const PixelSpan span{whole_within(simd::least(left), 0, width),
-                             whole_within(0.875F - simd::least(-right), 0, width)};
+        const PixelSpan span =
+            narrow ? box
+                   : PixelSpan{whole_within(simd::least(left), 0, width),
+                               whole_within(0.875F - simd::least(-right), 0, width)};
         drawn_[line - top].add(span);
 
         PixelSamples* const pixels = &pixels_[static_cast<std::size_t>(line - top) * width];

@@ -53,6 +53,12 @@ public:
     void draw_partly(const std::array<Vec3f, 3>& corners, std::int32_t face,
                      const Coverage& coverage);
 
+    /// Notes how far what has been drawn so far hides things, for `hides`.
+    void survey();
+
+    /// True only where all of the triangle lies behind what was surveyed.
+    [[nodiscard]] bool hides(const std::array<Vec3f, 3>& corners) const;
+
     [[nodiscard]] const PixelSamples* row(int y) const {
         return &pixels_[static_cast<std::size_t>(y - top_) * width_];
     }
@@ -68,6 +74,7 @@ private:
     int top_ = 0;
     std::vector<PixelSpan> drawn_;  // By row.
     std::vector<PixelSamples> pixels_;
+    std::vector<float> farthest_;  // By square tile: the least depth of its samples.
 };
 
 }  // namespace haft

@@ -34,26 +34,42 @@ std::vector<std::vector<std::int32_t>> faces_by_band(const Facets& facets) {
     return bands;
 }
 
+void draw_face(SampleBand& layer, const Facets& facets, std::int32_t face) {
+    const SceneMesh& mesh = facets.mesh(face);
+    if (mesh.material && mesh.material->factors.alpha_mode != AlphaMode::kOpaque) {
+        const FaceShader shader(facets, face);
+        layer.draw_partly(facets.corners(face), face,
+                          [&](simd::Float4 x, simd::Float4 y) { return shader.coverage(x, y); });
+    } else {
+        layer.draw(facets.corners(face), face);
+    }
+}
+
 void draw_band(RasterLayers& layers, int top, const Facets& facets,
                std::span<const std::int32_t> faces) {
     for (SampleBand* band : {&layers.solid, &layers.veil, &layers.hidden}) {
         band->restart(top);
     }
+    // An open mesh shows its back, so none can be culled. But most lie behind a front, and are
+    // quickly seen to once the fronts are drawn.
+    std::vector<std::int32_t> backs;
+    backs.reserve(faces.size());
     for (const std::int32_t face : faces) {
         const SceneMesh& mesh = facets.mesh(face);
-        SampleBand& layer = mesh.opacity < 1 ? layers.veil : layers.solid;
-        const bool has_holes =
-            mesh.material && mesh.material->factors.alpha_mode != AlphaMode::kOpaque;
-        if (mesh.opacity > 0 && has_holes) {
-            const FaceShader shader(facets, face);
-            layer.draw_partly(facets.corners(face), face, [&](simd::Float4 x, simd::Float4 y) {
-                return shader.coverage(x, y);
-            });
+        const auto [a, b, c] = facets.corners(face);
+        if (mesh.opacity >= 1 && (b.x - a.x) * (c.y - a.y) > (b.y - a.y) * (c.x - a.x)) {
+            backs.push_back(face);
         } else if (mesh.opacity > 0) {
-            layer.draw(facets.corners(face), face);
+            draw_face(mesh.opacity < 1 ? layers.veil : layers.solid, facets, face);
         }
         if (mesh.shows_through > 0) {
-            layers.hidden.draw(facets.corners(face), face, facets.first_of_mesh(face));
+            layers.hidden.draw({a, b, c}, face, facets.first_of_mesh(face));
+        }
+    }
+    layers.solid.survey();
+    for (const std::int32_t face : backs) {
+        if (!layers.solid.hides(facets.corners(face))) {
+            draw_face(layers.solid, facets, face);
         }
     }
 }

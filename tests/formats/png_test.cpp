@@ -2,9 +2,11 @@
 
 #include <gtest/gtest.h>
 #include <png.h>
+#include <zlib.h>
 
 #include <bit>
 
+#include "formats/image/quick_deflate.h"
 #include "formats/image/texture.h"
 #include "geometry/math/noise.h"
 
@@ -23,17 +25,14 @@ TEST(Png, KeepsATexturesPixelsWithOrWithoutAlpha) {
     }
 }
 
-TEST(Png, KeepsAPicturesPixelsWhateverItsRunsAndItsSpreadOfBytes) {
+TEST(Png, KeepsAPicturesPixelsAsLibpngReadsThem) {
     for (const int width : {1, 2, 7, 86, 700}) {
-        Image image = blank_image(width, 90, {0, 0, 0});
-        for (int y = 1; y < image.height; ++y) {
-            // Row y starts with a run of y pixels. After that, each step is half as common as the
-            // last, which would give the rarest too long a code.
-            for (int x = y; x < width; ++x) {
-                for (int channel = 0; channel < 3; ++channel) {
-                    image.at(x, y)[channel] =
-                        image.at(x - 1, y)[channel] + std::countr_zero(cell_hash(x, y, channel));
-                }
+        Image image = blank_image(width, 90, {9, 80, 200});
+        for (int y = 0; y < image.height; y += 2) {
+            for (int x = 3 * y; x < width; ++x) {
+                const std::uint32_t bits = cell_hash(x, y, 0);
+                image.at(x, y) = {static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(x + y),
+                                  static_cast<std::uint8_t>(198 + (bits >> 29U))};
             }
         }
         const std::string png = encode_png(image);
@@ -43,9 +42,32 @@ TEST(Png, KeepsAPicturesPixelsWhateverItsRunsAndItsSpreadOfBytes) {
         ASSERT_NE(png_image_finish_read(&header, nullptr, read.data(), 0, nullptr), 0);
         EXPECT_EQ(header.warning_or_error, 0U) << header.message;
         EXPECT_EQ(read, image.pixels);
-        // Such steps hold two bits of information each.
-        EXPECT_LT(png.size(), 3 * read.size() * 2.1 / 8 + 300);
     }
+}
+
+TEST(Png, PacksAnyRunOfZerosAndAnySpreadOfBytesForZlib) {
+    const auto packed_size = [](const std::vector<std::uint8_t>& bytes) {
+        const std::string packed = quick_deflate(bytes);
+        std::vector<std::uint8_t> read(bytes.size() + 1);
+        uLongf size = read.size();
+        EXPECT_EQ(uncompress(read.data(), &size, reinterpret_cast<const Bytef*>(packed.data()),
+                             packed.size()),
+                  Z_OK);
+        read.resize(size);
+        EXPECT_EQ(read, bytes);
+        return packed.size();
+    };
+    std::vector<std::uint8_t> bytes;
+    for (; bytes.size() < 600; bytes.push_back(0)) {
+        EXPECT_LT(packed_size(bytes), 70U);
+    }
+    // Each value is half as common as the last, which makes two bits a byte, and would give the
+    // rarest too long a code.
+    bytes.clear();
+    for (std::uint32_t at = 1; at < 1U << 18U; ++at) {
+        bytes.push_back(std::countr_zero(at));
+    }
+    EXPECT_LT(packed_size(bytes), 1.01 * 2 * (1U << 18U) / 8);
 }
 
 // The chunk's layout is the PNG specification's, and version 1 wrote the same bytes.

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <utility>
 
 #include "geometry/image/text.h"
 #include "geometry/render/render.h"
@@ -38,6 +39,32 @@ TEST(Raster, ShowsTheNearerMeshInEitherOrder) {
     const SceneMesh far = unlit_slab(0.1, {0, 1, 0});
     EXPECT_EQ(render(on_black({near, far}), raster_camera).at(32, 32), (Rgb{255, 0, 0}));
     EXPECT_EQ(render(on_black({far, near}), raster_camera).at(32, 32), (Rgb{255, 0, 0}));
+}
+
+TEST(Raster, ShowsTheBackOfAFaceWhereverItIsNearest) {
+    // It leans out through the slab's front, at y = 0, and passes its sides, at 19.2 pixels.
+    Mesh leaning{{{-0.45, -0.25, -0.25}, {0.45, -0.25, -0.25}, {0, 0.25, 0.25}}, {{0, 1, 2}}};
+    const auto drawn = [&] {
+        return render(on_black({unlit_slab(0, {1, 0, 0}), {leaning, {0, 1, 0}, Shading::kUnlit}}),
+                      raster_camera);
+    };
+    const Image front = drawn();
+    EXPECT_EQ(front.at(32, 30), (Rgb{0, 255, 0}));
+    EXPECT_EQ(front.at(32, 33), (Rgb{255, 0, 0}));
+    EXPECT_EQ(front.at(54, 46), (Rgb{0, 255, 0}));
+    // The same in small faces that are turned away.
+    for (int split = 0; split < 5; ++split) {
+        for (const auto& [a, b, c] : std::exchange(leaning.triangles, {})) {
+            std::vector<Vec3>& at = leaning.positions;
+            const auto ab = static_cast<std::uint32_t>(at.size());
+            at.insert(at.end(),
+                      {(at[a] + at[b]) / 2.0, (at[b] + at[c]) / 2.0, (at[c] + at[a]) / 2.0});
+            leaning.triangles.insert(
+                leaning.triangles.end(),
+                {{a, ab + 2, ab}, {b, ab, ab + 1}, {c, ab + 1, ab + 2}, {ab, ab + 2, ab + 1}});
+        }
+    }
+    EXPECT_EQ(drawn().pixels, front.pixels);
 }
 
 TEST(Raster, BlendsWhatIsSeeThroughOrShowsThrough) {

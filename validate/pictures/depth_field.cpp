@@ -51,6 +51,7 @@ DepthField::DepthField(std::span<const Vec3> positions, const RoleShell& solid, 
             overhead_.push_back(corners);
         }
     }
+    nearest_.resize(near.size());
     trees_.reserve(near.size());
     for (const std::vector<Triangle>& triangles : near) {
         trees_.emplace_back(positions, triangles);
@@ -79,23 +80,26 @@ bool DepthField::contains(const Vec3& point) const {
 }
 
 double DepthField::at(const Vec3& point, const FaceRole* body_face) const {
-    thread_local std::vector<double> distances;
-    distances.resize(trees_.size());
-    std::ranges::transform(trees_, distances.begin(), [&](const TriangleTree& tree) {
-        return std::sqrt(tree.nearest(point).squared_distance);
-    });
+    const bool inside = contains(point);
+    for (std::size_t role = 0; role < roles_.size(); ++role) {
+        if (inside || roles_[role].named) {
+            nearest_[role] = trees_[role].nearest(point, nearest_[role].triangle);
+        }
+    }
     const auto distance_to = [&](const auto& wanted) {
         double least = region_.longest_side() + 2 * reach_;
         for (std::size_t role = 0; role < roles_.size(); ++role) {
-            least = wanted(roles_[role]) ? std::min(least, distances[role]) : least;
+            least = wanted(roles_[role])
+                        ? std::min(least, std::sqrt(nearest_[role].squared_distance))
+                        : least;
         }
         return least;
     };
     const double named = distance_to([](const FaceRole& role) { return role.named; });
-    const double unnamed = distance_to([](const FaceRole& role) { return !role.named; });
-    if (!contains(point)) {
+    if (!inside) {
         return -named;
     }
+    const double unnamed = distance_to([](const FaceRole& role) { return !role.named; });
     // Nearer to another piece or part, it is another finding's.
     double depth = unnamed < named ? unnamed - named : named;
     for (std::size_t grip = 0; grip < grips_.size(); ++grip) {

@@ -25,7 +25,8 @@ struct RoleShell {
     Solidity solidity = Solidity::kClosed;
 };
 
-/// How deep the points of one region lie in one solid, as docs/clips.md counts depth.
+/// How deep the points of one region lie in one solid, as docs/clips.md counts depth. For one
+/// thread.
 class DepthField {
 public:
     /// Depths of more than `reach` may come out too great. `grips` are in the same space.
@@ -45,7 +46,9 @@ private:
     double reach_ = 0;
     std::span<const Cylinder> grips_;
     std::vector<FaceRole> roles_;
-    std::vector<TriangleTree> trees_;     // One a role.
+    std::vector<TriangleTree> trees_;  // One a role.
+    mutable std::vector<TriangleTree::Nearest>
+        nearest_;                         // By role. Each is the next search's guess.
     std::vector<TreeTriangle> overhead_;  // Faces that a ray along +z from the region can meet.
     std::vector<std::vector<std::uint32_t>> cells_;  // Of those, by a grid over x and y.
 };

@@ -78,7 +78,11 @@ void fill_sprite_pixel(Image& image, const Vec2& centre, double zoom, const Rgba
     const glm::ivec2 from = glm::max(nearest_tile_pixel(centre - zoom / 2), 0);
     const glm::ivec2 to =
         glm::min(nearest_tile_pixel(centre + zoom / 2), glm::ivec2(image.width, image.height));
-    for (int y = from.y; y < to.y; ++y) {
+    for (int y = from.y; y < to.y && from.x < to.x; ++y) {
+        if (color[3] == UINT8_MAX) {
+            std::fill_n(&image.at(from.x, y), to.x - from.x, Rgb{color[0], color[1], color[2]});
+            continue;
+        }
         for (int x = from.x; x < to.x; ++x) {
             Rgb& pixel = image.at(x, y);
             for (std::size_t channel = 0; channel < pixel.size(); ++channel) {

@@ -7,16 +7,15 @@
 
 #include <fmt/core.h>
 #include <stb/stb_image_resize.h>
-#include <webp/encode.h>
 #include <zlib.h>
 
 #include "core/base64.h"
 #include "core/hash.h"
+#include "formats/image/map_encoding.h"
 
 namespace haft::formats::viewer {
 namespace {
 
-constexpr float kWebpQuality = 85;
 // An image this small may be a palette, whose colours must not run together.
 constexpr int kLongestLosslessSide = 256;
 
@@ -39,18 +38,8 @@ std::string small_webp(const Texture& source, int longest, bool nearest) {
                                    STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_CLAMP, STBIR_FILTER_BOX,
                                    STBIR_COLORSPACE_LINEAR, nullptr);
     }
-    std::uint8_t* data = nullptr;
-    const std::uint8_t* pixels = texels.front().data();
-    const std::size_t size =
-        nearest || std::max(source.width, source.height) <= kLongestLosslessSide
-            ? WebPEncodeLosslessRGBA(pixels, width, height, 4 * width, &data)
-            : WebPEncodeRGBA(pixels, width, height, 4 * width, kWebpQuality, &data);
-    if (size == 0) {
-        throw std::bad_alloc();
-    }
-    std::string bytes(reinterpret_cast<const char*>(data), size);
-    WebPFree(data);
-    return bytes;
+    return quick_webp({width, height, std::move(texels)},
+                      nearest || std::max(source.width, source.height) <= kLongestLosslessSide);
 }
 
 }  // namespace
