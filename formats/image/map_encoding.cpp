@@ -1,16 +1,13 @@
 #include "formats/image/map_encoding.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <memory>
 #include <new>
 
-#include <jpeglib.h>
 #include <webp/encode.h>
 
+#include "formats/image/jpeg.h"
 #include "formats/image/png.h"
 #include "formats/image/texture.h"
 
@@ -28,48 +25,6 @@ constexpr double kLeastNormalErrorDegrees = 0.9;
 constexpr int kJpegTries = 5;
 constexpr int kLongestWebpSide = WEBP_MAX_DIMENSION;
 
-// The usual tables drop fine detail, which a player who comes close would miss. These spend alike
-// on all frequencies but the lowest, whose errors would show as blocks.
-void set_jpeg_steps(jpeg_compress_struct& jpeg, int table, double step) {
-    std::array<unsigned int, DCTSIZE2> steps{};
-    for (int at = 0; at < DCTSIZE2; ++at) {
-        const int frequency = at / DCTSIZE + at % DCTSIZE;
-        steps[at] = std::lround(step * std::min(1.0, 0.35 + 0.16 * frequency));
-    }
-    jpeg_add_quant_table(&jpeg, table, steps.data(), 100, TRUE);
-}
-
-// Baseline, with no chroma subsampling.
-std::string jpeg_at_step(const Texture& texture, MapKind kind, double step) {
-    jpeg_error_mgr errors{};
-    jpeg_compress_struct jpeg{};
-    jpeg.err = jpeg_std_error(&errors);
-    errors.error_exit = [](j_common_ptr) { throw std::bad_alloc(); };  // Nothing else can fail.
-    jpeg_create_compress(&jpeg);
-    const std::unique_ptr<jpeg_compress_struct, void (*)(j_compress_ptr)> owner(
-        &jpeg, jpeg_destroy_compress);
-    unsigned char* bytes = nullptr;
-    unsigned long size = 0;
-    jpeg_mem_dest(&jpeg, &bytes, &size);
-    jpeg.image_width = texture.width;
-    jpeg.image_height = texture.height;
-    jpeg.input_components = 4;
-    jpeg.in_color_space = JCS_EXT_RGBX;
-    jpeg_set_defaults(&jpeg);
-    jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;
-    jpeg.optimize_coding = TRUE;
-    set_jpeg_steps(jpeg, 0, step);
-    set_jpeg_steps(jpeg, 1, kind == MapKind::kColor ? 1.5 * step : step);
-    jpeg_start_compress(&jpeg, TRUE);
-    for (std::size_t at = 0; at < texture.texels.size(); at += texture.width) {
-        auto* row = const_cast<JSAMPLE*>(texture.texels[at].data());
-        jpeg_write_scanlines(&jpeg, &row, 1);
-    }
-    jpeg_finish_compress(&jpeg);
-    const std::unique_ptr<unsigned char, void (*)(void*)> buffer(bytes, std::free);
-    return {reinterpret_cast<const char*>(bytes), size};
-}
-
 double error_of_image(const Texture& texture, MapKind kind, const std::string& image) {
     return map_error(texture, decode_texture(image, "baked"), kind);
 }
@@ -82,7 +37,7 @@ std::string jpeg_within(const Texture& texture, MapKind kind, double limit) {
     // The error grows about as the step does. Most maps pass at this one.
     double step = limit * (kind == MapKind::kColor ? 2.75 : (kind == MapKind::kData ? 2.2 : 3.2));
     for (int attempt = 0; attempt < kJpegTries; ++attempt) {
-        std::string image = jpeg_at_step(texture, kind, step);
+        std::string image = encode_jpeg(texture, step, kind == MapKind::kColor ? 1.5 * step : step);
         const double error = error_of_image(texture, kind, image);
         if (error <= limit) {
             return image;

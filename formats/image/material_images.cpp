@@ -31,21 +31,30 @@ std::shared_ptr<const std::string> shipped_image(const TextureMap& map, MapKind 
 }  // namespace
 
 void decode_images(std::span<Material* const> materials) {
-    std::map<std::string_view, std::shared_ptr<const Texture>> decoded;
+    struct Distinct {
+        const Material* first_user;
+        std::vector<TextureMap*> users;
+    };
+    std::vector<Distinct> distinct;
+    std::map<std::string_view, std::size_t> numbers;
     for (Material* material : materials) {
         for (const auto member : kMaterialMaps) {
-            TextureMap& map = material->*member;
-            if (!map.image) {
-                continue;
+            if (TextureMap& map = material->*member; map.image) {
+                const auto [number, is_new] = numbers.emplace(*map.image, distinct.size());
+                if (is_new) {
+                    distinct.push_back({material});
+                }
+                distinct[number->second].users.push_back(&map);
             }
-            std::shared_ptr<const Texture>& texture = decoded[*map.image];
-            if (!texture) {
-                texture =
-                    std::make_shared<const Texture>(decode_texture(*map.image, material->name));
-            }
-            map.texture = texture;
         }
     }
+    for_each_index(distinct.size(), [&](std::size_t at) {
+        const auto texture = std::make_shared<const Texture>(
+            decode_texture(*distinct[at].users.front()->image, distinct[at].first_user->name));
+        for (TextureMap* map : distinct[at].users) {
+            map->texture = texture;
+        }
+    });
 }
 
 void encode_images(std::span<Material* const> materials, TextureFormat format) {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstring>
 #include <memory>
+#include <optional>
+#include <utility>
 
 #include <fmt/core.h>
 #include <stb/stb_image.h>
@@ -11,6 +13,7 @@
 
 #include "core/file_marks.h"
 #include "core/model_fault.h"
+#include "formats/image/jpeg.h"
 #include "formats/image/png.h"
 #include "formats/import/limits.h"
 
@@ -71,6 +74,10 @@ Texture decode_texture(std::string_view bytes, const std::string& name) {
                          "run `git lfs pull`");
     }
     require_texture_size(bytes, name);
+    // libjpeg is three times as fast as stb, which reads or refuses whatever it leaves.
+    if (std::optional<Texture> texture = decode_jpeg(bytes)) {
+        return std::move(*texture);
+    }
     Texture texture;
     int channels = 0;
     const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());

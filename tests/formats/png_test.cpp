@@ -6,8 +6,10 @@
 
 #include <bit>
 
+#include "formats/image/jpeg.h"
 #include "formats/image/quick_deflate.h"
 #include "formats/image/texture.h"
+#include "geometry/image/map_error.h"
 #include "geometry/math/noise.h"
 
 namespace haft::formats {
@@ -36,7 +38,7 @@ TEST(Png, KeepsAPicturesPixelsAsLibpngReadsThem) {
             }
         }
         const std::string png = encode_png(image);
-        png_image header{.version = PNG_IMAGE_VERSION};
+        ::png_image header{.version = PNG_IMAGE_VERSION};
         std::vector<Rgb> read(image.pixels.size());
         ASSERT_NE(png_image_begin_read_from_memory(&header, png.data(), png.size()), 0);
         ASSERT_NE(png_image_finish_read(&header, nullptr, read.data(), 0, nullptr), 0);
@@ -68,6 +70,21 @@ TEST(Png, PacksAnyRunOfZerosAndAnySpreadOfBytesForZlib) {
         bytes.push_back(std::countr_zero(at));
     }
     EXPECT_LT(packed_size(bytes), 1.01 * 2 * (1U << 18U) / 8);
+}
+
+TEST(Jpeg, DecodesWhatItEncodesAndNothingThatIsCutShort) {
+    Texture texture{37, 21};
+    for (int at = 0; at < 37 * 21; ++at) {
+        texture.texels.push_back({static_cast<std::uint8_t>(at % 37 * 6),
+                                  static_cast<std::uint8_t>(at / 37 * 11), 90, 255});
+    }
+    const std::string jpeg = encode_jpeg(texture, 1, 1);
+    // At a step of 1, only rounding is lost.
+    EXPECT_LT(map_error(texture, decode_texture(jpeg, "a.jpg"), MapKind::kData), 1);
+    EXPECT_TRUE(decode_jpeg(jpeg));
+    for (std::size_t size = 0; size < jpeg.size() - 20; size += 7) {
+        EXPECT_FALSE(decode_jpeg(jpeg.substr(0, size))) << size;
+    }
 }
 
 // The chunk's layout is the PNG specification's, and version 1 wrote the same bytes.
