@@ -97,6 +97,7 @@ struct FirstBody {
     std::vector<std::string> props;  ///< Meshes that have become items.
     std::vector<FirstSocket> sockets;
     std::optional<FirstLimits> limits;
+    std::vector<std::string> hats;  ///< Meshes that it takes off to wear a helmet.
 };
 
 struct FirstPairing {
@@ -107,7 +108,7 @@ struct FirstPairing {
     Vec3 nudge{0};  ///< As in Fit, as is `turn`.
     Vec3 turn{0};
     std::string fit_guess;
-    std::vector<std::string> touched_bones;  ///< Digits that hang outside the socket's hand.
+    std::vector<std::string> touched_bones;  ///< Digits outside the hand, or a head in a solid hat.
     double touch_mm = 0;
     bool worn = false;
     bool offered = false;  ///< On a mount, and written as a comment.

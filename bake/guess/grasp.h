@@ -8,6 +8,9 @@
 
 namespace haft::bake {
 
+struct Hollow;
+struct Pauldron;
+
 /// What a model is and where it is taken hold of, whoever holds it. Lengths are in its own units.
 struct Grasp {
     ItemKind kind = ItemKind::kOther;
@@ -21,7 +24,8 @@ struct Grasp {
     std::optional<Vec3> muzzle;
     std::vector<FirstPart> parts;
     Box box;
-    Box skull;  ///< Of a helmet: as `skull_of` gives it.
+    std::shared_ptr<const Hollow> helmet;  ///< In the file, as is `pauldron`. Null for other kinds.
+    std::shared_ptr<const Pauldron> pauldron;
 
     Grasp(ItemKind is, const LyingMesh& lying, const Frame& in_lying);
 };
@@ -43,9 +47,5 @@ struct Grasp {
 [[nodiscard]] std::optional<Grasp> as_gun(const LyingMesh& lying, ItemKind hint);
 [[nodiscard]] std::optional<Grasp> as_round_blade(const LyingMesh& lying, ItemKind hint);
 [[nodiscard]] std::optional<Grasp> as_hafted(const LyingMesh& given, ItemKind hint);
-
-/// The box of a head or a helmet that is sliced from the bottom up, without its plume, horns, ears
-/// or nose.
-[[nodiscard]] Box skull_of(const std::vector<Slice>& slices);
 
 }  // namespace haft::bake

@@ -35,26 +35,6 @@ void join_pieces(Slice& slice) {
     }
 }
 
-std::vector<Vec3> even_samples(const Mesh& mesh) {
-    std::vector<double> running;
-    running.reserve(mesh.triangles.size());
-    double area = 0;
-    for (const Triangle& triangle : mesh.triangles) {
-        running.push_back(area += glm::length(area_normal(mesh.positions, triangle)));
-    }
-    std::vector<Vec3> samples;
-    for (int at = 0; at < kSurfaceSamples; ++at) {
-        const auto found = std::ranges::lower_bound(running, area * (at + 0.5) / kSurfaceSamples);
-        const auto [a, b, c] = mesh.triangles[found - running.begin()];
-        // Steps of irrational size never bunch.
-        const Vec2 place = glm::fract(Vec2(0.754877666, 0.569840291) * (at + 1.0));
-        samples.push_back(glm::mix(mesh.positions[a],
-                                   glm::mix(mesh.positions[b], mesh.positions[c], place.y),
-                                   std::sqrt(place.x)));
-    }
-    return samples;
-}
-
 /// The eigenvector of the greatest eigenvalue, by repeated squaring.
 Vec3 dominant_axis(Mat3 symmetric) {
     for (int round = 0; round < 24; ++round) {
@@ -135,6 +115,26 @@ double least_asymmetry(const LyingMesh& lying) {
 }
 
 }  // namespace
+
+std::vector<Vec3> even_samples(const Mesh& mesh, int count) {
+    std::vector<double> running;
+    running.reserve(mesh.triangles.size());
+    double area = 0;
+    for (const Triangle& triangle : mesh.triangles) {
+        running.push_back(area += glm::length(area_normal(mesh.positions, triangle)));
+    }
+    std::vector<Vec3> samples;
+    for (int at = 0; at < count; ++at) {
+        const auto found = std::ranges::lower_bound(running, area * (at + 0.5) / count);
+        const auto [a, b, c] = mesh.triangles[found - running.begin()];
+        // Steps of irrational size never bunch.
+        const Vec2 place = glm::fract(Vec2(0.754877666, 0.569840291) * (at + 1.0));
+        samples.push_back(glm::mix(mesh.positions[a],
+                                   glm::mix(mesh.positions[b], mesh.positions[c], place.y),
+                                   std::sqrt(place.x)));
+    }
+    return samples;
+}
 
 double quantile(std::vector<double> values, double fraction) {
     std::ranges::sort(values);
@@ -241,9 +241,13 @@ std::vector<SurfaceHit> LyingMesh::hits(const Vec3& from, const Vec3& direction)
     return found;
 }
 
+bool is_two_of_a_kind(const LyingMesh& lying) {
+    return lying.slices[kSlices / 2].whole.empty() && lying.asymmetry(0) < 0.01;
+}
+
 LyingMesh lay_down(Mesh mesh) {
     TriangleTree tree(mesh.positions, mesh.triangles);
-    std::vector<Vec3> samples = even_samples(mesh);
+    std::vector<Vec3> samples = even_samples(mesh, kSurfaceSamples);
     const auto surface = std::make_shared<SampledSurface>(
         SampledSurface{{std::move(mesh.positions), std::move(mesh.triangles)},
                        std::move(tree),

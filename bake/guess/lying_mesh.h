@@ -13,6 +13,9 @@ namespace haft::bake {
 
 constexpr int kSlices = 200;
 
+/// Points that are spread evenly by area over a mesh, which must have a triangle.
+[[nodiscard]] std::vector<Vec3> even_samples(const Mesh& mesh, int count);
+
 /// The value that `fraction` of the others are below, or 0 where there are none.
 [[nodiscard]] double quantile(std::vector<double> values, double fraction);
 
@@ -80,6 +83,9 @@ struct LyingMesh {
     /// Where a ray meets it, nearest first. `direction` has unit length.
     [[nodiscard]] std::vector<SurfaceHit> hits(const Vec3& from, const Vec3& direction) const;
 };
+
+/// Whether it is two pieces, apart along x, that mirror each other.
+[[nodiscard]] bool is_two_of_a_kind(const LyingMesh& lying);
 
 /// Lays a mesh with x along it and z through its thinnest side, by its file's own axes unless it
 /// lies askew to them. It must have some extent.

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "bake/guess/grasp.h"
 #include "bake/guess/hand_frame.h"
+#include "bake/guess/lying_mesh.h"
 #include "geometry/query/mesh_gap.h"
 
 namespace haft::bake {
@@ -17,13 +17,11 @@ constexpr double kCarriedClearance = 0.008;  // Leaves the skin room to move.
 constexpr double kFarthestSettling = 0.2;
 
 /// `frame` is in the coordinates of `axes`, which are in the world.
-Mount mount_on(const Flesh& flesh, int bone, const Mat3& axes, const Frame& frame,
-               const Vec3& size = Vec3(0)) {
+Mount mount_on(const Flesh& flesh, int bone, const Mat3& axes, const Frame& frame) {
     const Mat4 world_from_mount = Mat4(axes) * outer_from_frame(frame);
     const Mat4 matrix = glm::inverse(world_from_unscaled_bone(flesh.rest, bone)) * world_from_mount;
     return {bone,
             {glm::normalize(Vec3(matrix[0])), glm::normalize(Vec3(matrix[1])), Vec3(matrix[3])},
-            size,
             world_from_mount};
 }
 
@@ -45,34 +43,9 @@ Mesh flesh_where(const Flesh& flesh, const Mat3& axes, const std::vector<bool>& 
     return mesh;
 }
 
-/// The bone's own axes in the order of the figure's, for a head that is cocked at rest.
-Mat3 axes_of_bone_like(const Flesh& flesh, int bone, const Mat3& figure) {
-    const Mat3 own(world_from_unscaled_bone(flesh.rest, bone));
-    const auto nearest = [&](const Vec3& wanted) {
-        const Vec3 axis = std::ranges::max({own[0], own[1], own[2]}, {}, [&](const Vec3& one) {
-            return std::abs(glm::dot(one, wanted));
-        });
-        return glm::dot(axis, wanted) < 0 ? -axis : axis;
-    };
-    const Vec3 left = nearest(figure[0]);
-    const Vec3 up = nearest(figure[1]);
-    const bool cocked = glm::dot(left, figure[0]) < std::cos(radians(5));
-    return cocked && std::abs(glm::dot(left, up)) < 0.5 ? Mat3(outer_from_frame({left, up}))
-                                                        : figure;
-}
-
-Mount head_mount(const Model& body, const Flesh& flesh, const Anatomy& anatomy) {
-    const Mat3 axes = axes_of_bone_like(flesh, anatomy.head, anatomy.axes);
-    std::vector<bool> wanted(body.nodes.size());
-    wanted[anatomy.head] = true;
-    const Mesh head = flesh_where(flesh, Mat3(axes[1], axes[2], axes[0]), wanted, 1);
-    if (head.triangles.empty()) {
-        return {};
-    }
-    const Box skull = skull_of(slices_along_x(head));
-    return mount_on(flesh, anatomy.head, axes,
-                    {.origin = {skull.centre().z, skull.max.x, skull.centre().y}},
-                    {skull.size().z, skull.size().x, skull.size().y});
+Mount mount_at(const Flesh& flesh, int bone, const Mat4& world_from_mount) {
+    const Mat3 axes(world_from_mount);
+    return mount_on(flesh, bone, axes, {.origin = Vec3(world_from_mount[3]) * axes});
 }
 
 /// The box of what lies between two heights, of a mesh whose x is up.
@@ -92,7 +65,10 @@ Mounts guess_mounts(const Model& body, const Flesh& flesh, const Anatomy& anatom
     if (anatomy.head == kNone) {
         return mounts;
     }
-    mounts.head = head_mount(body, flesh, anatomy);
+    const Wearer& wearer = mounts.wearer = measure_wearer(body, flesh, anatomy);
+    if (wearer.head) {
+        mounts.head = mount_at(flesh, anatomy.head, wearer.head->world_from_own);
+    }
 
     const Mat3& axes = anatomy.axes;
     const Mat3 upright(axes[1], axes[2], axes[0]);
@@ -100,6 +76,11 @@ Mounts guess_mounts(const Model& body, const Flesh& flesh, const Anatomy& anatom
     const Vec3 right = flesh.joint(anatomy.hands[0].shoulder) * axes;
     const Vec3 left = flesh.joint(anatomy.hands[1].shoulder) * axes;
     const Vec3 between = (left + right) / 2.0;
+    if (wearer.shoulders) {
+        const Shoulder& one = wearer.shoulders->back();
+        mounts.shoulders = mount_on(flesh, anatomy.chest, axes, {.origin = between});
+        mounts.shoulder = mount_at(flesh, one.arm, one.world_from_own);
+    }
     std::vector<bool> bears(body.nodes.size());
     std::vector<bool> is_trunk(body.nodes.size());
     for (int node = 0; node < std::ssize(body.nodes); ++node) {
@@ -127,7 +108,7 @@ Mounts guess_mounts(const Model& body, const Flesh& flesh, const Anatomy& anatom
         return mounts;
     }
 
-    const bool overhangs = mounts.head.size.x > 1.2 * (left.x - right.x);
+    const bool overhangs = wearer.head && wearer.head->skull.size().x > 1.2 * (left.x - right.x);
     mounts.back_lean = overhangs ? kLeanUnderLargeHead : kBackLeanDegrees;
     const double lean = radians(mounts.back_lean);
     const Vec3 slung(std::sin(lean), -std::cos(lean), 0);
@@ -142,17 +123,6 @@ Mounts guess_mounts(const Model& body, const Flesh& flesh, const Anatomy& anatom
                            glm::cross(Vec3(1, 0, 0), hung),
                            {waist.max.z, anatomy.hip_level + 0.03 * height, waist.centre().y}});
     mounts.hip_room = (anatomy.hip_level - flesh.whole.min.y) / -hung.y;
-
-    double rise = 0.02 * height;  // From the shoulder's joint to the top of its skin.
-    for (std::size_t at = 0; at < flesh.bone_of_vertex.size(); ++at) {
-        if (const Vec3 offset = flesh.mesh.positions[at] * axes - left;
-            std::abs(offset.x) < 0.04 * height &&
-            is_under(body, flesh.bone_of_vertex[at], anatomy.hands[1].arm)) {
-            rise = std::max(rise, offset.y);
-        }
-    }
-    mounts.shoulders = mount_on(flesh, anatomy.chest, axes, {.origin = between + Vec3(0, rise, 0)},
-                                {left.x - right.x + 2 * rise, 0, 0});
     return mounts;
 }
 

@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 
 #include "asset/pairing/fit.h"
+#include "bake/seat/helmet.h"
+#include "bake/seat/pauldron.h"
 
 namespace haft::bake {
 namespace {
@@ -20,8 +22,6 @@ constexpr double kNearTheAxis = 0.25;
 constexpr double kSecondHandPlay = 0.28;
 
 constexpr const char* kGripOnHandle = "its handle";
-
-constexpr double kHelmetRoom = 1.2;  // Its outside, over the head.
 
 /// Lengths are fractions of the holder's height.
 struct KindFacts {
@@ -55,7 +55,7 @@ constexpr std::array<KindFacts, 22> kKindFacts{{
     {"a book", "held by its edge", 0.18, 0.09, 0.28, 0.7},
     {"a helmet", "worn on the head", 0.15, 0.1, 0.2, 0},
     {"a hat", "worn on the head", 0.2, 0.1, 0.3, 0},
-    {"a pair of pauldrons", "worn on the shoulders", 0.35, 0.2, 0.5, 0},
+    {"shoulder armour", "worn on the shoulders", 0.35, 0.2, 0.5, 0},
     {"of no kind that haft knows", "held by its middle", 0, 0, 0.35, 0},
 }};
 
@@ -238,24 +238,29 @@ std::optional<FirstSecondGrip> second_grip_of(const FirstItem& item, const Grasp
     return grip.clips.empty() ? std::nullopt : std::optional(grip);
 }
 
-Placement place_on_body(const Grasp& grasp, const Wielder& wielder, const Mount& mount) {
-    const bool on_head = grasp.kind != ItemKind::kPauldrons;
-    const double needed = on_head ? kHelmetRoom * std::max(mount.size.x / grasp.skull.size().x,
-                                                           mount.size.z / grasp.skull.size().z)
-                                  : 1.35 * mount.size.x / grasp.box.size().x;
-    Placement placed{.socket = on_head ? "head" : "shoulders"};
-    FirstItem& item = placed.item;
-    item.size = needed;
-    for (const double size : meant_sizes(wielder)) {
-        item.size = size > 0.88 * needed && size < 1.25 * needed ? size : item.size;
+/// Nothing where it is not gear, or the body has no place for it.
+std::optional<Placement> place_on_body(const Grasp& grasp, const Mounts& mounts) {
+    const Wearer& wearer = mounts.wearer;
+    const Mat4 file_from_item = outer_from_frame(grasp.frame);
+    Placement placed;
+    if (grasp.helmet && wearer.head) {
+        placed.socket = "head";
+        placed.socket_from_worn =
+            seat_helmet(*grasp.helmet, Mat3(file_from_item), *wearer.head) * file_from_item;
+    } else if (grasp.pauldron && wearer.shoulders) {
+        const bool is_pair = grasp.pauldron->is_pair;
+        placed.socket = is_pair ? "shoulders" : "shoulder_l";
+        placed.socket_from_worn =
+            glm::inverse((is_pair ? mounts.shoulders : mounts.shoulder).world_from_mount) *
+            seat_pauldron(*grasp.pauldron, wearer, 1) * file_from_item;
+    } else {
+        return std::nullopt;
     }
-    item.size_guess = fmt::format("to go on {}", on_head ? "the head" : "the shoulders");
+    FirstItem& item = placed.item;
+    item.size = fit_of_piece(placed.socket_from_worn).multiplier;
+    item.size_guess = grasp.helmet ? "to go on the head" : "to go on the shoulders";
     item.worn_on = placed.socket;
     item.frame = grasp.frame;
-    if (on_head) {
-        const double sunk = grasp.kind == ItemKind::kHat ? 0.3 * mount.size.y : -0.1 * mount.size.x;
-        item.frame.origin += item.frame.y * (sunk / item.size);
-    }
     return placed;
 }
 
@@ -303,12 +308,10 @@ const char* kind_phrase(ItemKind kind) {
 
 Placement place_item(const Grasp& grasp, const Wielder& wielder,
                      const std::optional<AuthoredPlace>& authored) {
-    const Mounts& mounts = wielder.figure.mounts;
-    const Mount& mount = grasp.kind == ItemKind::kPauldrons ? mounts.shoulders : mounts.head;
-    const bool is_gear = grasp.kind >= ItemKind::kHelmet && grasp.kind <= ItemKind::kPauldrons;
-    const bool worn = is_gear && mount.bone != kNone && !authored;
-    Placement placed =
-        worn ? place_on_body(grasp, wielder, mount) : place_in_hand(grasp, wielder, authored);
+    const bool is_gear = grasp.helmet || grasp.pauldron;
+    const std::optional<Placement> worn =
+        authored ? std::nullopt : place_on_body(grasp, wielder.figure.mounts);
+    Placement placed = worn ? *worn : place_in_hand(grasp, wielder, authored);
     FirstItem& item = placed.item;
     item.kind = grasp.kind;
     const char* hold =

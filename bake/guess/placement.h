@@ -24,11 +24,12 @@ struct AuthoredPlace {
 struct Placement {
     FirstItem item;
     std::string socket;
-    double fist = 0;  ///< Of the hand that holds it.
-    Box box;          ///< In the item frame, before its size.
+    double fist = 0;           ///< Of the hand that holds it.
+    Box box;                   ///< In the item frame, before its size.
+    Mat4 socket_from_worn{1};  ///< Of a piece of gear, from the same.
 };
 
-/// "a sword", "a pair of pauldrons".
+/// "a sword", "shoulder armour".
 [[nodiscard]] const char* kind_phrase(ItemKind kind);
 
 /// Sizes an item by its kind, and seats it in a fist or on the body. What is worn is held instead

@@ -6,11 +6,13 @@
 
 #include <fmt/core.h>
 
+#include "asset/pairing/fit.h"
 #include "asset/recipe/recipe.h"
 #include "bake/guess/clip_files.h"
 #include "bake/guess/placement.h"
 #include "bake/pairing/borrowed_clips.h"
 #include "bake/pairing/lookup.h"
+#include "bake/seat/hollow.h"
 
 namespace haft::bake {
 namespace {
@@ -133,8 +135,9 @@ FirstSocket socket_of_hand(const Model& model, const GuessedHand& hand) {
 void add_mount(FirstBody& entry, const GuessedBody& body, const std::string& name) {
     const Mounts& mounts = body.figure.mounts;
     for (const auto& [known, mount, guess] :
-         {std::tuple("head", mounts.head, "the crown of the head, with +y up and +z forward"),
-          {"shoulders", mounts.shoulders, "between the shoulders' tops, with +y up and +z forward"},
+         {std::tuple("head", mounts.head, "the middle of the head, with +y up and +z forward"),
+          {"shoulders", mounts.shoulders, "between the shoulders, with +y up and +z forward"},
+          {"shoulder_l", mounts.shoulder, "the top of the left arm, with +y up and +z forward"},
           {"back", mounts.back, ""},
           {"hip", mounts.hip, ""}}) {
         if (name == known && index_named(entry.sockets, name) == kNone) {
@@ -296,17 +299,28 @@ std::optional<FirstPairing> fitted(FirstPairing pairing, const Placement& made,
                                    const Placement& wanted) {
     const FirstItem& have = made.item;
     const FirstItem& want = wanted.item;
+    if (have.worn_on != want.worn_on) {
+        return std::nullopt;
+    }
+    if (pairing.worn) {
+        const Fit fit = fit_of_piece(wanted.socket_from_worn * scale_matrix(Vec3(1 / have.size)));
+        pairing.multiplier = fit.multiplier;
+        pairing.nudge = fit.nudge;
+        pairing.turn = fit.turn;
+        pairing.fit_guess = "seated by its shape, as haft fit would seat it";
+        return pairing;
+    }
     const Vec3 shift =
         want.size * transform_point(glm::inverse(outer_from_frame(want.frame)), have.frame.origin);
     pairing.multiplier = want.size / have.size;
     const bool is_same_size = std::abs(pairing.multiplier - 1) < 0.02;
     const double grip = have.grip ? have.grip->radius / want.grip.value_or(*have.grip).radius : 1;
     if (glm::dot(have.frame.x, want.frame.x) < 0.999 ||
-        glm::dot(have.frame.y, want.frame.y) < 0.999 || have.worn_on != want.worn_on ||
-        have.make_room != want.make_room || std::abs(grip - 1) > 0.25 ||
+        glm::dot(have.frame.y, want.frame.y) < 0.999 || have.make_room != want.make_room ||
+        std::abs(grip - 1) > 0.25 ||
         have.second_grip.value_or(FirstSecondGrip{}).clips !=
             want.second_grip.value_or(FirstSecondGrip{}).clips ||
-        (!is_same_size && (have.make_room || pairing.worn)) ||
+        (!is_same_size && have.make_room) ||
         std::hypot(shift.y, shift.z) > std::max(0.1 * wanted.fist, 2 * kMillimetre)) {
         return std::nullopt;
     }
@@ -340,6 +354,21 @@ bool is_rigged_weapon(const OwnModel& own) {
            guess_grasp(surface_at_rest(own), name).muzzle.has_value();
 }
 
+/// A copy of a body's entry that is without its own hats. The first keeps them, so that what it
+/// holds is still checked against them.
+FirstBody& bareheaded(FirstRecipe& recipe, std::size_t at, const std::vector<std::string>& hats) {
+    const auto known = std::ranges::find_if(recipe.bodies, [&](const FirstBody& one) {
+        return one.source == recipe.bodies[at].source && !one.hats.empty();
+    });
+    if (known != recipe.bodies.end()) {
+        return *known;
+    }
+    FirstBody bare = recipe.bodies[at];
+    bare.name = unused_entry_name(bare.name + "-bareheaded", recipe.bodies);
+    bare.hats = hats;
+    return recipe.bodies.emplace_back(std::move(bare));
+}
+
 /// Bodies share an item where a fit makes up their difference. Otherwise each gets its own.
 void add_loose_item(FirstRecipe& recipe, const OwnModel& own, std::span<const GuessedBody> bodies,
                     bool for_sprites) {
@@ -359,17 +388,24 @@ void add_loose_item(FirstRecipe& recipe, const OwnModel& own, std::span<const Gu
     }
     for (std::size_t at = 0; at < bodies.size(); ++at) {
         const GuessedBody& body = bodies[at];
-        FirstBody& entry = recipe.bodies[at];
         const Placement wanted =
             place_item(grasp, {body.figure, body.rescale}, authored_place(mesh, body, bodies));
+        const std::optional<Head>& head = body.figure.mounts.wearer.head;
+        const bool on_head = head && wanted.socket == "head";
+        FirstBody& entry =
+            on_head && !head->hats.empty() ? bareheaded(recipe, at, head->hats) : recipe.bodies[at];
         for (std::size_t tried = 0;; ++tried) {
             if (tried == made.size()) {
                 add(wanted, made.empty() ? name : name + "-" + entry.name);
             }
             const Placement& item = made[tried];
-            if (const auto pairing =
+            if (auto pairing =
                     fitted(pairing_of(entry, body, wanted.socket, item.item), item, wanted)) {
                 add_mount(entry, body, wanted.socket);
+                if (on_head && grasp.helmet->is_solid()) {
+                    pairing->touched_bones = {unambiguous_bone(body.model, head->bone)};
+                    pairing->touch_mm = std::ceil(head->skull.longest_side() / 2 / kMillimetre);
+                }
                 recipe.pairings.push_back(*pairing);
                 if (auto offer = carried(item, mesh, wanted.item.size, body.figure.mounts)) {
                     add_mount(entry, body, offer->socket);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/math/direction.h"
+
 namespace haft::bake {
 namespace {
 
@@ -63,7 +65,7 @@ std::vector<Vec3> spread_directions(int count) {
 }
 
 double degrees_between(const Vec3& one, const Vec3& other) {
-    return degrees(std::atan2(glm::length(glm::cross(one, other)), glm::dot(one, other)));
+    return degrees(angle_between(one, other));
 }
 
 Vec3 cheapest_axis(const std::function<double(const Vec3&)>& cost, const Vec3& about,

@@ -86,15 +86,17 @@ EyeGap eye_gap_of(const Hollow& helmet, const Mat3& axes) {
         transformed(helmet.mesh, Mat4(glm::transpose(axes)) * translation_matrix(-helmet.middle))
             .positions);
     const double half_width =
-        std::min({helmet.walls[cell_toward(axes[0])].inner, helmet.walls[cell_toward(-axes[0])].inner,
-                  1.3 * helmet.radius});
+        std::min({helmet.walls[cell_toward(axes[0])].inner,
+                  helmet.walls[cell_toward(-axes[0])].inner, 1.3 * helmet.radius});
     const auto sees_out = [&](double height) {
-        return std::ranges::count_if(std::array{-0.55, -0.42, -0.3, 0.3, 0.42, 0.55}, [&](double x) {
-                   return !helmet.blocks(helmet.middle + axes * Vec3(x * half_width, height, 0),
-                                         axes[2]);
-               }) >= 3;
+        return std::ranges::count_if(
+                   std::array{-0.55, -0.42, -0.3, 0.3, 0.42, 0.55}, [&](double x) {
+                       return !helmet.blocks(helmet.middle + axes * Vec3(x * half_width, height, 0),
+                                             axes[2]);
+                   }) >= 3;
     };
-    const bool is_full_solid = helmet.is_solid() && box.size().y > 0.85 * std::max(box.size().x, box.size().z);
+    const bool is_full_solid =
+        helmet.is_solid() && box.size().y > 0.85 * std::max(box.size().x, box.size().z);
     const double step = helmet.radius / 100;
     for (int top = 50; top > (helmet.is_solid() ? -200 : -125) && !is_full_solid; --top) {
         if (sees_out(top * step)) {
@@ -124,15 +126,16 @@ bool blinds(const Hollow& helmet, const Head& head, const Mat4& helmet_from_head
     const Vec3 forward = glm::normalize(Vec3(helmet_from_head[2]));
     return std::ranges::all_of(std::array{-0.25, -0.15, 0.15, 0.25}, [&](double x) {
         return helmet.blocks(
-            transform_point(helmet_from_head, {x * head.skull.size().x, head.eye_level, 0}), forward);
+            transform_point(helmet_from_head, {x * head.skull.size().x, head.eye_level, 0}),
+            forward);
     });
 }
 
 bool is_off_the_head(const Hollow& helmet, const Head& head, const Mat4& helmet_from_head) {
     const double near = 0.25 * head.skull.size().x * axis_scales(helmet_from_head).x;
     const Vec3 middle = transform_point(glm::inverse(helmet_from_head), helmet.middle);
-    const bool is_within = glm::clamp(middle, head.skull.min, head.skull.max) == middle &&
-                           helmet.radius < 4 * near;
+    const bool is_within =
+        glm::clamp(middle, head.skull.min, head.skull.max) == middle && helmet.radius < 4 * near;
     return !is_within && std::ranges::none_of(head.points, [&](const Vec3& point) {
         return helmet.tree.nearest(transform_point(helmet_from_head, point), 0, near * near)
                    .squared_distance <= near * near;
@@ -140,7 +143,8 @@ bool is_off_the_head(const Hollow& helmet, const Head& head, const Mat4& helmet_
 }
 
 /// `axes` are the head's, in the helmet's coordinates.
-HelmetFault fault_of_turn(const Hollow& helmet, const Mat3& axes, bool is_blind, bool surely_a_helmet) {
+HelmetFault fault_of_turn(const Hollow& helmet, const Mat3& axes, bool is_blind,
+                          bool surely_a_helmet) {
     if (const double upright = helmet.uprightness(axes[1]); upright < 0.9) {
         const Vec3 up = std::ranges::max(spread_directions(200), {},
                                          [&](const Vec3& one) { return helmet.uprightness(one); });
@@ -241,8 +245,8 @@ Mat4 seat_helmet(const Hollow& helmet, const Mat3& axes, const Head& head) {
     double least = kInfinity;
     const auto consider = [&](const Vec2& place) {
         // The last term centres it where there is room to spare.
-        const double cost = std::log(least_scale(place)) + kRaisedBrowCost * place.x * place.x +
-                            place.y * place.y;
+        const double cost =
+            std::log(least_scale(place)) + kRaisedBrowCost * place.x * place.x + place.y * place.y;
         if (place.x >= 0 && place.x <= kHighestBrow && cost < least) {
             least = cost;
             best = place;
@@ -294,12 +298,13 @@ bool helmet_sits_right(const Hollow& helmet, const Head& head, const Mat4& head_
         return false;
     }
     const Mat4 wanted = has_front ? seat : seat_helmet(helmet, axes, head);
-    const Vec3 away =
-        (transform_point(head_from_helmet, helmet.middle) - transform_point(wanted, helmet.middle)) /
-        head.skull.size();
+    const Vec3 away = (transform_point(head_from_helmet, helmet.middle) -
+                       transform_point(wanted, helmet.middle)) /
+                      head.skull.size();
     return std::abs(away.x) < 0.04 && glm::length(away) < 0.13 &&
            axis_scales(head_from_helmet).x < 1.15 * axis_scales(wanted).x &&
-           share_through(helmet, head, head_from_helmet) < 0.01 + share_through(helmet, head, wanted) &&
+           share_through(helmet, head, head_from_helmet) <
+               0.01 + share_through(helmet, head, wanted) &&
            (!blinds(helmet, head, glm::inverse(head_from_helmet)) ||
             blinds(helmet, head, glm::inverse(wanted)));
 }
@@ -311,8 +316,9 @@ HelmetFault helmet_fault(const Hollow& helmet, const Head& head, const Mat4& hea
         return HelmetFault::kOff;
     }
     if (!helmet.is_solid()) {
-        if (const HelmetFault fault = fault_of_turn(helmet, rotation_part(helmet_from_head),
-                                                    blinds(helmet, head, helmet_from_head), surely_a_helmet);
+        if (const HelmetFault fault =
+                fault_of_turn(helmet, rotation_part(helmet_from_head),
+                              blinds(helmet, head, helmet_from_head), surely_a_helmet);
             fault != HelmetFault::kNone) {
             return fault;
         }

@@ -38,7 +38,8 @@ Vec3 middle_of_room(const Hollow& hollow) {
     };
     consider(box.centre());
     for (int at = 0; at < kRoomGrid * kRoomGrid * kRoomGrid; ++at) {
-        const glm::ivec3 cell(at % kRoomGrid, at / kRoomGrid % kRoomGrid, at / kRoomGrid / kRoomGrid);
+        const glm::ivec3 cell(at % kRoomGrid, at / kRoomGrid % kRoomGrid,
+                              at / kRoomGrid / kRoomGrid);
         consider(box.min + box.size() * (Vec3(cell) + 0.5) / static_cast<double>(kRoomGrid));
     }
     for (int round = 0; round < 10; ++round) {

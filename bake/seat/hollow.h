@@ -10,7 +10,7 @@ namespace haft::bake {
 /// open.
 struct Wall {
     double inner = kInfinity;
-    double outer = kInfinity;      ///< Of the same layer: not of a horn or a plume beyond it.
+    double outer = kInfinity;  ///< Of the same layer: not of a horn or a plume beyond it.
     double outermost = kInfinity;
     Vec3 normal{0};  ///< At `inner`, away from the middle.
 

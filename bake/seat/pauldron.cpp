@@ -26,7 +26,9 @@ Vec3 mean_of(std::span<const Vec3> points) {
 /// From the middle of the ridge, where it crosses the mirror plane, to that of the two wings.
 Vec3 ridge_to_wings(std::span<const Vec3> samples, const Vec3& mirror, std::vector<Vec3>& ridge) {
     const Vec3 middle = mean_of(samples);
-    const auto aside = [&](const Vec3& point) { return std::abs(glm::dot(point - middle, mirror)); };
+    const auto aside = [&](const Vec3& point) {
+        return std::abs(glm::dot(point - middle, mirror));
+    };
     std::vector<Vec3> sorted(samples.begin(), samples.end());
     std::ranges::stable_sort(sorted, {}, aside);
     const auto count = std::ssize(sorted);
@@ -99,7 +101,8 @@ Frame frame_of_pair(const LyingMesh& lying) {
 }
 
 Vec3 grid_point(const Box& box, std::size_t cell, double height) {
-    const Vec2 place = (Vec2(glm::ivec2(cell / kPlateGrid, cell % kPlateGrid)) + 0.5) / (1.0 * kPlateGrid);
+    const Vec2 place =
+        (Vec2(glm::ivec2(cell / kPlateGrid, cell % kPlateGrid)) + 0.5) / (1.0 * kPlateGrid);
     return {box.min.x + place.x * box.size().x, height, box.min.z + place.y * box.size().z};
 }
 
@@ -122,10 +125,13 @@ double lift_over(const Pauldron& plate, std::span<const Vec3> points, const Mat4
 class PlateJudge {
 public:
     PlateJudge(const Pauldron& plate, const Wearer& wearer, const Shoulder& shoulder)
-        : plate_(plate), shoulder_(shoulder), skin_(shoulder.skin.positions, shoulder.skin.triangles) {
+        : plate_(plate),
+          shoulder_(shoulder),
+          skin_(shoulder.skin.positions, shoulder.skin.triangles) {
         if (wearer.head) {
             head_.emplace(wearer.head->mesh.positions, wearer.head->mesh.triangles);
-            head_from_shoulder_ = glm::inverse(wearer.head->world_from_own) * shoulder.world_from_own;
+            head_from_shoulder_ =
+                glm::inverse(wearer.head->world_from_own) * shoulder.world_from_own;
         }
     }
 
@@ -138,8 +144,11 @@ public:
             const Vec2& heights = plate_.heights[at];
             const Vec3 under = grid_point(plate_.box, at, heights.x);
             if (heights.x < kInfinity && (!plate_.is_pair || under.x > 0)) {
-                sum += std::sqrt(skin_.nearest(transform_point(shoulder_from_own, under)).squared_distance) +
-                       3 * depth_in_head(transform_point(shoulder_from_own, {under.x, heights.y, under.z}));
+                sum +=
+                    std::sqrt(
+                        skin_.nearest(transform_point(shoulder_from_own, under)).squared_distance) +
+                    3 * depth_in_head(
+                            transform_point(shoulder_from_own, {under.x, heights.y, under.z}));
                 count += 1;
             }
         }
@@ -228,9 +237,9 @@ Mat4 seat_both_plates(const Pauldron& pair, const Wearer& wearer, const Shoulder
 
 Pauldron measure_pauldron(const Mesh& piece) {
     const LyingMesh lying = lay_down(piece);
-    Pauldron plate{.is_pair = lying.slices[kSlices / 2].whole.empty() && lying.asymmetry(0) < 0.01};
-    const Mat4 turn =
-        glm::inverse(outer_from_frame(plate.is_pair ? frame_of_pair(lying) : frame_of_plate(lying)));
+    Pauldron plate{.is_pair = is_two_of_a_kind(lying)};
+    const Mat4 turn = glm::inverse(
+        outer_from_frame(plate.is_pair ? frame_of_pair(lying) : frame_of_plate(lying)));
     plate.own_from_piece =
         translation_matrix(-bounds(transformed(piece, turn).positions).centre()) * turn;
     const Mesh own = transformed(piece, plate.own_from_piece);
@@ -240,7 +249,8 @@ Pauldron measure_pauldron(const Mesh& piece) {
     std::vector<Vec3> tops;
     for (std::size_t at = 0; at < std::size_t{kPlateGrid} * kPlateGrid; ++at) {
         const double far = plate.box.longest_side();
-        const std::vector<LineHit> hits = tree.line_hits(grid_point(plate.box, at, 0), {0, 1, 0}, -far, far);
+        const std::vector<LineHit> hits =
+            tree.line_hits(grid_point(plate.box, at, 0), {0, 1, 0}, -far, far);
         if (hits.empty()) {
             plate.heights.emplace_back(kInfinity);
             continue;
@@ -261,7 +271,8 @@ Pauldron measure_pauldron(const Mesh& piece) {
 
 bool is_arched(const Pauldron& pauldron) {
     // The underside of a block is flat, and that of a ball or a tube bulges downward.
-    return pauldron.arch > 0.06 && pauldron.box.size().x < (pauldron.is_pair ? 6 : 2.5) * pauldron.box.size().z;
+    return pauldron.arch > 0.06 &&
+           pauldron.box.size().x < (pauldron.is_pair ? 6 : 2.5) * pauldron.box.size().z;
 }
 
 Mat4 seat_pauldron(const Pauldron& pauldron, const Wearer& wearer, int side) {
@@ -283,7 +294,8 @@ bool pauldron_sits_right(const Pauldron& pauldron, const Wearer& wearer, int sid
     const double turn = degrees_between(Vec3(present[0]), Vec3(wanted[0]));
     const double sunk = lift_over(pauldron, shoulder.points, glm::inverse(present));
     return (pauldron.is_pair ? std::min(turn, 180 - turn) < 5 : turn < 30) &&
-           degrees_between(Vec3(present[1]), Vec3(wanted[1])) < 30 && ratio > 0.75 && ratio < 1.35 &&
+           degrees_between(Vec3(present[1]), Vec3(wanted[1])) < 30 && ratio > 0.75 &&
+           ratio < 1.35 &&
            glm::distance(Vec3(present[3]), Vec3(wanted[3])) < 0.7 * shoulder.radius &&
            sunk < 0.1 * pauldron.box.size().z;
 }

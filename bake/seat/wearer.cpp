@@ -150,7 +150,8 @@ std::vector<Vec3> points_to_hold(std::span<const Vec3> surface, const Box& skull
     std::erase_if(outermost, [&](const Vec3& point) {
         const double near = std::cos(radians(kRootDegrees)) * glm::length(point);
         return glm::length(relative(point)) > 1.1 &&
-               std::ranges::any_of(ears, [&](const Vec3& ear) { return glm::dot(ear, point) > near; });
+               std::ranges::any_of(ears,
+                                   [&](const Vec3& ear) { return glm::dot(ear, point) > near; });
     });
     return outermost;
 }
@@ -160,7 +161,9 @@ std::optional<Box> modelled_eye(const Head& head) {
     const std::vector<Component> shells =
         find_components(head.mesh.positions, head.mesh.triangles).components;
     const Vec3 size = head.skull.size();
-    const auto oddness = [](const Box& box) { return std::abs(std::log(box.size().y / box.size().x)); };
+    const auto oddness = [](const Box& box) {
+        return std::abs(std::log(box.size().y / box.size().x));
+    };
     std::optional<Box> eye;
     for (const Component& shell : shells) {
         const Box& box = shell.box;
@@ -192,8 +195,9 @@ std::optional<Shoulder> measure_shoulder(const Model& body, const Flesh& flesh,
     const Vec3 joint = flesh.joint(shoulder.arm);
     const Mesh arm = triangles_where(
         flesh.mesh, [&](const Triangle& corners) { return follows(corners, shoulder.arm); });
-    const Vec3 along =
-        (shoulder.forearm != kNone ? flesh.joint(shoulder.forearm) : flesh.own[shoulder.arm].centre()) - joint;
+    const Vec3 along = (shoulder.forearm != kNone ? flesh.joint(shoulder.forearm)
+                                                  : flesh.own[shoulder.arm].centre()) -
+                       joint;
     if (arm.triangles.empty() || !(glm::length(along) > 0)) {
         return std::nullopt;
     }
@@ -261,7 +265,8 @@ std::optional<Head> measure_head(const Model& body, const Flesh& flesh, const An
     const double height = skull.size().y;
     const std::optional<Box> eye = modelled_eye(head);
     head.eye_level = eye ? eye->centre().y : head.skull.min.y + kUsualEyeLevel * height;
-    head.brow_level = std::max(head.eye_level + kBrowOverEyes * height, eye ? eye->max.y : -kInfinity);
+    head.brow_level =
+        std::max(head.eye_level + kBrowOverEyes * height, eye ? eye->max.y : -kInfinity);
     return head;
 }
 

@@ -52,11 +52,18 @@ ExitCode run_fit(const FitOptions& fit, const CommonOptions& options, pipeline::
     pipeline::Cache cache(context, chosen_cache(options, fit.cache_dir), path.parent_path());
     const Baseline baseline =
         fit.baseline.empty() ? Baseline{} : pipeline::load_baseline({.baseline = fit.baseline});
-    const validate::FitReport report = pipeline::find_fits(recipe, options.only, baseline, cache);
+    const auto [pieces, report] = pipeline::find_fits(recipe, options.only, baseline, cache);
+    std::ranges::for_each(seat_summary(recipe, pieces, options.verbose), print_result);
     print_fits(recipe, report, options);
     std::vector<pipeline::FitEdit> edits = pipeline::pinning_edits(recipe, report.changes);
     for (const pipeline::FitEdit& edit : edits) {
         print_result(describe_edit(recipe, edit, "keeps it where it is"));
+    }
+    const std::size_t pinned = edits.size();
+    for (const bake::PieceSeat& piece : pieces) {
+        if (piece.seating == bake::Seating::kMoves) {
+            edits.push_back(pipeline::edit_for(recipe, piece));
+        }
     }
     for (const validate::FitChange& change : report.changes) {
         edits.push_back(pipeline::edit_for(recipe, change));
@@ -64,12 +71,12 @@ ExitCode run_fit(const FitOptions& fit, const CommonOptions& options, pipeline::
     const bool stuck = std::ranges::count(report.pairings, validate::FitVerdict::kStuck,
                                           &validate::PairingFit::verdict) > 0;
     const std::string fits =
-        counted(report.changes.size(), "fit") +
+        counted(edits.size() - pinned, "fit") +
         (std::ranges::count(edits, kNone, &pipeline::FitEdit::entry) == std::ssize(edits)
              ? " under fits.pairings in "
              : " in ");
     std::string verdict = "--write puts " + fits + path.string();
-    if (report.changes.empty()) {
+    if (edits.empty()) {
         verdict = stuck ? path.string() + " was not changed"
                         : counted(report.pairings.size(), "pairing") + " passed; nothing to fit";
     } else if (fit.write && context.fails_strictly()) {
@@ -89,7 +96,7 @@ ExitCode run_fit(const FitOptions& fit, const CommonOptions& options, pipeline::
 Command fit_command() {
     const auto fit = std::make_shared<FitOptions>();
     return {"fit",
-            "Find the smallest change of fit that clears each failing pairing",
+            "Seat gear, and find the least change of fit that clears each pairing",
             "haft fit haft.json --write",
             {{"RECIPE", "FILE", "The recipe (default: haft.json)", &fit->recipe},
              {"--write", "", "Put the fits in the recipe, keeping its comments", &fit->write},

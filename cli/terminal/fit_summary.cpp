@@ -1,8 +1,9 @@
 #include "cli/terminal/fit_summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "asset/pairing/shapes.h"
@@ -90,6 +91,39 @@ std::string describe_edit(const Recipe& recipe, const pipeline::FitEdit& edit,
     return fmt::format("  {}: {{ {} }}  // {}{}",
                        formats::json_quoted(edit.key.empty() ? "fit" : edit.key), values, place,
                        remark);
+}
+
+std::vector<Line> seat_summary(const Recipe& recipe, std::span<const bake::PieceSeat> seats,
+                               bool all) {
+    std::vector<Line> lines;
+    std::map<int, std::vector<std::string>> left_alone;
+    for (const bake::PieceSeat& seat : seats) {
+        const std::string& body = recipe.bodies[seat.body].name;
+        const std::string& piece = recipe.items[seat.item].name;
+        if (seat.seating == bake::Seating::kMoves) {
+            lines.emplace_back(fmt::format("{}/{}: seated by", body, piece));
+            lines.emplace_back(describe_edit(recipe, pipeline::edit_for(recipe, seat),
+                                             seat.is_helmet ? "as a helmet" : "as a pauldron"));
+        } else if (seat.seating == bake::Seating::kLeftAlone) {
+            left_alone[seat.body].push_back(piece);
+        } else if (all) {
+            lines.emplace_back(fmt::format("{}/{}: {}", body, piece,
+                                           seat.seating == bake::Seating::kKept
+                                               ? R"(its fit says "keep")"
+                                               : "sits right as it is"));
+        }
+        if (!seat.hats.empty()) {
+            lines.push_back(hint_line(
+                fmt::format(R"({} is seated on the bare head, so add "{}" to the "ignore" of {})",
+                            piece, fmt::join(seat.hats, R"(" and ")"), body)));
+        }
+    }
+    for (const auto& [body, pieces] : left_alone) {
+        lines.emplace_back(fmt::format(
+            "{}: left {} alone; haft seats only a helmet on a head and a pauldron on a shoulder",
+            recipe.bodies[body].name, fmt::join(pieces, ", ")));
+    }
+    return lines;
 }
 
 std::vector<Line> fit_summary(const Recipe& recipe, const validate::PairingFit& pairing,

@@ -185,7 +185,12 @@ std::string first_body_text(const FirstBody& body) {
         entries.push_back(with_guess("these files have clips for the same bones",
                                      "\"animations\": " + recipe_strings(body.animations)));
     }
-    if (!body.props.empty()) {
+    if (!body.hats.empty()) {
+        RecipeLines ignored = body.props;
+        ignored.insert(ignored.end(), body.hats.begin(), body.hats.end());
+        entries.push_back(with_guess("to wear a helmet, it takes off " + recipe_strings(body.hats),
+                                     "\"ignore\": " + recipe_strings(ignored)));
+    } else if (!body.props.empty()) {
         entries.push_back(with_guess("these are props, not body; each is an item above",
                                      "\"ignore\": " + recipe_strings(body.props)));
     }
@@ -212,9 +217,11 @@ std::string first_body_text(const FirstBody& body) {
 std::string first_fit_text(const FirstPairing& pairing) {
     RecipeLines values;
     if (pairing.multiplier != 1) {
-        values.push_back(fmt::format(R"("multiplier": {:.3g})", pairing.multiplier));
+        values.push_back(
+            fmt::format(R"("multiplier": {:.{}g})", pairing.multiplier, pairing.worn ? 4 : 3));
     }
-    if (pairing.multiplier < Fit{}.smallest || pairing.multiplier > Fit{}.largest) {
+    if (!pairing.worn &&
+        (pairing.multiplier < Fit{}.smallest || pairing.multiplier > Fit{}.largest)) {
         values.push_back(fmt::format(R"("{}": {:.3g})",
                                      pairing.multiplier < 1 ? "smallest" : "largest",
                                      pairing.multiplier));
@@ -247,10 +254,11 @@ std::string first_used_text(const FirstPairing& pairing) {
                                       pairing.touch_mm));
     }
     if (!touches.empty()) {
-        text += fmt::format(
-            ",\n  // guess: a thumb that hangs from the forearm closes on the grip too\n  "
-            "\"touches\": [{}]",
-            fmt::join(touches, ", "));
+        text +=
+            fmt::format(",\n  // guess: {}\n  \"touches\": [{}]",
+                        pairing.worn ? "it has no hollow, so the head is inside it"
+                                     : "a thumb that hangs from the forearm closes on the grip too",
+                        fmt::join(touches, ", "));
     }
     return "{ " + text + " }";
 }
@@ -279,8 +287,9 @@ std::string first_recipe_text(const FirstRecipe& recipe) {
     for (const FirstPairing& pairing : recipe.pairings) {
         (pairing.offered ? offered : used).push_back(first_used_text(pairing));
         if (const std::string fit = first_fit_text(pairing); !fit.empty() && !pairing.offered) {
-            fits.push_back(with_guess(
-                pairing.fit_guess, recipe_string(pairing.body + "/" + pairing.item) + ": " + fit));
+            const std::string key =
+                pairing.body + "/" + pairing.item + (pairing.worn ? "/" + pairing.socket : "");
+            fits.push_back(with_guess(pairing.fit_guess, recipe_string(key) + ": " + fit));
         }
     }
     if (!offered.empty()) {

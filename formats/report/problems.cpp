@@ -150,7 +150,10 @@ Outcome outcome_of(const PairingResult& result) {
     }
     if (!result.slips.empty() && result.findings.empty()) {
         const bool is_stale = std::ranges::all_of(result.slips, is_stale_mend);
-        outcome.title = result.name + (is_stale ? " must be mended again" : " is held wrongly");
+        // Only a piece of gear has a slash in its name.
+        const bool is_worn = result.slips.front().item.find('/') != std::string::npos;
+        const char* wrong = is_worn ? " is worn wrongly" : " is held wrongly";
+        outcome.title = result.name + (is_stale ? " must be mended again" : wrong);
     }
     for (const Finding& finding : result.findings) {
         outcome.problems.push_back(problem_of(result, finding));

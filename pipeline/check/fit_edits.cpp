@@ -97,6 +97,15 @@ FitEdit edit_for(const Recipe& recipe, const validate::FitChange& change) {
     return edit;
 }
 
+FitEdit edit_for(const Recipe& recipe, const bake::PieceSeat& seat) {
+    const bake::PieceFit before = bake::piece_fit(recipe, seat.body, seat.item);
+    FitEdit edit{kNone, before.key, values_unlike(seat.fit, before.fit.value_or(Fit{}))};
+    if (before.fit) {
+        edit.values.push_back(was_value(before.origin, seat.fit));
+    }
+    return edit;
+}
+
 std::vector<FitEdit> pinning_edits(const Recipe& recipe,
                                    std::span<const validate::FitChange> changes) {
     std::vector<FitEdit> edits;

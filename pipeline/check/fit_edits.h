@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "asset/recipe/recipe.h"
+#include "bake/seat/seating.h"
 #include "validate/fit/solver.h"
 
 namespace haft::pipeline {
@@ -20,6 +21,9 @@ struct FitEdit {
 
 /// The edit that makes a change, and moves no other seat of its entry.
 [[nodiscard]] FitEdit edit_for(const Recipe& recipe, const validate::FitChange& change);
+
+/// The edit that puts a piece of gear on its seat.
+[[nodiscard]] FitEdit edit_for(const Recipe& recipe, const bake::PieceSeat& seat);
 
 /// An entry's own fit may take some of its values from a fit that changes. These edits give it
 /// those values as they were, so that its items stay where they were checked.

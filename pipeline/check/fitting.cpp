@@ -145,22 +145,84 @@ FitOutcome fit_project(const Project& project, Cache& cache,
             project.warnings};
 }
 
+std::vector<bake::PieceSeat> seat_project(const Project& project, const Recipe& recipe,
+                                          const std::vector<bake::PlannedPairing>& plans) {
+    return bake::seat_pieces(recipe, plans, project.holders, project.items);
+}
+
+// The fits of what is held, in the recipe as --write would leave its gear.
+FitOutcome fit_with_pieces(Recipe recipe, const Scope& whole, const Scope& selected,
+                           std::span<const bake::PieceSeat> pieces, const Baseline& baseline,
+                           Cache& cache) {
+    std::vector<bake::PieceSeat> moved;
+    for (const bake::PieceSeat& piece : pieces) {
+        if (piece.seating == bake::Seating::kMoves) {
+            moved.push_back(piece);
+            recipe.fits.pairings[bake::piece_fit(recipe, piece.body, piece.item).key] = {
+                .multiplier = piece.fit.multiplier,
+                .nudge = piece.fit.nudge,
+                .turn = piece.fit.turn};
+        }
+    }
+    Scope wanted{.pairings = whole.pairings};
+    std::erase_if(wanted.pairings, [&](const bake::PlannedPairing& plan) {
+        return index_named(selected.pairings, plan.name) == kNone &&
+               std::ranges::none_of(moved, [&](const bake::PieceSeat& piece) {
+                   return piece.body == plan.body &&
+                          std::ranges::count(bake::worn_items(recipe, plan), piece.item) > 0;
+               });
+    });
+    const Scope scope = with_sharers(recipe, whole, wanted);
+    return LazyProject(recipe, scope, cache)
+        .derive("the fits", fit_project, scope.pairings, names_in(wanted.pairings), baseline,
+                bodies_of_pairings(recipe));
+}
+
+// The pairings that are stuck with a finding of a piece on its body.
+std::size_t pairings_failed_by(const bake::PieceSeat& piece, const Recipe& recipe,
+                               const Scope& whole, const validate::FitReport& report) {
+    return std::ranges::count_if(report.pairings, [&](const validate::PairingFit& pairing) {
+        return whole.pairings[index_named(whole.pairings, pairing.name)].body == piece.body &&
+               std::ranges::any_of(pairing.left.findings, [&](const Finding& finding) {
+                   return !finding.accepted && finding.item == recipe.items[piece.item].name;
+               });
+    });
+}
+
 }  // namespace
 
-validate::FitReport find_fits(const Recipe& recipe, std::span<const std::string> only,
-                              const Baseline& baseline, Cache& cache) {
+FoundFits find_fits(const Recipe& recipe, std::span<const std::string> only,
+                    const Baseline& baseline, Cache& cache) {
     const Scope whole = whole_recipe(recipe);
     const Scope selected = select_scope(recipe, whole.pairings, only);
     if (selected.pairings.empty()) {
         throw InputError(recipe.where, R"(there is no pairing to fit; add one to "used")");
     }
-    const Scope scope = with_sharers(recipe, whole, selected);
-    FitOutcome outcome =
-        LazyProject(recipe, scope, cache)
-            .derive("the fits", fit_project, scope.pairings, names_in(selected.pairings), baseline,
-                    bodies_of_pairings(recipe));
+    std::vector<bake::PlannedPairing> dressed = selected.pairings;
+    std::erase_if(dressed,
+                  [](const bake::PlannedPairing& plan) { return plan.wear.gear == kNone; });
+    std::vector<bake::PieceSeat> pieces;
+    if (!dressed.empty()) {
+        const Scope scope = select_scope(recipe, dressed, {});
+        pieces =
+            LazyProject(recipe, scope, cache).derive("the seats", seat_project, recipe, dressed);
+    }
+    FitOutcome outcome = fit_with_pieces(recipe, whole, selected, pieces, baseline, cache);
+    // A piece that looks right may still fail the check. It moves only if that clears it.
+    for (bake::PieceSeat& piece : pieces) {
+        if (piece.seating == bake::Seating::kSitsRight && !piece.has_that_fit &&
+            pairings_failed_by(piece, recipe, whole, outcome.report) > 0) {
+            piece.seating = bake::Seating::kMoves;
+            FitOutcome moved = fit_with_pieces(recipe, whole, selected, pieces, baseline, cache);
+            if (pairings_failed_by(piece, recipe, whole, moved.report) == 0) {
+                outcome = std::move(moved);
+            } else {
+                piece.seating = bake::Seating::kSitsRight;
+            }
+        }
+    }
     cache.context().warn(outcome.warnings);
-    return std::move(outcome.report);
+    return {std::move(pieces), std::move(outcome.report)};
 }
 
 }  // namespace haft::pipeline

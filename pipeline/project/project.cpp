@@ -13,6 +13,7 @@
 #include "bake/pairing/body.h"
 #include "bake/pairing/clip_globs.h"
 #include "bake/pairing/socket.h"
+#include "bake/seat/seating.h"
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/parallel.h"
@@ -266,6 +267,8 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
                                                       project.items, project.item_rigs);
         add_warnings(project.pairings[at].warnings, glob_warnings[at]);
     });
+    bake::add_helmet_slips(recipe, scope.pairings, project.holders, project.items,
+                           project.pairings);
     for (const bake::AssembledPairing& made : project.pairings) {
         add_warnings(project.warnings, made.warnings);
     }
