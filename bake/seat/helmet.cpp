@@ -15,14 +15,17 @@ constexpr double kSameSymmetry = 0.008;  // The cube map's cells alone make this
 constexpr double kPlainFront = 0.25;     // A shorter `Hollow::front` may be chance.
 
 // Of the distance from the helmet's middle.
-constexpr double kHelmetClearance = 0.03;
-constexpr double kThickestShell = 0.08;  // A head may sink into the rest of a thicker one.
+constexpr double kHelmetClearance = 0.025;
+constexpr double kThickestShell = 0.04;  // A head may sink into the rest of a thicker one.
 
 // Raising the brow by a tenth of the head's height must save this many percent of the size.
 constexpr double kRaisedBrowCost = 6;
+constexpr double kRaisedCapCost = 3;  // With no cheeks, it has no eye holes to line up.
 constexpr double kHighestBrow = 0.35;
 
+// Hair may come through a good helmet here and there.
 constexpr double kBuriedShare = 0.3;
+constexpr double kBuriedCrownShare = 0.8;
 
 /// Positive where a solid is heavy at the bottom and tapers upward, as a hat does.
 double taper_along(std::span<const Vec3> samples, const Vec3& up) {
@@ -86,19 +89,18 @@ EyeGap eye_gap_of(const Hollow& helmet, const Mat3& axes) {
         transformed(helmet.mesh, Mat4(glm::transpose(axes)) * translation_matrix(-helmet.middle))
             .positions);
     const double half_width =
-        std::min({helmet.walls[cell_toward(axes[0])].inner,
-                  helmet.walls[cell_toward(-axes[0])].inner, 1.3 * helmet.radius});
+        std::min({helmet.walls[cell_toward(axes[0])].inner, helmet.walls[cell_toward(-axes[0])].inner,
+                  1.3 * helmet.radius});
     const auto sees_out = [&](double height) {
-        return std::ranges::count_if(
-                   std::array{-0.55, -0.42, -0.3, 0.3, 0.42, 0.55}, [&](double x) {
-                       return !helmet.blocks(helmet.middle + axes * Vec3(x * half_width, height, 0),
-                                             axes[2]);
-                   }) >= 3;
+        return std::ranges::count_if(std::array{-0.55, -0.42, -0.3, 0.3, 0.42, 0.55}, [&](double x) {
+                   return !helmet.blocks(helmet.middle + axes * Vec3(x * half_width, height, 0),
+                                         axes[2]);
+               }) >= 3;
     };
-    const bool is_full_solid =
-        helmet.is_solid() && box.size().y > 0.85 * std::max(box.size().x, box.size().z);
-    const double step = helmet.radius / 100;
-    for (int top = 50; top > (helmet.is_solid() ? -200 : -125) && !is_full_solid; --top) {
+    const bool is_full_solid = helmet.is_solid() && box.size().y > 0.85 * std::max(box.size().x, box.size().z);
+    // The eyes are under the brim of a solid hat, however far down that is.
+    const double step = (helmet.is_solid() ? -box.min.y : helmet.radius) / 100;
+    for (int top = helmet.is_solid() ? 0 : 50; top > -125 && !is_full_solid; --top) {
         if (sees_out(top * step)) {
             int bottom = top;
             while (bottom > top - 100 && sees_out(bottom * step)) {
@@ -114,7 +116,7 @@ EyeGap eye_gap_of(const Hollow& helmet, const Mat3& axes) {
 std::vector<double> room_for_head(const Hollow& helmet, const Vec3& up) {
     std::vector<double> room;
     for (const Wall& wall : helmet.walls) {
-        const bool is_floor = glm::dot(wall.normal, up) < (helmet.is_solid() ? -0.5 : -0.8);
+        const bool is_floor = glm::dot(wall.normal, up) < (helmet.is_solid() ? -0.5 : -0.65);
         room.push_back(is_floor ? kInfinity
                                 : std::max(wall.inner, wall.outer * (1 - kThickestShell)) *
                                       (1 - kHelmetClearance));
@@ -126,16 +128,15 @@ bool blinds(const Hollow& helmet, const Head& head, const Mat4& helmet_from_head
     const Vec3 forward = glm::normalize(Vec3(helmet_from_head[2]));
     return std::ranges::all_of(std::array{-0.25, -0.15, 0.15, 0.25}, [&](double x) {
         return helmet.blocks(
-            transform_point(helmet_from_head, {x * head.skull.size().x, head.eye_level, 0}),
-            forward);
+            transform_point(helmet_from_head, {x * head.skull.size().x, head.eye_level, 0}), forward);
     });
 }
 
 bool is_off_the_head(const Hollow& helmet, const Head& head, const Mat4& helmet_from_head) {
     const double near = 0.25 * head.skull.size().x * axis_scales(helmet_from_head).x;
     const Vec3 middle = transform_point(glm::inverse(helmet_from_head), helmet.middle);
-    const bool is_within =
-        glm::clamp(middle, head.skull.min, head.skull.max) == middle && helmet.radius < 4 * near;
+    const bool is_within = glm::clamp(middle, head.skull.min, head.skull.max) == middle &&
+                           helmet.radius < 4 * near;
     return !is_within && std::ranges::none_of(head.points, [&](const Vec3& point) {
         return helmet.tree.nearest(transform_point(helmet_from_head, point), 0, near * near)
                    .squared_distance <= near * near;
@@ -143,8 +144,7 @@ bool is_off_the_head(const Hollow& helmet, const Head& head, const Mat4& helmet_
 }
 
 /// `axes` are the head's, in the helmet's coordinates.
-HelmetFault fault_of_turn(const Hollow& helmet, const Mat3& axes, bool is_blind,
-                          bool surely_a_helmet) {
+HelmetFault fault_of_turn(const Hollow& helmet, const Mat3& axes, bool is_blind, bool surely_a_helmet) {
     if (const double upright = helmet.uprightness(axes[1]); upright < 0.9) {
         const Vec3 up = std::ranges::max(spread_directions(200), {},
                                          [&](const Vec3& one) { return helmet.uprightness(one); });
@@ -173,6 +173,22 @@ Mat3 rotation_part(const Mat4& matrix) {
     return Mat3(matrix) / axis_scales(matrix).x;
 }
 
+/// Of the head that lies behind the helmet's shell, the share that comes through it.
+double share_through(const Hollow& helmet, const Head& head, const Mat4& head_from_helmet, double degrees_from_crown = 180) {
+    const Mat4 helmet_from_head = glm::inverse(head_from_helmet);
+    const std::vector<double> room = room_for_head(helmet, rotation_part(helmet_from_head)[1]);
+    double behind = 0;
+    double through = 0;
+    for (const Vec3& point : head.points) {
+        const Vec3 offset = transform_point(helmet_from_head, point) - helmet.middle;
+        if (const std::size_t cell = cell_toward(offset); room[cell] < kInfinity && degrees_between(point, {0, 1, 0}) <= degrees_from_crown) {
+            behind += 1;
+            through += glm::length(offset) > helmet.walls[cell].outermost ? 1 : 0;
+        }
+    }
+    return behind > 0 ? through / behind : 0;
+}
+
 }  // namespace
 
 Mat3 helmet_axes(const Hollow& helmet) {
@@ -199,7 +215,7 @@ Mat3 helmet_axes(const Hollow& helmet) {
     };
     const Vec3 mirror = cheapest_axis(asymmetry);
     for (int axis = 0; axis < 3; ++axis) {
-        if (asymmetry(Mat3(1)[axis]) < asymmetry(mirror) + kSameSymmetry) {
+        if (asymmetry(Mat3(1)[axis]) < 1.5 * asymmetry(mirror) + kSameSymmetry) {
             for (const int other : {(axis + 1) % 3, (axis + 2) % 3}) {
                 consider(Mat3(1)[axis], Mat3(1)[other], 0.15);
                 consider(Mat3(1)[axis], -Mat3(1)[other], 0.15);
@@ -228,9 +244,17 @@ Mat4 seat_helmet(const Hollow& helmet, const Mat3& axes, const Head& head) {
             return glm::length(offset) <= scale * room[cell_toward(offset)];
         });
     };
-    const double usual = size.x / 2 / helmet.radius;
+    // One that is narrower than the skull would perch on top, with the head below its rim.
+    double half_width = helmet.radius;
+    for (std::size_t at = 0; at < room.size(); ++at) {
+        const double aside = std::abs(glm::dot(direction_cells()[at].direction, axes[0]));
+        half_width = std::max(half_width, room[at] < 2 * helmet.radius ? room[at] * aside : 0);
+    }
+    const double usual = size.x / 2 / half_width;
+    const bool has_cheeks = helmet.blocks(helmet.middle + axes[1] * (gap.top - 0.4 * helmet.radius), axes[0]) && !helmet.is_solid();
+    const double raise_cost = has_cheeks ? kRaisedBrowCost : kRaisedCapCost;
     const auto least_scale = [&](const Vec2& place) {
-        double low = 0.3 * usual;
+        double low = 0.95 * usual;
         double high = low;
         while (high < 4 * usual && !holds(place, high)) {
             low = std::exchange(high, high * 1.1);
@@ -245,8 +269,8 @@ Mat4 seat_helmet(const Hollow& helmet, const Mat3& axes, const Head& head) {
     double least = kInfinity;
     const auto consider = [&](const Vec2& place) {
         // The last term centres it where there is room to spare.
-        const double cost =
-            std::log(least_scale(place)) + kRaisedBrowCost * place.x * place.x + place.y * place.y;
+        const double cost = std::log(least_scale(place)) + raise_cost * place.x * place.x +
+                            place.y * place.y;
         if (place.x >= 0 && place.x <= kHighestBrow && cost < least) {
             least = cost;
             best = place;
@@ -269,21 +293,6 @@ Mat4 seat_helmet(const Hollow& helmet, const Mat3& axes, const Head& head) {
            Mat4(glm::transpose(axes)) * translation_matrix(-helmet.middle);
 }
 
-double share_through(const Hollow& helmet, const Head& head, const Mat4& head_from_helmet) {
-    const Mat4 helmet_from_head = glm::inverse(head_from_helmet);
-    const std::vector<double> room = room_for_head(helmet, rotation_part(helmet_from_head)[1]);
-    double behind = 0;
-    double through = 0;
-    for (const Vec3& point : head.points) {
-        const Vec3 offset = transform_point(helmet_from_head, point) - helmet.middle;
-        if (const std::size_t cell = cell_toward(offset); room[cell] < kInfinity) {
-            behind += 1;
-            through += glm::length(offset) > helmet.walls[cell].outermost ? 1 : 0;
-        }
-    }
-    return behind > 0 ? through / behind : 0;
-}
-
 bool helmet_sits_right(const Hollow& helmet, const Head& head, const Mat4& head_from_helmet,
                        const Mat4& seat) {
     if (helmet_fault(helmet, head, head_from_helmet, true) != HelmetFault::kNone) {
@@ -298,13 +307,14 @@ bool helmet_sits_right(const Hollow& helmet, const Head& head, const Mat4& head_
         return false;
     }
     const Mat4 wanted = has_front ? seat : seat_helmet(helmet, axes, head);
-    const Vec3 away = (transform_point(head_from_helmet, helmet.middle) -
-                       transform_point(wanted, helmet.middle)) /
-                      head.skull.size();
-    return std::abs(away.x) < 0.04 && glm::length(away) < 0.13 &&
-           axis_scales(head_from_helmet).x < 1.15 * axis_scales(wanted).x &&
-           share_through(helmet, head, head_from_helmet) <
-               0.01 + share_through(helmet, head, wanted) &&
+    const Vec3 away =
+        (transform_point(head_from_helmet, helmet.middle) - transform_point(wanted, helmet.middle)) /
+        head.skull.size();
+    const double ratio = axis_scales(head_from_helmet).x / axis_scales(wanted).x;
+    // So near to the seat, what comes through is a topknot or the like, which its maker meant.
+    const double excused = glm::length(away) < 0.08 && ratio > 0.98 ? 0.1 : 0.01;
+    return std::abs(away.x) < 0.04 && glm::length(away) < 0.13 && ratio < 1.15 &&
+           share_through(helmet, head, head_from_helmet) < excused + share_through(helmet, head, wanted) &&
            (!blinds(helmet, head, glm::inverse(head_from_helmet)) ||
             blinds(helmet, head, glm::inverse(wanted)));
 }
@@ -316,15 +326,15 @@ HelmetFault helmet_fault(const Hollow& helmet, const Head& head, const Mat4& hea
         return HelmetFault::kOff;
     }
     if (!helmet.is_solid()) {
-        if (const HelmetFault fault =
-                fault_of_turn(helmet, rotation_part(helmet_from_head),
-                              blinds(helmet, head, helmet_from_head), surely_a_helmet);
+        if (const HelmetFault fault = fault_of_turn(helmet, rotation_part(helmet_from_head),
+                                                    blinds(helmet, head, helmet_from_head), surely_a_helmet);
             fault != HelmetFault::kNone) {
             return fault;
         }
     }
-    return share_through(helmet, head, head_from_helmet) > kBuriedShare ? HelmetFault::kBuried
-                                                                        : HelmetFault::kNone;
+    const bool is_buried = share_through(helmet, head, head_from_helmet) > kBuriedShare ||
+                           share_through(helmet, head, head_from_helmet, 35) > kBuriedCrownShare;
+    return is_buried ? HelmetFault::kBuried : HelmetFault::kNone;
 }
 
 }  // namespace haft::bake

@@ -19,10 +19,6 @@ namespace haft::bake {
 [[nodiscard]] bool helmet_sits_right(const Hollow& helmet, const Head& head,
                                      const Mat4& head_from_helmet, const Mat4& seat);
 
-/// Of the head that lies behind the helmet's shell, the share that comes through it.
-[[nodiscard]] double share_through(const Hollow& helmet, const Head& head,
-                                   const Mat4& head_from_helmet);
-
 enum class HelmetFault { kNone, kOff, kTipped, kSideways, kBackward, kBuried };
 
 /// What is wrong beyond doubt, so a hat at a jaunty angle has no fault. Without `surely_a_helmet`,

@@ -53,20 +53,34 @@ Vec3 middle_of_room(const Hollow& hollow) {
 
 /// The rays that measure enclosure are too few to keep the middle midway between the walls.
 Vec3 midway_between_walls(const Hollow& hollow, Vec3 middle) {
-    const double reach = 1.6 * std::sqrt(hollow.tree.nearest(middle).squared_distance);
+    const double room = std::sqrt(hollow.tree.nearest(middle).squared_distance);
+    const double reach = 2 * room;
+    // In a cone, midway leads on up to the tip.
+    const auto move_by = [&](const Vec3& shift) {
+        if (std::sqrt(hollow.tree.nearest(middle + shift).squared_distance) > 0.85 * room) {
+            middle += shift;
+        }
+    };
     const std::vector<Vec3> rays = spread_directions(2 * kRoomRays);
+    const auto way_to_midway = [&](const Vec3& ray) {
+        double ahead = kInfinity;
+        double behind = kInfinity;
+        for (const LineHit& hit : hollow.tree.line_hits(middle, ray, -reach, reach)) {
+            double& nearest = hit.along > 0 ? ahead : behind;
+            nearest = std::min(nearest, std::abs(hit.along));
+        }
+        return ahead + behind < kInfinity ? ray * (ahead - behind) / 2.0 : Vec3(0);
+    };
     for (int round = 0; round < 6; ++round) {
         Vec3 shift(0);
         for (const Vec3& ray : rays) {
-            double ahead = kInfinity;
-            double behind = kInfinity;
-            for (const LineHit& hit : hollow.tree.line_hits(middle, ray, -reach, reach)) {
-                double& nearest = hit.along > 0 ? ahead : behind;
-                nearest = std::min(nearest, std::abs(hit.along));
-            }
-            shift += ahead + behind < kInfinity ? ray * (ahead - behind) : Vec3(0);
+            shift += way_to_midway(ray);
         }
-        middle += shift * (1.5 / static_cast<double>(rays.size()));
+        move_by(shift * (3 / static_cast<double>(rays.size())));
+    }
+    // This puts it exactly on a mirror plane that is square to the model's axes.
+    for (const int axis : {1, 2, 0}) {
+        move_by(way_to_midway(Mat3(1)[axis]));
     }
     return middle;
 }

@@ -10,10 +10,10 @@ namespace haft::bake {
 namespace {
 
 constexpr int kPlateGrid = 40;
-constexpr double kPlateWidth = 1.35;  // From front to back, over the arm's thickness.
+constexpr double kPlateWidth = 1.5;  // From front to back, over the arm's thickness.
 // Of the plate's width.
 constexpr double kPlateClearance = 0.015;
-constexpr double kDeepestSinking = 0.08;  // Into the underside of a thick pad.
+constexpr double kDeepestSinking = 0.13;  // Into the underside of a thick pad.
 
 Vec3 mean_of(std::span<const Vec3> points) {
     Vec3 sum(0);
@@ -82,7 +82,7 @@ Frame frame_of_plate(const LyingMesh& lying) {
     const Vec3 along = along_ridge(ridge, mirror);
     Vec3 up = glm::cross(mirror, along);
     up *= 0.02 * up.y - glm::dot(wings, up) < 0 ? -1 : 1;
-    const bool stands = std::abs(mirror.y) < 0.1 && up.y > 0.5;
+    const bool stands = std::abs(mirror.z) > 0.95 && up.y > 0.5;
     const double outward = -glm::dot(wings, along) - (stands ? 0.5 * along.y : 0);
     return {outward < 0 ? -along : along, up};
 }
@@ -179,33 +179,45 @@ struct Resting {
     Mat4 shoulder_from_own{1};
     double cost = kInfinity;
 
-    void consider(const Pauldron& plate, const PlateJudge& judge, std::span<const Vec3> skin,
+    void consider(const Pauldron& plate, std::span<const PlateJudge> judges, std::span<const Vec3> skin,
                   const Mat4& start, double oddness) {
         if (oddness >= cost) {
             return;
         }
         const double lift = lift_over(plate, skin, glm::inverse(start));
         const Mat4 rested = start * translation_matrix({0, std::isfinite(lift) ? lift : 0, 0});
-        if (const double total = judge.looseness(rested) + oddness; total < cost) {
+        double total = oddness;
+        for (const PlateJudge& judge : judges) {
+            total += judge.looseness(rested) / static_cast<double>(judges.size());
+        }
+        if (total < cost) {
             *this = {rested, total};
         }
     }
 };
 
-Mat4 seat_one_plate(const Pauldron& plate, const Wearer& wearer, const Shoulder& shoulder) {
-    const PlateJudge judge(plate, wearer, shoulder);
-    const double usual_scale = kPlateWidth * 2 * shoulder.radius / plate.box.size().z;
+Mat4 seat_one_plate(const Pauldron& plate, const Wearer& wearer, const Shoulder& shoulder,
+                    const Shoulder& other) {
+    // Shoulders that are alike get one answer, so that their plates match.
+    const bool are_alike = std::abs(shoulder.droop_degrees - other.droop_degrees) < 10 &&
+                           std::abs(shoulder.radius / other.radius - 1) < 0.15;
+    const Shoulder& twin = are_alike ? other : shoulder;
+    const std::array judges{PlateJudge(plate, wearer, shoulder), PlateJudge(plate, wearer, twin)};
+    std::vector<Vec3> skin = shoulder.points;
+    skin.insert(skin.end(), twin.points.begin(), twin.points.end());
+    const double radius = (shoulder.radius + twin.radius) / 2;
+    const double usual_scale = kPlateWidth * 2 * radius / plate.box.size().z;
     // It lies between the line of the collarbone and that of the arm.
-    const double usual_slope = 14 + 0.4 * std::max(shoulder.droop_degrees, 0.0);
+    const double usual_slope = 14 + 0.2 * std::max(shoulder.droop_degrees + twin.droop_degrees, 0.0);
     Resting best;
     for (const double growth : {0.0, 0.1, -0.1, 0.2, 0.3}) {
         for (const double tilt : {0.0, -6.0, 6.0, -12.0, 12.0, -20.0, 20.0}) {
             for (const double slide : {0.0, 0.2, -0.2, 0.4, 0.6, 0.8, 1.1}) {
                 const Mat4 start = rotation_matrix({0, 0, -1}, radians(usual_slope + tilt)) *
-                                   translation_matrix({(0.2 + slide) * shoulder.radius, 0, 0}) *
+                                   translation_matrix({slide * radius, 0, 0}) *
                                    scale_matrix(Vec3(usual_scale * (1 + growth)));
-                best.consider(plate, judge, shoulder.points, start,
-                              2 * growth * growth + 0.1 * tilt * tilt / 400 + 0.25 * slide * slide);
+                best.consider(plate, judges, skin, start,
+                              4 * growth * growth + 0.1 * tilt * tilt / 400 + 0.25 * slide * slide);
             }
         }
     }
@@ -222,10 +234,10 @@ Mat4 seat_both_plates(const Pauldron& pair, const Wearer& wearer, const Shoulder
     }
     const Vec3 between = Vec3(left_from_right[3]) / 2.0;
     Resting best;
-    for (int step = -8; step <= 12; ++step) {
+    for (int step = -5; step <= 15; ++step) {
         const double slide = 0.1 * step;
         if (const double reach = glm::length(between) + slide * left.radius; reach > 0) {
-            best.consider(pair, judge, skin,
+            best.consider(pair, {&judge, 1}, skin,
                           translation_matrix(between) * scale_matrix(Vec3(reach / pair.reach)),
                           0.4 * slide * slide);
         }
@@ -256,7 +268,7 @@ Pauldron measure_pauldron(const Mesh& piece) {
             continue;
         }
         const auto [low, high] = std::ranges::minmax(hits, {}, &LineHit::along);
-        const double sinking = std::min((high.along - low.along) / 2, kDeepestSinking * width);
+        const double sinking = std::min(0.6 * (high.along - low.along), kDeepestSinking * width);
         plate.heights.emplace_back(low.along + sinking - kPlateClearance * width, high.along);
         tops.push_back(grid_point(plate.box, at, low.along));
         plate.reach += std::abs(tops.back().x);
@@ -278,7 +290,7 @@ bool is_arched(const Pauldron& pauldron) {
 Mat4 seat_pauldron(const Pauldron& pauldron, const Wearer& wearer, int side) {
     const std::array<Shoulder, 2>& shoulders = wearer.shoulders.value();
     return (pauldron.is_pair ? seat_both_plates(pauldron, wearer, shoulders[0], shoulders[1])
-                             : seat_one_plate(pauldron, wearer, shoulders.at(side))) *
+                             : seat_one_plate(pauldron, wearer, shoulders.at(side), shoulders.at(1 - side))) *
            pauldron.own_from_piece;
 }
 

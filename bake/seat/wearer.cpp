@@ -147,12 +147,12 @@ std::vector<Vec3> points_to_hold(std::span<const Vec3> surface, const Box& skull
             ears.push_back(glm::normalize(point));
         }
     }
-    std::erase_if(outermost, [&](const Vec3& point) {
+    for (Vec3& point : outermost) {
         const double near = std::cos(radians(kRootDegrees)) * glm::length(point);
-        return glm::length(relative(point)) > 1.1 &&
-               std::ranges::any_of(ears,
-                                   [&](const Vec3& ear) { return glm::dot(ear, point) > near; });
-    });
+        if (std::ranges::any_of(ears, [&](const Vec3& ear) { return glm::dot(ear, point) > near; })) {
+            point /= std::max(glm::length(relative(point)), 1.0);  // Down to a round skull.
+        }
+    }
     return outermost;
 }
 
@@ -161,9 +161,7 @@ std::optional<Box> modelled_eye(const Head& head) {
     const std::vector<Component> shells =
         find_components(head.mesh.positions, head.mesh.triangles).components;
     const Vec3 size = head.skull.size();
-    const auto oddness = [](const Box& box) {
-        return std::abs(std::log(box.size().y / box.size().x));
-    };
+    const auto oddness = [](const Box& box) { return std::abs(std::log(box.size().y / box.size().x)); };
     std::optional<Box> eye;
     for (const Component& shell : shells) {
         const Box& box = shell.box;
@@ -195,9 +193,8 @@ std::optional<Shoulder> measure_shoulder(const Model& body, const Flesh& flesh,
     const Vec3 joint = flesh.joint(shoulder.arm);
     const Mesh arm = triangles_where(
         flesh.mesh, [&](const Triangle& corners) { return follows(corners, shoulder.arm); });
-    const Vec3 along = (shoulder.forearm != kNone ? flesh.joint(shoulder.forearm)
-                                                  : flesh.own[shoulder.arm].centre()) -
-                       joint;
+    const Vec3 along =
+        (shoulder.forearm != kNone ? flesh.joint(shoulder.forearm) : flesh.own[shoulder.arm].centre()) - joint;
     if (arm.triangles.empty() || !(glm::length(along) > 0)) {
         return std::nullopt;
     }
@@ -213,8 +210,21 @@ std::optional<Shoulder> measure_shoulder(const Model& body, const Flesh& flesh,
     const double front = quantile(depths, 0.97);
     shoulder.radius = (front - back) / 2;
     shoulder.droop_degrees = degrees_between(along, anatomy.axes[1]) - 90;
-    shoulder.world_from_own =
-        outer_from_frame({outward, anatomy.axes[1], joint + across * (front + back) / 2.0});
+    // A stout figure's joint is deep in its trunk, and its shoulder is where the arm comes out.
+    const Mesh trunk = triangles_where(
+        flesh.mesh, [&](const Triangle& corners) { return !follows(corners, shoulder.arm); });
+    Vec3 origin = joint + across * (front + back) / 2.0;
+    double buried = 0;
+    if (!trunk.triangles.empty()) {
+        for (const LineHit& hit :
+             TriangleTree(trunk.positions, trunk.triangles)
+                 .line_hits(origin - anatomy.axes[1] * (1.5 * shoulder.radius), outward, 0,
+                            2 * shoulder.radius)) {
+            buried = std::max(buried, hit.along);
+        }
+    }
+    origin += outward * buried;
+    shoulder.world_from_own = outer_from_frame({outward, anatomy.axes[1], origin});
     const Mesh own = transformed(flesh.mesh, glm::inverse(shoulder.world_from_own));
     shoulder.skin = triangles_where(own, [&](const Triangle& corners) {
         const TreeTriangle triangle{own.positions[corners[0]], own.positions[corners[1]],
@@ -265,8 +275,7 @@ std::optional<Head> measure_head(const Model& body, const Flesh& flesh, const An
     const double height = skull.size().y;
     const std::optional<Box> eye = modelled_eye(head);
     head.eye_level = eye ? eye->centre().y : head.skull.min.y + kUsualEyeLevel * height;
-    head.brow_level =
-        std::max(head.eye_level + kBrowOverEyes * height, eye ? eye->max.y : -kInfinity);
+    head.brow_level = std::max(head.eye_level + kBrowOverEyes * height, eye ? eye->max.y : -kInfinity);
     return head;
 }
 

@@ -15,7 +15,7 @@ struct Head {
     Mat4 world_from_own{1};
     Mesh mesh;
     Box skull;  ///< From the chin to the crown, without nose or ears.
-    /// Its outermost points, less what no helmet could hold: long ears, horns, a bun.
+    /// Its outermost points, with what no helmet could hold cut down: long ears, horns, a bun.
     std::vector<Vec3> points;
     double eye_level = 0;
     double brow_level = 0;          ///< The lowest that a brim may come.

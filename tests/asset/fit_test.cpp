@@ -27,6 +27,17 @@ TEST(Fit, ClampsTheScaleAfterTheMultiplier) {
     expect_fit_moves(socket_from_item({.multiplier = 0.5}, large, small), {1, 0, 0}, {0.4, 0, 0});
 }
 
+TEST(Fit, OfAPieceHasNoBoundsAndComesBackFromItsMatrix) {
+    expect_fit_moves(socket_from_piece({.multiplier = 0.01}), {1, 0, 0}, {0.01, 0, 0});
+    // The last has its second turn at a right angle, where the other two are about one axis.
+    for (const Vec3& turn : {Vec3(0), Vec3(10, -20, 130), Vec3(-170, 80, -95), Vec3(0, 90, 40)}) {
+        const Fit fit = fit_of_piece(socket_from_piece({.multiplier = 37.25, .nudge = {0.1, -0.2, 0.3}, .turn = turn}));
+        EXPECT_EQ(fit.multiplier, 37.25);
+        EXPECT_EQ(fit.nudge, Vec3(0.1, -0.2, 0.3));
+        EXPECT_EQ(fit.turn, turn);
+    }
+}
+
 TEST(Fit, TurnsRightHandedAboutPalmHaftAndKnuckles) {
     expect_fit_moves(socket_from_item({.turn = {90, 0, 0}}, {}, {}), {1, 0, 0}, {0, 1, 0});
     expect_fit_moves(socket_from_item({.turn = {0, 90, 0}}, {}, {}), {0, 1, 0}, {0, 0, 1});
