@@ -89,15 +89,17 @@ EyeGap eye_gap_of(const Hollow& helmet, const Mat3& axes) {
         transformed(helmet.mesh, Mat4(glm::transpose(axes)) * translation_matrix(-helmet.middle))
             .positions);
     const double half_width =
-        std::min({helmet.walls[cell_toward(axes[0])].inner, helmet.walls[cell_toward(-axes[0])].inner,
-                  1.3 * helmet.radius});
+        std::min({helmet.walls[cell_toward(axes[0])].inner,
+                  helmet.walls[cell_toward(-axes[0])].inner, 1.3 * helmet.radius});
     const auto sees_out = [&](double height) {
-        return std::ranges::count_if(std::array{-0.55, -0.42, -0.3, 0.3, 0.42, 0.55}, [&](double x) {
-                   return !helmet.blocks(helmet.middle + axes * Vec3(x * half_width, height, 0),
-                                         axes[2]);
-               }) >= 3;
+        return std::ranges::count_if(
+                   std::array{-0.55, -0.42, -0.3, 0.3, 0.42, 0.55}, [&](double x) {
+                       return !helmet.blocks(helmet.middle + axes * Vec3(x * half_width, height, 0),
+                                             axes[2]);
+                   }) >= 3;
     };
-    const bool is_full_solid = helmet.is_solid() && box.size().y > 0.85 * std::max(box.size().x, box.size().z);
+    const bool is_full_solid =
+        helmet.is_solid() && box.size().y > 0.85 * std::max(box.size().x, box.size().z);
     // The eyes are under the brim of a solid hat, however far down that is.
     const double step = (helmet.is_solid() ? -box.min.y : helmet.radius) / 100;
     for (int top = helmet.is_solid() ? 0 : 50; top > -125 && !is_full_solid; --top) {
@@ -128,15 +130,16 @@ bool blinds(const Hollow& helmet, const Head& head, const Mat4& helmet_from_head
     const Vec3 forward = glm::normalize(Vec3(helmet_from_head[2]));
     return std::ranges::all_of(std::array{-0.25, -0.15, 0.15, 0.25}, [&](double x) {
         return helmet.blocks(
-            transform_point(helmet_from_head, {x * head.skull.size().x, head.eye_level, 0}), forward);
+            transform_point(helmet_from_head, {x * head.skull.size().x, head.eye_level, 0}),
+            forward);
     });
 }
 
 bool is_off_the_head(const Hollow& helmet, const Head& head, const Mat4& helmet_from_head) {
     const double near = 0.25 * head.skull.size().x * axis_scales(helmet_from_head).x;
     const Vec3 middle = transform_point(glm::inverse(helmet_from_head), helmet.middle);
-    const bool is_within = glm::clamp(middle, head.skull.min, head.skull.max) == middle &&
-                           helmet.radius < 4 * near;
+    const bool is_within =
+        glm::clamp(middle, head.skull.min, head.skull.max) == middle && helmet.radius < 4 * near;
     return !is_within && std::ranges::none_of(head.points, [&](const Vec3& point) {
         return helmet.tree.nearest(transform_point(helmet_from_head, point), 0, near * near)
                    .squared_distance <= near * near;
@@ -144,7 +147,8 @@ bool is_off_the_head(const Hollow& helmet, const Head& head, const Mat4& helmet_
 }
 
 /// `axes` are the head's, in the helmet's coordinates.
-HelmetFault fault_of_turn(const Hollow& helmet, const Mat3& axes, bool is_blind, bool surely_a_helmet) {
+HelmetFault fault_of_turn(const Hollow& helmet, const Mat3& axes, bool is_blind,
+                          bool surely_a_helmet) {
     if (const double upright = helmet.uprightness(axes[1]); upright < 0.9) {
         const Vec3 up = std::ranges::max(spread_directions(200), {},
                                          [&](const Vec3& one) { return helmet.uprightness(one); });
@@ -174,14 +178,16 @@ Mat3 rotation_part(const Mat4& matrix) {
 }
 
 /// Of the head that lies behind the helmet's shell, the share that comes through it.
-double share_through(const Hollow& helmet, const Head& head, const Mat4& head_from_helmet, double degrees_from_crown = 180) {
+double share_through(const Hollow& helmet, const Head& head, const Mat4& head_from_helmet,
+                     double degrees_from_crown = 180) {
     const Mat4 helmet_from_head = glm::inverse(head_from_helmet);
     const std::vector<double> room = room_for_head(helmet, rotation_part(helmet_from_head)[1]);
     double behind = 0;
     double through = 0;
     for (const Vec3& point : head.points) {
         const Vec3 offset = transform_point(helmet_from_head, point) - helmet.middle;
-        if (const std::size_t cell = cell_toward(offset); room[cell] < kInfinity && degrees_between(point, {0, 1, 0}) <= degrees_from_crown) {
+        if (const std::size_t cell = cell_toward(offset);
+            room[cell] < kInfinity && degrees_between(point, {0, 1, 0}) <= degrees_from_crown) {
             behind += 1;
             through += glm::length(offset) > helmet.walls[cell].outermost ? 1 : 0;
         }
@@ -251,7 +257,9 @@ Mat4 seat_helmet(const Hollow& helmet, const Mat3& axes, const Head& head) {
         half_width = std::max(half_width, room[at] < 2 * helmet.radius ? room[at] * aside : 0);
     }
     const double usual = size.x / 2 / half_width;
-    const bool has_cheeks = helmet.blocks(helmet.middle + axes[1] * (gap.top - 0.4 * helmet.radius), axes[0]) && !helmet.is_solid();
+    const bool has_cheeks =
+        helmet.blocks(helmet.middle + axes[1] * (gap.top - 0.4 * helmet.radius), axes[0]) &&
+        !helmet.is_solid();
     const double raise_cost = has_cheeks ? kRaisedBrowCost : kRaisedCapCost;
     const auto least_scale = [&](const Vec2& place) {
         double low = 0.95 * usual;
@@ -269,8 +277,8 @@ Mat4 seat_helmet(const Hollow& helmet, const Mat3& axes, const Head& head) {
     double least = kInfinity;
     const auto consider = [&](const Vec2& place) {
         // The last term centres it where there is room to spare.
-        const double cost = std::log(least_scale(place)) + raise_cost * place.x * place.x +
-                            place.y * place.y;
+        const double cost =
+            std::log(least_scale(place)) + raise_cost * place.x * place.x + place.y * place.y;
         if (place.x >= 0 && place.x <= kHighestBrow && cost < least) {
             least = cost;
             best = place;
@@ -307,14 +315,15 @@ bool helmet_sits_right(const Hollow& helmet, const Head& head, const Mat4& head_
         return false;
     }
     const Mat4 wanted = has_front ? seat : seat_helmet(helmet, axes, head);
-    const Vec3 away =
-        (transform_point(head_from_helmet, helmet.middle) - transform_point(wanted, helmet.middle)) /
-        head.skull.size();
+    const Vec3 away = (transform_point(head_from_helmet, helmet.middle) -
+                       transform_point(wanted, helmet.middle)) /
+                      head.skull.size();
     const double ratio = axis_scales(head_from_helmet).x / axis_scales(wanted).x;
     // So near to the seat, what comes through is a topknot or the like, which its maker meant.
     const double excused = glm::length(away) < 0.08 && ratio > 0.98 ? 0.1 : 0.01;
     return std::abs(away.x) < 0.04 && glm::length(away) < 0.13 && ratio < 1.15 &&
-           share_through(helmet, head, head_from_helmet) < excused + share_through(helmet, head, wanted) &&
+           share_through(helmet, head, head_from_helmet) <
+               excused + share_through(helmet, head, wanted) &&
            (!blinds(helmet, head, glm::inverse(head_from_helmet)) ||
             blinds(helmet, head, glm::inverse(wanted)));
 }
@@ -326,8 +335,9 @@ HelmetFault helmet_fault(const Hollow& helmet, const Head& head, const Mat4& hea
         return HelmetFault::kOff;
     }
     if (!helmet.is_solid()) {
-        if (const HelmetFault fault = fault_of_turn(helmet, rotation_part(helmet_from_head),
-                                                    blinds(helmet, head, helmet_from_head), surely_a_helmet);
+        if (const HelmetFault fault =
+                fault_of_turn(helmet, rotation_part(helmet_from_head),
+                              blinds(helmet, head, helmet_from_head), surely_a_helmet);
             fault != HelmetFault::kNone) {
             return fault;
         }

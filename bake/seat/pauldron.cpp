@@ -179,8 +179,8 @@ struct Resting {
     Mat4 shoulder_from_own{1};
     double cost = kInfinity;
 
-    void consider(const Pauldron& plate, std::span<const PlateJudge> judges, std::span<const Vec3> skin,
-                  const Mat4& start, double oddness) {
+    void consider(const Pauldron& plate, std::span<const PlateJudge> judges,
+                  std::span<const Vec3> skin, const Mat4& start, double oddness) {
         if (oddness >= cost) {
             return;
         }
@@ -208,7 +208,8 @@ Mat4 seat_one_plate(const Pauldron& plate, const Wearer& wearer, const Shoulder&
     const double radius = (shoulder.radius + twin.radius) / 2;
     const double usual_scale = kPlateWidth * 2 * radius / plate.box.size().z;
     // It lies between the line of the collarbone and that of the arm.
-    const double usual_slope = 14 + 0.2 * std::max(shoulder.droop_degrees + twin.droop_degrees, 0.0);
+    const double usual_slope =
+        14 + 0.2 * std::max(shoulder.droop_degrees + twin.droop_degrees, 0.0);
     Resting best;
     for (const double growth : {0.0, 0.1, -0.1, 0.2, 0.3}) {
         for (const double tilt : {0.0, -6.0, 6.0, -12.0, 12.0, -20.0, 20.0}) {
@@ -289,8 +290,9 @@ bool is_arched(const Pauldron& pauldron) {
 
 Mat4 seat_pauldron(const Pauldron& pauldron, const Wearer& wearer, int side) {
     const std::array<Shoulder, 2>& shoulders = wearer.shoulders.value();
-    return (pauldron.is_pair ? seat_both_plates(pauldron, wearer, shoulders[0], shoulders[1])
-                             : seat_one_plate(pauldron, wearer, shoulders.at(side), shoulders.at(1 - side))) *
+    return (pauldron.is_pair
+                ? seat_both_plates(pauldron, wearer, shoulders[0], shoulders[1])
+                : seat_one_plate(pauldron, wearer, shoulders.at(side), shoulders.at(1 - side))) *
            pauldron.own_from_piece;
 }
 

@@ -37,7 +37,8 @@ struct PlacedPiece {
     }
 
     [[nodiscard]] Mat4 socket_from_scaled(const Mat4& seat) const {
-        return glm::inverse(world_from_socket()) * seat * mirror * scale_matrix(Vec3(1 / gear_scale));
+        return glm::inverse(world_from_socket()) * seat * mirror *
+               scale_matrix(Vec3(1 / gear_scale));
     }
 };
 
@@ -71,8 +72,12 @@ std::vector<PlacedPiece> placed_pieces(const Recipe& recipe, std::span<const Pla
             continue;
         }
         const int socket = index_named(holder.sockets, item.name.substr(item.name.find('/') + 1));
-        PlacedPiece piece{body, at, &holder.sockets[socket], piece_fit(recipe, body, at),
-                          recipe.bodies[body].gear_scale, name_of_piece(recipe, item)};
+        PlacedPiece piece{body,
+                          at,
+                          &holder.sockets[socket],
+                          piece_fit(recipe, body, at),
+                          recipe.bodies[body].gear_scale,
+                          name_of_piece(recipe, item)};
         piece.mirror[0][0] = glm::determinant(piece.world_from_socket()) < 0 ? -1 : 1;
         piece.mesh = transformed({mesh.positions, mesh.triangles}, piece.mirror);
         pieces.push_back(std::move(piece));
@@ -96,7 +101,8 @@ std::optional<Hollow> as_helmet(const PlacedPiece& piece) {
     Hollow hollow(piece.mesh);
     const bool is_solid_hat = is_named_as_helmet(piece) && hollow.is_solid() &&
                               hollow.radius > 0.1 * bounds(piece.mesh.positions).longest_side();
-    return hollow.could_hold_a_head() || is_solid_hat ? std::optional(std::move(hollow)) : std::nullopt;
+    return hollow.could_hold_a_head() || is_solid_hat ? std::optional(std::move(hollow))
+                                                      : std::nullopt;
 }
 
 /// 0 for the right shoulder, 1 for the left, or kNone.
@@ -107,7 +113,8 @@ int shoulder_of(const PlacedPiece& piece, const Model& body, const Wearer& weare
         const bool is_named = side == 0 ? has_word(piece.socket->name, {"r", "right"})
                                         : has_word(piece.socket->name, {"l", "left"});
         if ((is_under(body, bone, shoulder.collar) && !is_under(body, bone, shoulder.forearm)) ||
-            (bone == wearer.chest && is_named && kind_named(piece.socket->name) == ItemKind::kPauldrons)) {
+            (bone == wearer.chest && is_named &&
+             kind_named(piece.socket->name) == ItemKind::kPauldrons)) {
             return side;
         }
     }
@@ -166,7 +173,8 @@ PieceSeat seat_of_piece(const PlacedPiece& piece, const Model& body, const Weare
         return seat;
     }
     seat.fit = fit_of_piece(fitted);
-    seat.has_that_fit = socket_from_piece(seat.fit) == socket_from_piece(piece.fit.fit.value_or(Fit{}));
+    seat.has_that_fit =
+        socket_from_piece(seat.fit) == socket_from_piece(piece.fit.fit.value_or(Fit{}));
     seat.seating = found->is_there || seat.has_that_fit ? Seating::kSitsRight : Seating::kMoves;
     if (seat.is_helmet) {
         seat.hats = wearer.head->hats;
@@ -220,7 +228,8 @@ std::vector<HelmetSlip> helmet_slips(const Recipe& recipe, const Model& body,
                   fmt::format(
                       R"({0} {1} the head of {2}; run haft fit --write to seat it, or if that is meant, put "{2}/{0}": {{"keep": true}} under fits.pairings)",
                       item, fault_phrase(fault), wearer)},
-                 fault == HelmetFault::kBuried, head->bone});
+                 fault == HelmetFault::kBuried,
+                 head->bone});
         }
     }
     return slips;
@@ -233,7 +242,8 @@ std::vector<PieceSeat> seat_pieces(const Recipe& recipe, std::span<const Planned
                                    std::span<const std::shared_ptr<const BakedItem>> items) {
     std::vector<PieceSeat> seats;
     for (int at = 0; at < std::ssize(holders); ++at) {
-        const std::vector<PlacedPiece> pieces = placed_pieces(recipe, plans, at, holders[at], items);
+        const std::vector<PlacedPiece> pieces =
+            placed_pieces(recipe, plans, at, holders[at], items);
         if (pieces.empty()) {
             continue;
         }
@@ -268,7 +278,8 @@ void add_helmet_slips(const Recipe& recipe, std::span<const PlannedPairing> plan
             });
             // A touch on the head says how deep the helmet is meant to be.
             if (worn != pairing.attachments.end() &&
-                !(found.is_buried && std::ranges::count(worn->touches, found.bone, &Touch::bone) > 0)) {
+                !(found.is_buried &&
+                  std::ranges::count(worn->touches, found.bone, &Touch::bone) > 0)) {
                 pairing.slips.push_back(found.slip);
             }
         }

@@ -149,7 +149,8 @@ std::vector<Vec3> points_to_hold(std::span<const Vec3> surface, const Box& skull
     }
     for (Vec3& point : outermost) {
         const double near = std::cos(radians(kRootDegrees)) * glm::length(point);
-        if (std::ranges::any_of(ears, [&](const Vec3& ear) { return glm::dot(ear, point) > near; })) {
+        if (std::ranges::any_of(ears,
+                                [&](const Vec3& ear) { return glm::dot(ear, point) > near; })) {
             point /= std::max(glm::length(relative(point)), 1.0);  // Down to a round skull.
         }
     }
@@ -161,7 +162,9 @@ std::optional<Box> modelled_eye(const Head& head) {
     const std::vector<Component> shells =
         find_components(head.mesh.positions, head.mesh.triangles).components;
     const Vec3 size = head.skull.size();
-    const auto oddness = [](const Box& box) { return std::abs(std::log(box.size().y / box.size().x)); };
+    const auto oddness = [](const Box& box) {
+        return std::abs(std::log(box.size().y / box.size().x));
+    };
     std::optional<Box> eye;
     for (const Component& shell : shells) {
         const Box& box = shell.box;
@@ -193,8 +196,9 @@ std::optional<Shoulder> measure_shoulder(const Model& body, const Flesh& flesh,
     const Vec3 joint = flesh.joint(shoulder.arm);
     const Mesh arm = triangles_where(
         flesh.mesh, [&](const Triangle& corners) { return follows(corners, shoulder.arm); });
-    const Vec3 along =
-        (shoulder.forearm != kNone ? flesh.joint(shoulder.forearm) : flesh.own[shoulder.arm].centre()) - joint;
+    const Vec3 along = (shoulder.forearm != kNone ? flesh.joint(shoulder.forearm)
+                                                  : flesh.own[shoulder.arm].centre()) -
+                       joint;
     if (arm.triangles.empty() || !(glm::length(along) > 0)) {
         return std::nullopt;
     }
@@ -216,10 +220,9 @@ std::optional<Shoulder> measure_shoulder(const Model& body, const Flesh& flesh,
     Vec3 origin = joint + across * (front + back) / 2.0;
     double buried = 0;
     if (!trunk.triangles.empty()) {
-        for (const LineHit& hit :
-             TriangleTree(trunk.positions, trunk.triangles)
-                 .line_hits(origin - anatomy.axes[1] * (1.5 * shoulder.radius), outward, 0,
-                            2 * shoulder.radius)) {
+        for (const LineHit& hit : TriangleTree(trunk.positions, trunk.triangles)
+                                      .line_hits(origin - anatomy.axes[1] * (1.5 * shoulder.radius),
+                                                 outward, 0, 2 * shoulder.radius)) {
             buried = std::max(buried, hit.along);
         }
     }
@@ -275,7 +278,8 @@ std::optional<Head> measure_head(const Model& body, const Flesh& flesh, const An
     const double height = skull.size().y;
     const std::optional<Box> eye = modelled_eye(head);
     head.eye_level = eye ? eye->centre().y : head.skull.min.y + kUsualEyeLevel * height;
-    head.brow_level = std::max(head.eye_level + kBrowOverEyes * height, eye ? eye->max.y : -kInfinity);
+    head.brow_level =
+        std::max(head.eye_level + kBrowOverEyes * height, eye ? eye->max.y : -kInfinity);
     return head;
 }
 

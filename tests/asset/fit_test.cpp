@@ -31,7 +31,8 @@ TEST(Fit, OfAPieceHasNoBoundsAndComesBackFromItsMatrix) {
     expect_fit_moves(socket_from_piece({.multiplier = 0.01}), {1, 0, 0}, {0.01, 0, 0});
     // The last has its second turn at a right angle, where the other two are about one axis.
     for (const Vec3& turn : {Vec3(0), Vec3(10, -20, 130), Vec3(-170, 80, -95), Vec3(0, 90, 40)}) {
-        const Fit fit = fit_of_piece(socket_from_piece({.multiplier = 37.25, .nudge = {0.1, -0.2, 0.3}, .turn = turn}));
+        const Fit fit = fit_of_piece(
+            socket_from_piece({.multiplier = 37.25, .nudge = {0.1, -0.2, 0.3}, .turn = turn}));
         EXPECT_EQ(fit.multiplier, 37.25);
         EXPECT_EQ(fit.nudge, Vec3(0.1, -0.2, 0.3));
         EXPECT_EQ(fit.turn, turn);

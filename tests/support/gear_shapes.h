@@ -41,7 +41,8 @@ Mesh sheet_through(int columns, int rows, const Point& point) {
 inline Mesh round_cap() {
     return sheet_through(32, 8, [](double u, double v) {
         const double ring = std::cos(v * kPi / 2);
-        return Vec3(ring * std::sin(2 * kPi * u), std::sin(v * kPi / 2), ring * std::cos(2 * kPi * u));
+        return Vec3(ring * std::sin(2 * kPi * u), std::sin(v * kPi / 2),
+                    ring * std::cos(2 * kPi * u));
     });
 }
 
@@ -55,7 +56,8 @@ inline Mesh arched_plate() {
 
 /// Into axes, an origin and units that have nothing to do with a model's own.
 inline Mat4 askew() {
-    return translation_matrix({40, -7, 12}) * rotation_matrix({1, 2, -3}, 2.1) * scale_matrix(Vec3(37));
+    return translation_matrix({40, -7, 12}) * rotation_matrix({1, 2, -3}, 2.1) *
+           scale_matrix(Vec3(37));
 }
 
 }  // namespace haft::test

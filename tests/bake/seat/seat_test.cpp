@@ -12,7 +12,8 @@ using testing::AllOf;
 using testing::Ge;
 using testing::Le;
 
-// The rig's head is a cube from y = 1.6 to 1.8. With no eyes modelled, its brow is 61% of the way up.
+// The rig's head is a cube from y = 1.6 to 1.8. With no eyes modelled, its brow is 61% of the way
+// up.
 constexpr double kCubesBrow = 1.722;
 
 Wearer wearer_of(const Model& body) {

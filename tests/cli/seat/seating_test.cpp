@@ -59,7 +59,8 @@ protected:
     [[nodiscard]] Box merged_between(double low, double high) const {
         const Model merged = formats::read_model(dir / "out/man.kit.merged.glb").model;
         Box box;
-        for (const Vec3& point : posed_positions(merged, merged.primitives.at(0), rest_pose(merged))) {
+        for (const Vec3& point :
+             posed_positions(merged, merged.primitives.at(0), rest_pose(merged))) {
             if (point.y > low && point.y < high) {
                 box.add(point);
             }
@@ -92,7 +93,8 @@ TEST_F(SeatedGear, AFitMovesAPieceInTheMergedFileTheManifestAndTheCheck) {
     EXPECT_FALSE(pieces["head"].contains("fit"));
 
     recipe = Json::parse(kSeatingRecipe);
-    fit("man/kit/belt")["nudge"] = {-0.08, 0, 0};  // Its back is now at z = 0.02, in a trunk to 0.1.
+    fit("man/kit/belt")["nudge"] = {-0.08, 0,
+                                    0};  // Its back is now at z = 0.02, in a trunk to 0.1.
     ASSERT_EQ(haft({"check"}).exit_code, 1);
     const Json report = Json::parse(read_file(dir / "out/clip-report.json"));
     EXPECT_NEAR(report["pairings"][0]["findings"][0]["depth_mm"].get<double>(), 80, 1.6);
@@ -101,15 +103,17 @@ TEST_F(SeatedGear, AFitMovesAPieceInTheMergedFileTheManifestAndTheCheck) {
 TEST_F(SeatedGear, TheFitsOfWhatIsHeldDoNotReachGear) {
     ASSERT_EQ(haft({"bake"}).exit_code, 0);
     const std::string plain = read_file(dir / "out/man.kit.merged.glb");
-    recipe["fits"] = {{"defaults", {{"multiplier", 2}}}, {"bodies", {{"man", {{"nudge", {1, 1, 1}}}}}}};
+    recipe["fits"] = {{"defaults", {{"multiplier", 2}}},
+                      {"bodies", {{"man", {{"nudge", {1, 1, 1}}}}}}};
     ASSERT_EQ(haft({"bake"}).exit_code, 0);
     EXPECT_EQ(read_file(dir / "out/man.kit.merged.glb"), plain);
 }
 
 TEST_F(SeatedGear, AHelmetThatIsSidewaysOrBuriedFailsUnlessThatIsMeant) {
     EXPECT_EQ(haft({"check"}).exit_code, 0);
-    for (const auto& [wrong, words] : {std::pair(Json{{"turn", {0, 0, 90}}}, "faces sideways on the head of man"),
-                                       {Json{{"multiplier", 0.9}}, "is buried in the head of man"}}) {
+    for (const auto& [wrong, words] :
+         {std::pair(Json{{"turn", {0, 0, 90}}}, "faces sideways on the head of man"),
+          {Json{{"multiplier", 0.9}}, "is buried in the head of man"}}) {
         fit("man/kit/head") = wrong;
         const Outcome outcome = haft({"check"});
         EXPECT_EQ(outcome.exit_code, 1);
@@ -147,11 +151,16 @@ TEST_F(SeatedGear, InitSeatsOneHelmetOnEachBodyAndTakesOffAHat) {
     giant.model.nodes[0].rest.scale = Vec3(1.5);
     write_file(dir / "giant.glb", formats::model_glb(giant.model));
     save("pauldron.glb", arched_plate());
-    ASSERT_EQ(again({"init", "game", "--from", "man.glb", "giant.glb", "helmet.glb", "pauldron.glb"}).exit_code, 0);
+    ASSERT_EQ(
+        again({"init", "game", "--from", "man.glb", "giant.glb", "helmet.glb", "pauldron.glb"})
+            .exit_code,
+        0);
     const Json made = Json::parse(read_file(dir / "game/haft.json"), nullptr, true, true);
     EXPECT_EQ(made["gear"].size(), 2);
     EXPECT_EQ(made["bodies"]["giant-bareheaded"]["ignore"], Json{"hat"});
-    EXPECT_NEAR(made["fits"]["pairings"]["giant-bareheaded/helmet/head"]["multiplier"].get<double>(), 1.5, 0.02);
+    EXPECT_NEAR(
+        made["fits"]["pairings"]["giant-bareheaded/helmet/head"]["multiplier"].get<double>(), 1.5,
+        0.02);
     EXPECT_THAT(again({"fit", "game"}).out, HasSubstr("4 pairings passed; nothing to fit"));
 }
 
