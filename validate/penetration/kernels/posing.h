@@ -134,16 +134,24 @@ HAFT_INLINE SweptNode& child_of(Sweep& sweep, SweptNode& node, int lane) {
     return *node.nodes[lane];
 }
 
-inline SweptNode& open(Sweep& sweep, int index) {
+inline SweptNode& open_from_top(Sweep& sweep, int index) {
     const TreeNode& node = sweep.tree->nodes[index];
     const int lane = node.lane_in_parent;
     if (node.parent != kNone) {
-        return child_of(sweep, open(sweep, node.parent), lane);
+        return child_of(sweep, open_from_top(sweep, node.parent), lane);
     }
     if (sweep.tops[lane] == nullptr) {
         sweep.tops[lane] = sweep_node(sweep, index, sweep.from->tops[lane], sweep.to->tops[lane]);
     }
     return *sweep.tops[lane];
+}
+
+HAFT_INLINE SweptNode& open(Sweep& sweep, int index) {
+    SweptNode*& recent = sweep.recent[static_cast<std::size_t>(index) % sweep.recent.size()];
+    if (recent == nullptr || recent->index != index) {
+        recent = &open_from_top(sweep, index);
+    }
+    return *recent;
 }
 
 [[gnu::noinline]] inline void skin_both_ends(Sweep& sweep, SweptNode& node, int lane) {

@@ -14,6 +14,7 @@ constexpr float kBoundless = std::numeric_limits<float>::infinity();
 // were tuned on the benchmark.
 constexpr int kMostLooks = 4;
 constexpr float kHopelessExcess = 0.2F;  // Of the cell's size: further looks rarely gain this much.
+constexpr float kLateWeight = 0.51F;  // The middle of an interval is read at its start.
 constexpr float kLeastCut = 0.25F;
 constexpr float kChordErrorFractionOfRoom = 0.8F;
 constexpr float kCutFraction = 0.3F;  // Of the threshold: how far outside a cell is cut.
@@ -31,7 +32,8 @@ CellBounder::CellBounder(const CollisionPair& pair, const Kernels& kernels, Pose
       thresholds_(thresholds),
       depth_probe_(depth_probe),
       bounds_(pair, kernels, poses),
-      watched_(std::max(pair.sides[0].labels, pair.sides[1].labels)) {}
+      watched_(std::max(pair.sides[0].labels, pair.sides[1].labels)),
+      leads_(watched_.size()) {}
 
 float CellBounder::lowest_threshold(const TimeInterval& interval, int side, int label,
                                     int solid) const {
@@ -64,12 +66,16 @@ Decision CellBounder::decide(TimeInterval& interval, Cell& cell) {
     label_ = depth_probe_.label_of(cell.side, cell.face);
     lowest_ = lowest_threshold(interval, cell.side, label_, cell.solid);
     room_ = kBoundless;
+    advice_.open.count = 0;
     crossing_ = {};
     outside_point_.reset();
     advice_.clearance.reset();
     bounds_.start(interval, cell);
-    const bool dropped = is_plainly_shallow() || is_outside() || is_bounded() || slips_out();
-    return dropped ? Decision::kDrop : choose_split();
+    if (is_plainly_shallow() || is_outside() || is_bounded() || slips_out()) {
+        return Decision::kDrop;
+    }
+    find_open_region();
+    return choose_split();
 }
 
 // The bounds that need no search: the grip for a patch of the hand, and the face that was near.
@@ -81,25 +87,112 @@ bool CellBounder::is_plainly_shallow() {
             {prism.box.min - prism.chord_error, prism.box.max + prism.chord_error})) {
         return true;
     }
-    if (of_item && !cell_->hint.exists()) {
-        return false;
-    }
-    if (of_item && bounds_.add_face(cell_->hint) <= lowest_) {
-        return true;
-    }
-    const int body_label = of_item ? depth_probe_.label_of(kOtherSide, cell_->hint) : label_;
-    // A patch of the item needs a costly lower bound, so try it only where it could drop the cell.
-    float within = kBoundless;
-    if (of_item) {
-        within = lowest_;
-    }
-    for (int grip = 0; grip < std::ssize(pair_.grips) && bounds_.has_room(); ++grip) {
-        if (pair_.grips[grip].is_hand[body_label] != 0 &&
-            bounds_.add_grip(grip, of_item ? cell_->hint : FaceId{}, within, lowest_) <= lowest_) {
-            return true;
+    if (!of_item) {
+        for (int grip = 0; grip < std::ssize(pair_.grips) && bounds_.has_room(); ++grip) {
+            if (pair_.grips[grip].is_hand[label_] != 0 && bounds_.add_cylinder(grip) <= lowest_) {
+                return true;
+            }
         }
     }
-    return !of_item && cell_->hint.exists() && bounds_.add_face(cell_->hint) <= lowest_;
+    if (!cell_->hint.exists()) {
+        return false;
+    }
+    if (bounds_.add_face(cell_->hint) <= lowest_) {
+        return true;
+    }
+    near_label_ = depth_probe_.label_of(1 - cell_->side, cell_->hint);
+    for (int grip = 0; of_item && grip < std::ssize(pair_.grips) && bounds_.has_room(); ++grip) {
+        if (pair_.grips[grip].is_hand[near_label_] != 0) {
+            take_grip(grip);
+            if (cell_->cylinder_proved) {
+                return excess().peak <= 0;
+            }
+        }
+    }
+    return false;
+}
+
+// Cylinders may share a mean only if they share a hand, and so a w.
+void CellBounder::take_grip(int grip) {
+    if (cell_->grip != grip && cell_->grip != kNone &&
+        pair_.grips[cell_->grip].is_hand != pair_.grips[grip].is_hand) {
+        bounds_.drop_cylinders();
+        cell_->cylinder_proved = false;
+        cell_->hand_proved = false;
+        advice_.open.count = 0;
+    }
+    cell_->grip = grip;
+    if (!cell_->cylinder_proved && bounds_.add_cylinder(grip) <= lowest_) {
+        cell_->cylinder_proved = true;
+        advice_.open.count = 0;
+    }
+}
+
+// How far what counts may be over its threshold, and where. It is the greater of min(d, z) and
+// min(d, w). Each gets a mean of its own, since the greater of z and w bends too sharply to be
+// bounded well from the corners.
+Blend CellBounder::excess() {
+    if (!cell_->cylinder_proved) {
+        const Blend blend = excess_off_cylinder();
+        cell_->cylinder_proved = blend.peak <= 0;
+        if (!cell_->cylinder_proved || cell_->grip == kNone) {
+            return blend;
+        }
+        advice_.open.count = 0;
+    }
+    return cell_->hand_proved ? Blend{.peak = 0} : excess_off_hand(advice_.open);
+}
+
+Blend CellBounder::excess_off_cylinder() {
+    Blend blend = bounds_.blend(Rows::kFacesAndCylinders);
+    const float threshold = threshold_of(near_label_);
+    if (blend.peak <= lowest_ || blend.peak > threshold) {
+        blend.peak -= threshold;
+        return blend;
+    }
+    // It is under this label's threshold, but another of the solid's may have a lower one.
+    watch_labels_under(blend.peak);
+    for (const int label : solid_->labels) {
+        leads_[label] = kTieSlack;
+    }
+    return bounds_.blend_against(Rows::kFacesAndCylinders, lowest_, watched_, leads_, advice_.open);
+}
+
+// w is within a threshold where a hand face is as near as any other, to within that much. It is
+// not positive on the hand, so the hand's own thresholds play no part.
+Blend CellBounder::excess_off_hand(OpenRegion& open) {
+    const PairGrip& grip = pair_.grips[cell_->grip];
+    float lowest = kBoundless;
+    for (const int label : solid_->labels) {
+        if (grip.is_hand[label] == 0) {
+            lowest = std::min(lowest, threshold_of(label));
+        }
+    }
+    const float threshold = grip.is_hand[near_label_] != 0 ? lowest : threshold_of(near_label_);
+    const float depth = bounds_.blend(Rows::kFaces).peak;
+    if (depth <= lowest) {
+        return {.peak = 0};
+    }
+    if (depth > threshold) {
+        for (const int label : solid_->labels) {
+            leads_[label] = threshold;
+        }
+        if (threshold == lowest) {
+            return bounds_.blend_against(Rows::kFaces, lowest, grip.is_not_hand, leads_, open);
+        }
+        OpenRegion too_small;  // It leaves out what is over a lower threshold only.
+        const Blend blend =
+            bounds_.blend_against(Rows::kFaces, threshold, grip.is_not_hand, leads_, too_small);
+        if (blend.peak > 0) {
+            return blend;
+        }
+    }
+    watch_labels_under(std::min(depth, threshold));
+    for (const int label : solid_->labels) {
+        watched_[label] &= grip.is_not_hand[label];
+        leads_[label] = grip.is_hand[label] != 0 ? lowest : kTieSlack;
+    }
+    return bounds_.blend_against(Rows::kFaces, lowest, watched_, leads_, open);
 }
 
 bool CellBounder::is_outside() {
@@ -130,68 +223,56 @@ bool CellBounder::is_bounded() {
         if (!bounds_.has_room()) {
             return false;
         }
-        float peak = bounds_.add_face(reading.nearest.face);
+        near_label_ = depth_probe_.label_of(1 - cell_->side, reading.nearest.face);
+        const int known = bounds_.size();
+        const float peak = bounds_.add_face(reading.nearest.face);
         if (reading.counted + bounds_.prism().chord_error > threshold) {
             return false;
-        }
-        if (reading.grip != kNone && cell_->side == kItemSide && peak > lowest_) {
-            peak = std::min(peak,
-                            bounds_.add_grip(reading.grip, reading.hand_face, kBoundless, lowest_));
         }
         if (peak <= lowest_) {
             return true;
         }
-        if (peak == kBoundless && threshold == last_threshold) {
+        if (reading.grip != kNone && cell_->side == kItemSide) {
+            take_grip(reading.grip);
+            bounds_.add_face(reading.hand_face);
+        }
+        if (bounds_.size() == known && threshold == last_threshold) {
             return false;
         }
-        last_threshold = threshold;
-        Blend blend = bounds_.blend();
-        if (blend.peak <= lowest_) {
+        last_threshold = threshold; 
+        const Blend blend = excess();
+        if (blend.peak <= 0) {
             return true;
         }
-        float excess = blend.peak - threshold;
-        if (excess <= 0) {
-            // It is under this label's threshold, but another of the solid's may have a lower one.
-            watch_labels_under(blend.peak);
-            blend = bounds_.blend_against(watched_, lowest_, kTieSlack);
-            excess = blend.peak;
-            if (excess <= 0) {
-                return true;
-            }
-        }
         weakest_ = blend.where;
-        if (excess > kHopelessExcess * glm::distance(box.min, box.max)) {
+        if (blend.peak > kHopelessExcess * glm::distance(box.min, box.max)) {
             return false;
         }
     }
     return false;
 }
 
-// Reads the prism at a mean of its corners, and measures that point of the face at the interval's
-// ends where it may improve on the results.
+// Reads the point of the patch at a mean of the prism's corners, at the nearer end of the interval.
+// Where that improves on the results, it measures it at the other end too.
 Reading CellBounder::examine(const Floats& weights) {
-    const float fraction = interval_->is_instant() ? 0 : weights[4] + weights[5] + weights[6];
-    const Points& corners = bounds_.prism().corners;
+    const bool late = weights[4] + weights[5] + weights[6] > kLateWeight;
+    PoseSample& sample = late ? *interval_->to : *interval_->from;
     ProbePoint probe{cell_->side, cell_->solid, cell_->face};
     Float3 point(0);
     for (int corner = 0; corner < 3; ++corner) {
         const float weight = weights[corner] + weights[corner + 4];
         probe.barycentric += weight * cell_->patch[corner];
-        point +=
-            weight * glm::mix(point_in(corners, corner), point_in(corners, corner + 4), fraction);
+        point += weight * point_in(bounds_.prism().corners, late ? corner + 4 : corner);
     }
-    const Reading reading = depth_probe_.read(*interval_, probe, point, fraction);
+    const Reading reading = depth_probe_.read(sample, probe, point);
     if (reading.counted > thresholds_.improves_above(reading.contact, interval_->segments)) {
-        if (!cell_->inside && !kernels_.inside(solid_sweep(), solid_->root, point, fraction)) {
+        if (!cell_->inside &&
+            !kernels_.inside(*sample.instant.sides[1 - cell_->side], solid_->root, point, 0)) {
             outside_point_ = point;
             room_ = std::min(room_, lowest_ + reading.nearest.distance);
             return reading;
         }
-        if (interval_->is_instant()) {
-            depth_probe_.record(*interval_->from, probe, point, reading);
-        } else {
-            depth_probe_.witness_ends(*interval_, fraction, probe, reading);
-        }
+        depth_probe_.witness_ends(*interval_, sample, probe, point, reading);
         lowest_ = lowest_threshold(*interval_, cell_->side, label_, cell_->solid);
     }
     room_ = std::min(room_,
@@ -283,6 +364,22 @@ float CellBounder::choose_side() {
     }
     advice_.fraction = std::clamp(advice_.fraction, kLeastCut, 1 - kLeastCut);
     return longest;
+}
+
+// So far the open region, if there is one, is that of min(d, z), or once that is proved of min(d, w).
+void CellBounder::find_open_region() {
+    const auto has_both_open = [this] {
+        return cell_->grip != kNone && !cell_->cylinder_proved && !cell_->hand_proved;
+    };
+    if (has_both_open() && room_ > 0 && !outside_point_ && bounds_.has_room()) {
+        OpenRegion unused;
+        cell_->hand_proved = excess_off_hand(unused).peak <= 0;
+    }
+    if (has_both_open() || advice_.open.count == 0) {
+        const bool needs_hand = cell_->grip != kNone && !cell_->hand_proved;
+        advice_.open =
+            bounds_.region_over(needs_hand ? Rows::kFaces : Rows::kFacesAndCylinders, lowest_);
+    }
 }
 
 Decision CellBounder::choose_split() {

@@ -41,6 +41,12 @@ private:
     [[nodiscard]] Decision choose_split();
     [[nodiscard]] float choose_side();
 
+    void take_grip(int grip);
+    [[nodiscard]] Blend excess();
+    [[nodiscard]] Blend excess_off_cylinder();
+    [[nodiscard]] Blend excess_off_hand(OpenRegion& open);
+    void find_open_region();
+
     [[nodiscard]] Reading examine(const Floats& weights);
     [[nodiscard]] float threshold_of(int solid_label) const;
     void watch_labels_under(float depth);
@@ -53,12 +59,14 @@ private:
     DepthProbe& depth_probe_;
     CellBounds bounds_;
     std::vector<std::uint8_t> watched_;
+    std::vector<float> leads_;
 
     // The current cell.
     TimeInterval* interval_ = nullptr;
     Cell* cell_ = nullptr;
     const TreeShell* solid_ = nullptr;
     int label_ = 0;
+    int near_label_ = 0;  ///< Of the face that was last found near it.
     float lowest_ = 0;
     float room_ = 0;    ///< How far under its threshold the deepest point examined is.
     Floats weakest_{};  ///< Weights on the corners, for where the last blend was greatest.

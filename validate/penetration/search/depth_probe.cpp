@@ -6,9 +6,9 @@
 namespace haft::validate {
 namespace {
 
-float distance_outside(const SweptGrips& grips, int grip, int end, const Float3& point) {
+float distance_outside(const SweptGrips& grips, int grip, const Float3& point) {
     const SweptCylinder& cylinder = grips.cylinders[grip];
-    const Float3 offset = grips.in_item(end, point) - cylinder.from;
+    const Float3 offset = grips.in_item(0, point) - cylinder.from;
     const float along = glm::dot(offset, cylinder.axis);
     const Float3 across = offset - cylinder.axis * along;
     const float squared = glm::dot(across, across);
@@ -16,7 +16,7 @@ float distance_outside(const SweptGrips& grips, int grip, int end, const Float3&
     if (squared > cylinder.radius * cylinder.radius) {
         beyond += across * (1 - cylinder.radius / std::sqrt(squared));
     }
-    const glm::mat4& outward = grips.frame_from_item[end];
+    const glm::mat4& outward = grips.frame_from_item[0];
     return glm::length(Float3(outward[0]) * beyond.x + Float3(outward[1]) * beyond.y +
                        Float3(outward[2]) * beyond.z);
 }
@@ -35,11 +35,10 @@ bool DepthProbe::applies(const PairGrip& grip, const ProbePoint& probe) const {
                                [&grip](int label) { return grip.is_hand[label] != 0; });
 }
 
-Reading DepthProbe::read(TimeInterval& interval, const ProbePoint& probe, const Float3& point,
-                         float fraction) const {
-    Sweep& solid = *interval.sides[1 - probe.side];
+Reading DepthProbe::read(PoseSample& sample, const ProbePoint& probe, const Float3& point) const {
+    Sweep& solid = *sample.instant.sides[1 - probe.side];
     const int root = solid_of(probe).root;
-    Reading reading{.nearest = kernels_.nearest(solid, root, point, fraction, nullptr)};
+    Reading reading{.nearest = kernels_.nearest(solid, root, point, 0, nullptr)};
     const int label = label_of(1 - probe.side, reading.nearest.face);
     reading.contact = pair_.contact(probe.side, label_of(probe.side, probe.face), label);
     reading.counted = reading.nearest.distance;
@@ -49,11 +48,11 @@ Reading DepthProbe::read(TimeInterval& interval, const ProbePoint& probe, const 
             continue;
         }
         float unmeant =
-            distance_outside(poses_.grips_in(interval), index, fraction < 0.5F ? 0 : 1, point);
+            distance_outside(poses_.grips_in(sample.instant), index, point);
         FaceId hand_face = reading.nearest.face;
         if (unmeant < reading.counted && probe.side == kItemSide && grip.is_hand[label] == 0) {
             const Nearest hand =
-                kernels_.nearest(solid, root, point, fraction, grip.is_hand.data());
+                kernels_.nearest(solid, root, point, 0, grip.is_hand.data());
             unmeant = std::max(unmeant, hand.distance - reading.nearest.distance);
             hand_face = hand.face;
         }
@@ -106,20 +105,21 @@ bool DepthProbe::is_improvement(PoseSample& sample, const ProbePoint& probe, con
 
 void DepthProbe::witness(PoseSample& sample, const ProbePoint& probe) {
     const Float3 point = position_at(sample, probe);
-    const Reading reading = read(sample.instant, probe, point, 0);
+    const Reading reading = read(sample, probe, point);
     if (is_improvement(sample, probe, point, reading)) {
         record(sample, probe, point, reading);
     }
 }
 
-void DepthProbe::witness_ends(const TimeInterval& interval, float fraction, const ProbePoint& probe,
-                              const Reading& reading) {
-    const bool early = fraction <= 0.5F;
-    for (PoseSample* end :
-         {early ? interval.from : interval.to, early ? interval.to : interval.from}) {
-        if (reading.counted > thresholds_.improves_above(reading.contact, end->instant.segments)) {
-            witness(*end, probe);
-        }
+void DepthProbe::witness_ends(const TimeInterval& interval, PoseSample& end, const ProbePoint& probe,
+                              const Float3& point, const Reading& reading) {
+    if (interval.is_instant() || is_improvement(end, probe, point, reading)) {
+        record(end, probe, point, reading);
+    }
+    PoseSample& other = &end == interval.from ? *interval.to : *interval.from;
+    if (&other != &end &&
+        reading.counted > thresholds_.improves_above(reading.contact, other.instant.segments)) {
+        witness(other, probe);
     }
 }
 
@@ -143,7 +143,7 @@ void DepthProbe::follow(int from, int step, int contact, const ProbePoint& probe
             return;
         }
         const Float3 point = position_at(sample, probe);
-        const Reading reading = read(sample.instant, probe, point, 0);
+        const Reading reading = read(sample, probe, point);
         if (reading.contact != contact || !is_improvement(sample, probe, point, reading)) {
             return;
         }

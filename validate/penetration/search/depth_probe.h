@@ -38,23 +38,17 @@ public:
     [[nodiscard]] bool is_sheathed(TimeInterval& interval, const Cell& cell, int label,
                                    const FloatBox& box) const;
 
-    /// Measures `point`, which is where the probe is on the interval's straight paths at
-    /// `fraction`.
-    [[nodiscard]] Reading read(TimeInterval& interval, const ProbePoint& probe, const Float3& point,
-                               float fraction) const;
+    /// Measures `point`, which is where the probe is in a pose sample.
+    [[nodiscard]] Reading read(PoseSample& sample, const ProbePoint& probe, const Float3& point) const;
 
     /// Measures the probe at a real pose sample. If that shows a contact over its limit in a new
     /// segment, it follows the same point through the window for as long as it stays over.
     void witness(PoseSample& sample, const ProbePoint& probe);
 
-    /// The same at each end of an interval where `reading`, taken at `fraction` of it, would
-    /// improve on the results.
-    void witness_ends(const TimeInterval& interval, float fraction, const ProbePoint& probe,
-                      const Reading& reading);
-
-    /// The same, for a point that is already read and known to be inside.
-    void record(PoseSample& sample, const ProbePoint& probe, const Float3& point,
-                const Reading& reading);
+    /// The same at each end of an interval where `reading`, of a point that is inside at one `end`,
+    /// would improve on the results.
+    void witness_ends(const TimeInterval& interval, PoseSample& end, const ProbePoint& probe,
+                      const Float3& point, const Reading& reading);
 
     /// Takes up, in a new window, the points that were over their limits as the last one ended.
     void resume();
@@ -63,6 +57,8 @@ private:
     [[nodiscard]] Float3 position_at(PoseSample& sample, const ProbePoint& probe) const;
     [[nodiscard]] bool is_improvement(PoseSample& sample, const ProbePoint& probe,
                                       const Float3& point, const Reading& reading) const;
+    void record(PoseSample& sample, const ProbePoint& probe, const Float3& point,
+                const Reading& reading);
     void follow(int from, int step, int contact, const ProbePoint& probe);
 
     const CollisionPair& pair_;

@@ -309,8 +309,11 @@ private:
             return;
         }
         if (decision != Decision::kSplitPatch) {
-            cell.inside = false;
-            pending_.push_back({cell, 0, decision == Decision::kSplitDraw});
+            if (const std::optional<Patch> open = shrink_patch(cell.patch, bounder_.advice().open)) {
+                cell.patch = *open;
+                cell.inside = false;
+                pending_.push_back({cell, 0, decision == Decision::kSplitDraw});
+            }
             return;
         }
         if (splits == kMostPatchSplits) {

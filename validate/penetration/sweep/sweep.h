@@ -52,9 +52,11 @@ struct Sweep {
     std::vector<Floats> chord_errors;  ///< By deformer, for a point of weight 1.
     bool has_slack = false;            ///< Its chord errors count even if it has only one pose.
     std::vector<SweptNode*> tops;
+    std::array<SweptNode*, 32> recent{};  ///< By index, modulo the size. It saves a descent.
     Arena arena;
 
     void forget() {
+        recent = {};
         std::ranges::fill(tops, nullptr);
         arena.clear();
     }
