@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <map>
 
 #include "asset/pairing/hold.h"
 #include "asset/pairing/playing.h"
@@ -110,16 +111,21 @@ public:
     SightLines(const Vec3& point, double reach) : point_(point), reach_(reach) {}
 
     void block(std::vector<Vec3> positions, std::span<const Triangle> triangles) {
-        std::vector<glm::vec3> directions;
-        directions.reserve(positions.size());
+        static const std::array<Planes, 2> planes{planes_through_lines(true),
+                                                  planes_through_lines(false)};
+        std::vector<std::array<std::uint32_t, 2>> sides;
+        sides.reserve(positions.size());
         for (Vec3& position : positions) {
             position -= point_;
-            directions.emplace_back(position / std::max(glm::length(position), 1e-12));
+            sides.push_back({planes[0].sides_of(position), planes[1].sides_of(position)});
         }
         for (const auto& [i, j, k] : triangles) {
-            for (std::uint32_t left =
-                     open_ & lines_near(directions[i], directions[j], directions[k]);
-                 left != 0; left &= left - 1) {
+            // A line can meet only a triangle that has corners at both sides of both its planes.
+            std::uint32_t left = open_;
+            for (std::size_t at = 0; at < planes.size(); ++at) {
+                left &= (sides[i][at] ^ sides[j][at]) | (sides[i][at] ^ sides[k][at]);
+            }
+            for (; left != 0; left &= left - 1) {
                 const int line = std::countr_zero(left);
                 if (is_hidden_by(lines()[line], positions[i], positions[j], positions[k])) {
                     open_ &= ~(1U << line);
@@ -148,18 +154,34 @@ private:
         return all;
     }
 
-    // A bit for each line whose y is within a triangle's on the unit sphere. The triangle bulges
-    // past its corners by less than the squares of two of its sides.
-    static std::uint32_t lines_near(const glm::vec3& a, const glm::vec3& b, const glm::vec3& c) {
-        const float bulge = glm::dot(b - a, b - a) + glm::dot(c - a, c - a) + 1e-5F;
-        const auto lines_above = [](float y) {
-            const float count = (1 - y) * (kSightLines / 2.0F) + 0.5F;
-            return (std::uint64_t{1}
-                    << static_cast<int>(count > 0 ? std::min<float>(count, kSightLines) : 0)) -
-                   1;
-        };
-        return lines_above(std::min({a.y, b.y, c.y}) - bulge) &
-               ~lines_above(std::max({a.y, b.y, c.y}) + bulge);
+    /// One plane through each line, laid out for vector instructions.
+    struct Planes {
+        std::array<std::array<float, kSightLines>, 3> normals{};
+        std::array<std::uint32_t, kSightLines> bits{};
+
+        [[nodiscard]] std::uint32_t sides_of(const glm::vec3& point) const {
+            std::uint32_t sides = 0;
+            for (std::size_t at = 0; at < kSightLines; ++at) {
+                const float height =
+                    normals[0][at] * point.x + normals[1][at] * point.y + normals[2][at] * point.z;
+                sides |= bits[at] & (height > 0 ? ~0U : 0U);
+            }
+            return sides;
+        }
+    };
+
+    // The upright ones, or those at right angles to them.
+    static Planes planes_through_lines(bool upright) {
+        Planes planes;
+        for (std::size_t at = 0; at < kSightLines; ++at) {
+            const Vec3 level = glm::cross(lines()[at], Vec3(0, 1, 0));
+            const glm::vec3 normal = upright ? level : glm::cross(lines()[at], level);
+            for (int axis = 0; axis < 3; ++axis) {
+                planes.normals[axis][at] = normal[axis];
+            }
+            planes.bits[at] = 1U << at;
+        }
+        return planes;
     }
 
     // A line passes through the triangle if it is a sum of the corners with no weight below 0. It
@@ -194,9 +216,9 @@ double exposure_of(const Pairing& pairing, const Finding& finding, double height
     return std::min(1.0, lines.open_fraction() / kOpenSightLines);
 }
 
+// `thickness` is the body's at the finding's bone.
 Severity severity_of(const Pairing& pairing, const Finding& finding, const Pose& rest,
-                     double height, double shortest) {
-    const Model& model = pairing.body->model;
+                     double height, double thickness, double shortest) {
     double size = finding.anchor == Anchor::kGround ? kInfinity : 0;
     const Attachment* hit = other_item_of(pairing, finding);
     // A garment is as thick as the limb in it.
@@ -205,7 +227,7 @@ Severity severity_of(const Pairing& pairing, const Finding& finding, const Pose&
             bounds(hit->item->mesh.positions).size() * axis_scales(world_from_item(*hit, rest));
         size = std::min({sides.x, sides.y, sides.z});
     } else if (!finding.anchor) {
-        size = thickness_at(model, rest, finding.bone);
+        size = thickness;
     }
     size = std::clamp(size, kLeastJudgedSize * height, kMostJudgedSize * height);
 
@@ -248,6 +270,13 @@ void rank_findings(const Pairing& pairing, std::optional<double> fps, PairingRes
     }
     const Pose rest = rest_pose(model);
     const double height = body_bounds(model, rest).size().y;
+    std::map<std::string, double> thickness;
+    const auto measure = [&](const Finding& finding) {
+        if (!thickness.contains(finding.bone)) {
+            thickness[finding.bone] = thickness_at(model, rest, finding.bone);
+        }
+    };
+    std::ranges::for_each(result.findings, measure);
     const auto rank = [&](Finding& finding) {
         if (finding.clip) {
             const auto at = std::ranges::find(result.clips, *finding.clip) - result.clips.begin();
@@ -259,11 +288,12 @@ void rank_findings(const Pairing& pairing, std::optional<double> fps, PairingRes
         const Attachment* hit = other_item_of(pairing, finding);
         finding.subject.on_holding_arm = held.hand != kNone && (hit == nullptr || hit->skinning) &&
                                          is_on_arm(model, held.hand, finding.bone);
-        finding.severity = severity_of(pairing, finding, rest, height, fps ? 1 / *fps : 0);
+        finding.severity = severity_of(pairing, finding, rest, height, thickness.at(finding.bone), fps ? 1 / *fps : 0);
     };
     tbb::parallel_for(std::size_t{0}, result.findings.size(),
                       [&](std::size_t at) { rank(result.findings[at]); });
     if (result.deepest) {
+        measure(*result.deepest);
         rank(*result.deepest);
     }
     std::ranges::stable_sort(result.findings, std::greater(), &Finding::severity);
