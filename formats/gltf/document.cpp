@@ -109,7 +109,8 @@ LoadedGltf load_gltf_json(std::string_view json) {
     return result;
 }
 
-/// tinygltf looks up the accessors of meshes, so it gets stand-ins for those that `meshes` may name.
+/// tinygltf looks up the accessors of meshes, so it gets stand-ins for those that `meshes` may
+/// name.
 std::string stand_in_accessors(std::string_view meshes, std::size_t accessors) {
     std::size_t greatest = 0;
     std::size_t number = 0;

@@ -123,6 +123,9 @@ std::size_t objects_in_list(std::string_view json) {
 template <typename Read>
 auto list_if_plain(std::string_view json, const Read& read)
     -> std::optional<decltype(read(std::declval<PlainCursor&>()))> try {
+    if (json.empty()) {
+        return std::nullopt;
+    }
     PlainCursor cursor(json);
     return read(cursor);
 } catch (const NotPlain&) {
@@ -217,14 +220,16 @@ void read_animation_member(PlainCursor& json, tinygltf::Animation& animation, st
                            std::size_t& expected) {
     if (key == "channels") {
         animation.channels = json.objects<tinygltf::AnimationChannel>(
-            [&](auto& channel, auto inner) { read_channel_member(json, channel, inner); }, expected);
+            [&](auto& channel, auto inner) { read_channel_member(json, channel, inner); },
+            expected);
         expected = animation.channels.size();
         for (const tinygltf::AnimationChannel& channel : animation.channels) {
             require_plain(channel.sampler >= 0 && !channel.target_path.empty());
         }
     } else if (key == "samplers") {
         animation.samplers = json.objects<tinygltf::AnimationSampler>(
-            [&](auto& sampler, auto inner) { read_sampler_member(json, sampler, inner); }, expected);
+            [&](auto& sampler, auto inner) { read_sampler_member(json, sampler, inner); },
+            expected);
         expected = animation.samplers.size();
         for (const tinygltf::AnimationSampler& sampler : animation.samplers) {
             require_plain(sampler.input >= 0 && sampler.output >= 0);

@@ -8,8 +8,8 @@
 
 // In a character with many clips, nearly all of the JSON is these three lists, and tinygltf takes
 // longer over them than the rest of the import does. Each function reads a list as tinygltf would,
-// if it is plain: valid, and with no extension, extras or sparse values. Otherwise it gives nothing,
-// and the list is left to tinygltf, which also words the complaint.
+// if it is plain: valid, and with no extension, extras or sparse values. Otherwise it gives
+// nothing, and the list is left to tinygltf, which also words the complaint.
 
 namespace haft::formats {
 

@@ -87,12 +87,12 @@ bool PosedTree::is_near(int shell, const Vec3& point, double distance) const {
 
 bool PosedTree::contains(int shell, const Vec3& point) {
     return is_solid(tree().shells[shell].solidity) && is_near(shell, point, 0) &&
-           kernels_.inside(sweep_, tree().shells[shell].root, Float3(point), 0);
+           kernels_.inside(sweep_, tree().shells[shell].root, Float3(point));
 }
 
 ShellPoint PosedTree::nearest(int shell, const Vec3& point, LabelFilter wanted) {
     const FaceId face =
-        kernels_.nearest(sweep_, tree().shells[shell].root, Float3(point), 0, wanted).face;
+        kernels_.nearest(sweep_, tree().shells[shell].root, Float3(point), wanted).face;
     if (!face.exists()) {
         return {};
     }

@@ -288,7 +288,8 @@ void rank_findings(const Pairing& pairing, std::optional<double> fps, PairingRes
         const Attachment* hit = other_item_of(pairing, finding);
         finding.subject.on_holding_arm = held.hand != kNone && (hit == nullptr || hit->skinning) &&
                                          is_on_arm(model, held.hand, finding.bone);
-        finding.severity = severity_of(pairing, finding, rest, height, thickness.at(finding.bone), fps ? 1 / *fps : 0);
+        finding.severity = severity_of(pairing, finding, rest, height, thickness.at(finding.bone),
+                                       fps ? 1 / *fps : 0);
     };
     tbb::parallel_for(std::size_t{0}, result.findings.size(),
                       [&](std::size_t at) { rank(result.findings[at]); });

@@ -75,7 +75,7 @@ struct SweptBlock {
 using LabelFilter = const std::uint8_t*;
 
 /// The inner loops of the clip check, compiled once for each instruction set. Every set gives the
-/// same bits. `root` is a shell's root node, and `fraction` runs from 0 to 1 over the sweep.
+/// same bits. `root` is a shell's root node. A query about a point sees the sweep's start.
 struct Kernels {
     const char* name;
 
@@ -99,11 +99,10 @@ struct Kernels {
 
     void (*make_prism)(Sweep& sweep, FaceId face, const Patch& patch, Prism& prism);
 
-    Nearest (*nearest)(Sweep& sweep, int root, const Float3& point, float fraction,
-                       LabelFilter wanted);
+    Nearest (*nearest)(Sweep& sweep, int root, const Float3& point, LabelFilter wanted);
 
     /// Whether the winding number is not zero. Unsure only within 0.01 mm of the surface.
-    bool (*inside)(Sweep& sweep, int root, const Float3& point, float fraction);
+    bool (*inside)(Sweep& sweep, int root, const Float3& point);
 
     /// Whether any true face may ever enter `box`. Where one may, `motion_error` is its block's.
     bool (*box_touches)(Sweep& sweep, int root, const FloatBox& box, MotionError& motion_error);

@@ -9,7 +9,6 @@ namespace haft::validate::HAFT_ISA {
 struct NearestSearch {
     Sweep& sweep;
     Float3 point;
-    float fraction;
     LabelFilter wanted;
     float squared = kFar;
     FaceId face{};
@@ -26,7 +25,7 @@ struct NearestSearch {
                 visit(child_of(sweep, node, lane));
                 continue;
             }
-            const Lanes found = closest_on(block_of(sweep, node, lane).at(fraction), point).squared;
+            const Lanes found = closest_on(load(block_of(sweep, node, lane).from), point).squared;
             if (bits(found < squared) != 0) {
                 squared = least(min(found, kFar));
                 face = face_id(node, lane, first_bit(bits(found <= squared)));
@@ -35,9 +34,8 @@ struct NearestSearch {
     }
 };
 
-inline Nearest nearest(Sweep& sweep, int root, const Float3& point, float fraction,
-                       LabelFilter wanted) {
-    NearestSearch search{sweep, point, fraction, wanted};
+inline Nearest nearest(Sweep& sweep, int root, const Float3& point, LabelFilter wanted) {
+    NearestSearch search{sweep, point, wanted};
     search.visit(open(sweep, root));
     return {search.face, std::sqrt(search.squared)};
 }
@@ -48,7 +46,6 @@ inline Nearest nearest(Sweep& sweep, int root, const Float3& point, float fracti
 struct WindingSearch {
     Sweep& sweep;
     Float3 point;
-    float fraction;
     int winding = 0;
     bool grazed = false;
 
@@ -82,8 +79,7 @@ struct WindingSearch {
         for (unsigned left = in_path(load(node.boxes)); left != 0; left &= left - 1) {
             const int lane = first_bit(left);
             if (is_block(node, lane)) {
-                count(block_of(sweep, node, lane).at(fraction),
-                      block_shape(sweep, node, lane).faces);
+                count(load(block_of(sweep, node, lane).from), block_shape(sweep, node, lane).faces);
             } else {
                 visit(child_of(sweep, node, lane));
             }
@@ -92,12 +88,12 @@ struct WindingSearch {
 };
 
 // A ray that meets an edge or a corner is cast again from about a micrometre away.
-inline bool inside(Sweep& sweep, int root, const Float3& point, float fraction) {
+inline bool inside(Sweep& sweep, int root, const Float3& point) {
     constexpr int kCasts = 6;
     const float step = 1e-6F * (1 + (std::abs(point.x) + std::abs(point.y)) / 4);
     for (int cast = 0; cast < kCasts; ++cast) {
         const auto count = static_cast<float>(cast);
-        WindingSearch search{sweep, point, fraction};
+        WindingSearch search{sweep, point};
         search.point.x += step * count * 0.7549F;
         search.point.y += step * count * (count - 2.57F) * 0.3F;
         search.visit(open(sweep, root));

@@ -178,13 +178,13 @@ struct BlockEnds {
                        : joined(extents_of(load(from)), extents_of(load(to)));
     }
 
-    [[nodiscard]] HAFT_INLINE Triangles at(float fraction) const {
-        if (still() || fraction == 0 || fraction == 1) {
-            return load(fraction == 0 ? from : to);
+    [[nodiscard]] HAFT_INLINE Triangles halfway() const {
+        if (still()) {
+            return load(from);
         }
         const auto [a, b, c] = load(from);
-        return {moved_by(a, to[0] - a, fraction), moved_by(b, to[1] - b, fraction),
-                moved_by(c, to[2] - c, fraction)};
+        return {moved_by(a, to[0] - a, 0.5F), moved_by(b, to[1] - b, 0.5F),
+                moved_by(c, to[2] - c, 0.5F)};
     }
 };
 

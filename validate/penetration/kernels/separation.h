@@ -91,7 +91,7 @@ struct CrossingSearch {
         if (left == 0) {
             return 0;
         }
-        const Triangles faces = block.at(0.5F);
+        const Triangles faces = block.halfway();
         const Triangles first = prism_end(prism, 0);
         const Triangles last = prism_end(prism, 1);
         const std::array<Vectors, 3> sides{faces.b - faces.a, faces.c - faces.b, faces.a - faces.c};

@@ -14,7 +14,7 @@ constexpr float kBoundless = std::numeric_limits<float>::infinity();
 // were tuned on the benchmark.
 constexpr int kMostLooks = 4;
 constexpr float kHopelessExcess = 0.2F;  // Of the cell's size: further looks rarely gain this much.
-constexpr float kLateWeight = 0.51F;  // The middle of an interval is read at its start.
+constexpr float kLateWeight = 0.51F;     // The middle of an interval is read at its start.
 constexpr float kLeastCut = 0.25F;
 constexpr float kChordErrorFractionOfRoom = 0.8F;
 constexpr float kCutFraction = 0.3F;  // Of the threshold: how far outside a cell is cut.
@@ -204,7 +204,7 @@ bool CellBounder::is_outside() {
     if (crossing_.exists()) {
         return false;
     }
-    cell_->inside = kernels_.inside(solid_sweep(), solid_->root, point_in(prism.corners, 0), 0);
+    cell_->inside = kernels_.inside(solid_sweep(), solid_->root, point_in(prism.corners, 0));
     cell_->hint = cell_->inside ? cell_->hint : FaceId{};
     return !cell_->inside;
 }
@@ -239,7 +239,7 @@ bool CellBounder::is_bounded() {
         if (bounds_.size() == known && threshold == last_threshold) {
             return false;
         }
-        last_threshold = threshold; 
+        last_threshold = threshold;
         const Blend blend = excess();
         if (blend.peak <= 0) {
             return true;
@@ -267,7 +267,7 @@ Reading CellBounder::examine(const Floats& weights) {
     const Reading reading = depth_probe_.read(sample, probe, point);
     if (reading.counted > thresholds_.improves_above(reading.contact, interval_->segments)) {
         if (!cell_->inside &&
-            !kernels_.inside(*sample.instant.sides[1 - cell_->side], solid_->root, point, 0)) {
+            !kernels_.inside(*sample.instant.sides[1 - cell_->side], solid_->root, point)) {
             outside_point_ = point;
             room_ = std::min(room_, lowest_ + reading.nearest.distance);
             return reading;
@@ -335,7 +335,7 @@ bool CellBounder::slips_out() {
 // within the threshold of every face that near.
 bool CellBounder::is_out(const Prism& moved, float slack, float threshold) {
     if (kernels_.crossing_face(solid_sweep(), solid_->root, moved, slack).exists() ||
-        kernels_.inside(solid_sweep(), solid_->root, point_in(moved.corners, 0), 0)) {
+        kernels_.inside(solid_sweep(), solid_->root, point_in(moved.corners, 0))) {
         return false;
     }
     watch_labels_under(threshold);
@@ -366,7 +366,8 @@ float CellBounder::choose_side() {
     return longest;
 }
 
-// So far the open region, if there is one, is that of min(d, z), or once that is proved of min(d, w).
+// So far the open region, if there is one, is that of min(d, z), or once that is proved of min(d,
+// w).
 void CellBounder::find_open_region() {
     const auto has_both_open = [this] {
         return cell_->grip != kNone && !cell_->cylinder_proved && !cell_->hand_proved;

@@ -24,7 +24,8 @@ Floats raised_by(Floats values, float amount) {
 OpenRegion region_of(std::span<const Floats> excesses) {
     OpenRegion open;
     for (const Floats& excess : excesses) {
-        open.excesses[open.count++] = {std::max(excess[0], excess[4]), std::max(excess[1], excess[5]),
+        open.excesses[open.count++] = {std::max(excess[0], excess[4]),
+                                       std::max(excess[1], excess[5]),
                                        std::max(excess[2], excess[6])};
     }
     return open;
@@ -82,8 +83,8 @@ float CellBounds::add_cylinder(int grip) {
         ++cylinder_count_;
         Floats values;
         kernels_.outside_cylinder(poses_.grips_in(*interval_).cylinders[grip], prism_, values);
-        cylinders_[index] = raised_by(
-            values, prism_.chord_error + interval_->sides[kItemSide]->chord_errors[0][0]);
+        cylinders_[index] =
+            raised_by(values, prism_.chord_error + interval_->sides[kItemSide]->chord_errors[0][0]);
         grips_[index] = grip;
     }
     return peak_of(cylinders_[index]);

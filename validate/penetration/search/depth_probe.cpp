@@ -38,7 +38,7 @@ bool DepthProbe::applies(const PairGrip& grip, const ProbePoint& probe) const {
 Reading DepthProbe::read(PoseSample& sample, const ProbePoint& probe, const Float3& point) const {
     Sweep& solid = *sample.instant.sides[1 - probe.side];
     const int root = solid_of(probe).root;
-    Reading reading{.nearest = kernels_.nearest(solid, root, point, 0, nullptr)};
+    Reading reading{.nearest = kernels_.nearest(solid, root, point, nullptr)};
     const int label = label_of(1 - probe.side, reading.nearest.face);
     reading.contact = pair_.contact(probe.side, label_of(probe.side, probe.face), label);
     reading.counted = reading.nearest.distance;
@@ -47,12 +47,10 @@ Reading DepthProbe::read(PoseSample& sample, const ProbePoint& probe, const Floa
         if (!applies(grip, probe)) {
             continue;
         }
-        float unmeant =
-            distance_outside(poses_.grips_in(sample.instant), index, point);
+        float unmeant = distance_outside(poses_.grips_in(sample.instant), index, point);
         FaceId hand_face = reading.nearest.face;
         if (unmeant < reading.counted && probe.side == kItemSide && grip.is_hand[label] == 0) {
-            const Nearest hand =
-                kernels_.nearest(solid, root, point, 0, grip.is_hand.data());
+            const Nearest hand = kernels_.nearest(solid, root, point, grip.is_hand.data());
             unmeant = std::max(unmeant, hand.distance - reading.nearest.distance);
             hand_face = hand.face;
         }
@@ -100,7 +98,7 @@ bool DepthProbe::is_improvement(PoseSample& sample, const ProbePoint& probe, con
                                 const Reading& reading) const {
     return reading.counted > thresholds_.improves_above(reading.contact, sample.instant.segments) &&
            !poses_.is_hidden(sample) &&
-           kernels_.inside(*sample.instant.sides[1 - probe.side], solid_of(probe).root, point, 0);
+           kernels_.inside(*sample.instant.sides[1 - probe.side], solid_of(probe).root, point);
 }
 
 void DepthProbe::witness(PoseSample& sample, const ProbePoint& probe) {
@@ -111,8 +109,9 @@ void DepthProbe::witness(PoseSample& sample, const ProbePoint& probe) {
     }
 }
 
-void DepthProbe::witness_ends(const TimeInterval& interval, PoseSample& end, const ProbePoint& probe,
-                              const Float3& point, const Reading& reading) {
+void DepthProbe::witness_ends(const TimeInterval& interval, PoseSample& end,
+                              const ProbePoint& probe, const Float3& point,
+                              const Reading& reading) {
     if (interval.is_instant() || is_improvement(end, probe, point, reading)) {
         record(end, probe, point, reading);
     }

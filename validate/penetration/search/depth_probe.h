@@ -39,7 +39,8 @@ public:
                                    const FloatBox& box) const;
 
     /// Measures `point`, which is where the probe is in a pose sample.
-    [[nodiscard]] Reading read(PoseSample& sample, const ProbePoint& probe, const Float3& point) const;
+    [[nodiscard]] Reading read(PoseSample& sample, const ProbePoint& probe,
+                               const Float3& point) const;
 
     /// Measures the probe at a real pose sample. If that shows a contact over its limit in a new
     /// segment, it follows the same point through the window for as long as it stays over.

@@ -13,10 +13,10 @@ std::vector<int> labels_near(const Witness& witness, float margin, const Kernels
     const Float3& point = witness.point;
     // A witness lies either on the other side's surface, or at its depth in one of its solids.
     const float reach =
-        margin + (witness.probe.side == kOtherSide
-                      ? 0
-                      : kernels.nearest(other, shells[witness.probe.solid].root, point, 0, nullptr)
-                            .distance);
+        margin +
+        (witness.probe.side == kOtherSide
+             ? 0
+             : kernels.nearest(other, shells[witness.probe.solid].root, point, nullptr).distance);
     std::vector<int> labels;
     for (const TreeShell& shell : shells) {
         MotionError none;
@@ -26,7 +26,7 @@ std::vector<int> labels_near(const Witness& witness, float margin, const Kernels
         // Takes the labels nearest first, until one is out of reach.
         std::vector<std::uint8_t> wanted(std::ranges::max(shell.labels) + 1, 1);
         for (std::size_t taken = 0; taken < shell.labels.size(); ++taken) {
-            const Nearest next = kernels.nearest(other, shell.root, point, 0, wanted.data());
+            const Nearest next = kernels.nearest(other, shell.root, point, wanted.data());
             if (!next.face.exists() || next.distance > reach) {
                 break;
             }

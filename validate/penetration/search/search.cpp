@@ -252,7 +252,7 @@ private:
             const int root = solid.tree->shells[cell.solid].root;
             MotionError motion_error;
             if (!kernels_.box_touches(solid, root, box, motion_error)) {
-                if (!kernels_.inside(solid, root, (box.min + box.max) / 2.0F, 0)) {
+                if (!kernels_.inside(solid, root, (box.min + box.max) / 2.0F)) {
                     return Decision::kDrop;
                 }
                 cell.inside = true;
@@ -309,7 +309,8 @@ private:
             return;
         }
         if (decision != Decision::kSplitPatch) {
-            if (const std::optional<Patch> open = shrink_patch(cell.patch, bounder_.advice().open)) {
+            if (const std::optional<Patch> open =
+                    shrink_patch(cell.patch, bounder_.advice().open)) {
                 cell.patch = *open;
                 cell.inside = false;
                 pending_.push_back({cell, 0, decision == Decision::kSplitDraw});

@@ -149,12 +149,11 @@ private:
 
     [[nodiscard]] bool is_inside(int side, int shell, const Float3& point) const {
         return is_solid(shell_of(side, shell).solidity) &&
-               kernels_.inside(*instant_.sides[side], shell_of(side, shell).root, point, 0);
+               kernels_.inside(*instant_.sides[side], shell_of(side, shell).root, point);
     }
 
     [[nodiscard]] float distance_to(int side, int shell, const Float3& point) const {
-        return kernels_
-            .nearest(*instant_.sides[side], shell_of(side, shell).root, point, 0, nullptr)
+        return kernels_.nearest(*instant_.sides[side], shell_of(side, shell).root, point, nullptr)
             .distance;
     }
 

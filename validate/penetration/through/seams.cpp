@@ -65,7 +65,7 @@ bool rim_lies_along(const Kernels& kernels, Sweep& sweep, int shell, int beside)
                 const Float3& from = corners[edge];
                 const Float3& to = corners[(edge + 1) % 3];
                 const float gap =
-                    kernels.nearest(sweep, tree.shells[beside].root, (from + to) / 2.0F, 0, nullptr)
+                    kernels.nearest(sweep, tree.shells[beside].root, (from + to) / 2.0F, nullptr)
                         .distance;
                 whole += glm::distance(from, to);
                 sewn += gap <= kWidestSeam ? glm::distance(from, to) : 0;

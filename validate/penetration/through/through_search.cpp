@@ -474,7 +474,7 @@ void ThroughSearch::witness_enclosure(PoseSample& sample, const Container& conta
     }
     const FaceId nearest = kernels_
                                .nearest(*sample.instant.sides[container.side], shell.root,
-                                        found->centre, 0, labels.data())
+                                        found->centre, labels.data())
                                .face;
     const int contact = contact_with(walls.tree->nodes[nearest.node].label[nearest.lane]);
     if (found->move > pair_.through_rules[contact].limit) {
