@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -113,11 +114,16 @@ LoadedGltf load_gltf_json(std::string_view json) {
 /// name.
 std::string stand_in_accessors(std::string_view meshes, std::size_t accessors) {
     std::size_t greatest = 0;
-    std::size_t number = 0;
-    for (const char letter : meshes) {
-        const bool is_digit = letter >= '0' && letter <= '9';
-        number = is_digit ? std::min(10 * number + (letter - '0'), accessors) : 0;
-        greatest = std::max(greatest, number);
+    for (std::size_t at = 0; at < meshes.size(); ++at) {
+        if (meshes[at] == '"') {
+            at = json_string_end(meshes, at);
+        } else if (meshes[at] == ':') {
+            const std::string_view value =
+                meshes.substr(meshes.find_first_not_of(" \t\r\n", at + 1));
+            std::size_t number = 0;
+            std::from_chars(value.data(), value.data() + value.size(), number);
+            greatest = std::max(greatest, std::min(number, accessors));
+        }
     }
     const std::vector<std::string_view> list(
         std::min(greatest + 1, accessors),
