@@ -264,7 +264,7 @@ TEST_F(GltfReader, ReadsPlainListsAsTinygltfDoes) {
         return sink.bytes;
     };
     const std::string plain = packed_model();
-    EXPECT_EQ(read().model.clips.at(0).name, gltf["animations"][0]["name"]);
+    EXPECT_EQ(read().model.clips.at(0).name, gltf["animations"][0]["name"].get<std::string>());
     for (const char* list : {"animations", "accessors", "bufferViews"}) {
         gltf[list][0]["extras"] = 1;
         EXPECT_TRUE(packed_model() == plain) << list;
