@@ -20,7 +20,7 @@ enum class MendResult { kClear, kMended, kUnmended };
 enum class FingerChange { kLeft, kClosed, kOpened };
 
 /// Why a clip is unmended, by what its owner can do about it.
-enum class MendCause { kMeantContact, kSeat, kHelmet, kStow, kLimits, kSwing };
+enum class MendCause { kMeantContact, kSeat, kHelmet, kStow, kLimits, kSwing, kShows };
 
 /// An entry of a recipe's `touches`, for one clip.
 struct TouchAdvice {

@@ -25,7 +25,7 @@ struct CauseWords {
 };
 
 // By MendCause.
-constexpr std::array<CauseWords, 6> kCauseWords{
+constexpr std::array<CauseWords, 7> kCauseWords{
     {{"meant contact?", R"(meant contact: "touches" allows it no deeper than it is now)"},
      {"badly seated",
       R"(a bad seat: try haft fit --write first; "touches" is for contact that you mean)"},
@@ -34,7 +34,9 @@ constexpr std::array<CauseWords, 6> kCauseWords{
      {"stow it", "a roll or a fall: have the game stow or drop the item in what is left out"},
      {"beyond the limits",
       R"(beyond the limits: raise any that is named, under "mend", or animate that stretch anew)"},
-     {"a swing", "a swing: change the bag or its swing; haft check says where it goes in"}}};
+     {"a swing", "a swing: change the bag or its swing; haft check says where it goes in"},
+     {"skin shows",
+      "skin shows: no arm can cover it; haft check says what to change, and then mend again"}}};
 
 void add_pairing_lines(const PairingMends& pairing, bool full, std::vector<Line>& lines) {
     std::vector<double> peaks;
@@ -108,7 +110,8 @@ public:
             parts.insert(json_quoted(touch.part));
             clips.insert(json_quoted(advice.glob));
         }
-        if (!advice.touches.empty() || advice.cause == MendCause::kSwing) {
+        if (!advice.touches.empty() || advice.cause == MendCause::kSwing ||
+            advice.cause == MendCause::kShows) {
             return;
         }
         // Pairings that share the entry can keep only what is clear for each of them.

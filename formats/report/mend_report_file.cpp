@@ -19,7 +19,8 @@ constexpr const char* kMendReportFormat = "haft-mend-report";
 // In the order of their enumerators.
 constexpr std::array kMendResultNames{"clear", "mended", "unmended"};
 constexpr std::array kFingerChangeNames{"left", "closed", "opened"};
-constexpr std::array kMendCauseNames{"touches", "seat", "helmet", "stow", "limits", "swing"};
+constexpr std::array kMendCauseNames{"touches", "seat",  "helmet", "stow",
+                                     "limits",  "swing", "shows"};
 
 Json advice_json(const MendAdvice& advice) {
     Json json{{"cause", kMendCauseNames[static_cast<int>(advice.cause)]},

@@ -105,6 +105,16 @@ MendedClip mend_clip(const MendScene& scene, int clip, const PairingResult& befo
     MendedClip made{{.name = recorded_name(body.clips[clip].name),
                      .before_mm = to_tenths(deepest_mm(before.findings))}};
     ClipMend& entry = made.entry;
+    if (const auto shown = std::ranges::find(before.findings, ContactKind::kShows, &Finding::kind);
+        shown != before.findings.end()) {
+        entry.result = MendResult::kUnmended;
+        entry.after_mm = entry.before_mm;
+        entry.advice = {.cause = MendCause::kShows,
+                        .contact = formats::brief_contact(*shown),
+                        .obstacle = obstacle_text(Obstacle::kInHand, scene.limits),
+                        .glob = bake::clip_names_to_type(body)[clip]};
+        return made;
+    }
     validate::FingerMend fingers;
     if (scene.limits.fingers) {
         fingers = scene.fingers.mend(clip, before.findings, scene.limits.max_speed);

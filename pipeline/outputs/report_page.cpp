@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <map>
 
+#include "core/parallel.h"
 #include "formats/report/viewer/viewer.h"
+#include "pipeline/cache/cache.h"
 #include "pipeline/generate/rig_outputs.h"
 #include "pipeline/item_images.h"
+#include "validate/shows/shown_skin.h"
 
 namespace haft::pipeline {
 namespace {
@@ -34,6 +37,24 @@ std::shared_ptr<const BakedItem> finished_shape(const Project& project, const At
     return made;
 }
 
+std::vector<std::vector<std::uint32_t>> shown_skin_of(const Pairing& pairing,
+                                                      const PairingResult& result,
+                                                      const validate::SurfaceCache& prepared,
+                                                      Cache& cache) {
+    if (std::ranges::count(result.findings, ContactKind::kShows, &Finding::kind) == 0) {
+        return {};
+    }
+    return cache.remember(cache.key("shown skin of " + result.name, pairing, result), [&] {
+        std::vector<std::vector<std::uint32_t>> triangles(result.findings.size());
+        for_each_index(triangles.size(), [&](std::size_t at) {
+            if (const Finding& finding = result.findings[at]; finding.kind == ContactKind::kShows) {
+                triangles[at] = validate::skin_of_finding(pairing, prepared, finding).triangles;
+            }
+        });
+        return triangles;
+    });
+}
+
 }  // namespace
 
 std::vector<formats::PageItem> page_items(const Project& project) {
@@ -55,11 +76,13 @@ std::string page_viewer(const Project& project, Cache& cache, const ClipReport& 
             project.pairings, result.name, [](const auto& one) { return one.pairing.name; });
         const bake::PlannedPairing& plan =
             whole.pairings.at(index_named(whole.pairings, result.name));
-        formats::ViewedPairing viewed{made.pairing,
-                                      project.holders[plan.body].sockets,
-                                      made.holds,
-                                      {&project.prepared->of(made.pairing.body)},
-                                      !recipe.used[plan.used].fits.empty()};
+        formats::ViewedPairing viewed{
+            made.pairing,
+            project.holders[plan.body].sockets,
+            made.holds,
+            {&project.prepared->of(made.pairing.body)},
+            !recipe.used[plan.used].fits.empty(),
+            shown_skin_of(made.pairing, result, *project.prepared, cache)};
         for (Attachment& attachment : viewed.pairing.attachments) {
             viewed.surfaces.push_back(&project.prepared->of(*made.pairing.body, attachment));
             if (attachment.rig) {

@@ -106,8 +106,29 @@ int hand_adrift_of(const Attachment& held, const Finding& finding) {
     return finding.anchor == Anchor::kFist ? held.hand : kNone;
 }
 
-Json viewer_finding_json(const Pairing& pairing, const PairingResult& result,
-                         const Finding& finding) {
+// The corners of a body's triangles, which are in order. Both count through its primitives.
+std::vector<std::int32_t> body_corners(const Model& body,
+                                       std::span<const std::uint32_t> triangles) {
+    std::vector<std::int32_t> corners;
+    auto primitive = body.primitives.begin();
+    std::size_t first_triangle = 0;
+    std::size_t first_vertex = 0;
+    for (const std::uint32_t triangle : triangles) {
+        for (; triangle - first_triangle >= primitive->mesh.triangles.size(); ++primitive) {
+            first_triangle += primitive->mesh.triangles.size();
+            first_vertex += primitive->mesh.positions.size();
+        }
+        for (const std::uint32_t vertex : primitive->mesh.triangles[triangle - first_triangle]) {
+            corners.push_back(static_cast<std::int32_t>(first_vertex + vertex));
+        }
+    }
+    return corners;
+}
+
+Json viewer_finding_json(const ViewedPairing& viewed, const PairingResult& result,
+                         const Finding& finding, Packer& packer) {
+    const Pairing& pairing = viewed.pairing;
+    const auto id = &finding - result.findings.data();
     const FindingSubject& subject = finding.subject;
     const int at =
         attachment_with(pairing, AttachmentId{finding.socket, finding.item, subject.shape});
@@ -115,13 +136,15 @@ Json viewer_finding_json(const Pairing& pairing, const PairingResult& result,
     const char* kind = finding.kind == ContactKind::kThrough ? "through" : "depth";
     if (finding.anchor) {
         kind = finding.anchor == Anchor::kGround ? "ground" : "gap";
+    } else if (finding.kind == ContactKind::kShows) {
+        kind = "shows";
     }
     Json ranges = Json::array();
     for (const auto& [from, to] : finding.ranges) {
         ranges.push_back({from, to});
     }
-    return {
-        {"id", &finding - result.findings.data()},
+    Json made = {
+        {"id", id},
         {"kind", kind},
         {"text", brief_contact(finding)},
         {"severity", severity_name(finding.severity)},
@@ -138,6 +161,10 @@ Json viewer_finding_json(const Pairing& pairing, const PairingResult& result,
         {"far", numbers_json(finding.anchor_point)},
         {"hand", hand_adrift_of(attachment, finding)},
         {"ranges", ranges}};
+    if (finding.kind == ContactKind::kShows && id < std::ssize(viewed.shown_skin)) {
+        made["skin"] = packer.ints(body_corners(pairing.body->model, viewed.shown_skin[id]), 3);
+    }
+    return made;
 }
 
 /// Adds pairings to a page's assets, and packs what they share only once.
@@ -159,10 +186,11 @@ public:
         for (std::size_t at = 0; at < pairing.attachments.size(); ++at) {
             root["attachments"].push_back(attachment_json(viewed, at));
         }
+        Packer packer;
         for (const std::optional<std::string>& name : clips_on_page(result)) {
-            root["clips"].push_back(clip_json(pairing, result, name));
+            root["clips"].push_back(clip_json(viewed, result, name, packer));
         }
-        return assets_.add(Packer().bytes(root));
+        return assets_.add(packer.bytes(root));
     }
 
 private:
@@ -203,8 +231,9 @@ private:
         return made;
     }
 
-    Json clip_json(const Pairing& pairing, const PairingResult& result,
-                   const std::optional<std::string>& name) {
+    Json clip_json(const ViewedPairing& viewed, const PairingResult& result,
+                   const std::optional<std::string>& name, Packer& packer) {
+        const Pairing& pairing = viewed.pairing;
         const Model& model = pairing.body->model;
         int clip = name ? index_named(model.clips, *name) : kNone;
         // A name from a shard's report has lost any bytes that are not UTF-8.
@@ -248,7 +277,7 @@ private:
         }
         std::ranges::stable_sort(findings, is_listed_before);
         for (const Finding* finding : findings) {
-            made["findings"].push_back(viewer_finding_json(pairing, result, *finding));
+            made["findings"].push_back(viewer_finding_json(viewed, result, *finding, packer));
         }
         return made;
     }

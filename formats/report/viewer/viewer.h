@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -18,6 +19,9 @@ struct ViewedPairing {
     std::span<const ManifestHold> holds;
     std::vector<const RiggedSurface*> surfaces;  ///< The body's, and then each attachment's.
     bool has_own_fit = false;  ///< Its `used` entry has a `fit`, which outranks `fits`.
+    /// By its result's findings, or empty: the triangles of the body that show through, in order.
+    /// They are numbered through all its primitives.
+    std::vector<std::vector<std::uint32_t>> shown_skin;
 };
 
 /// The page's data blocks, with each body, item, clip and image once. `pairings` go by the

@@ -362,6 +362,54 @@ TEST_F(Viewer, AMendedClipPlaysBesideItsOriginalAndAMovedItemIsShownOnce) {
     EXPECT_EQ(red_pixels(found[4]), 0);
 }
 
+TEST_F(Viewer, AGarmentIsSkinnedAndTheSkinThatShowsThroughItIsRed) {
+    const auto body = std::make_shared<const Body>(Body{"orc", block_figure()});
+    // It lies within the torso. Its corners at +x follow the hand by a tenth.
+    const Mesh vest = box_mesh({0.45, 0.95, 0.45}, {0.55, 1.05, 0.55});
+    Skinning skinning{{{0, 1}, {Mat4(1), translation_matrix({0, -1, 0})}}};
+    std::vector<Vec3> swung;
+    for (const Vec3& corner : vest.positions) {
+        const float on_hand = corner.x > 0.5 ? 0.1F : 0;
+        skinning.influences.insert(skinning.influences.end(),
+                                   {{0, 1 - on_hand}, {1, on_hand}, {}, {}});
+        swung.push_back(corner + Vec3(0, 0, 0.5 * on_hand));
+    }
+    Pairing pairing{.name = "orc/clothes", .body = body, .clips = {1}};
+    pairing.attachments = {{.socket = "vest",
+                            .item = std::make_shared<const BakedItem>(
+                                BakedItem{"clothes/vest", vest, {{"cloth", 0, 12}}}),
+                            .bone = 0,
+                            .worn = true,
+                            .skinning = std::make_shared<const Skinning>(skinning)}};
+    const validate::SurfaceCache prepared;
+    const formats::ViewedPairing viewed{
+        .pairing = pairing,
+        .surfaces = {&prepared.of(body), &prepared.of(*body, pairing.attachments[0])},
+        .shown_skin = {{12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23}}};
+    const Finding shows{.kind = ContactKind::kShows,
+                        .item = "clothes/vest",
+                        .part = "cloth",
+                        .socket = "vest",
+                        .piece = "torso",
+                        .clip = "Rig|swing",
+                        .depth_mm = 50,
+                        .point = {0.5, 1, 0.6},
+                        .ranges = {{0, 0.5}}};
+    formats::Page page;
+    page.report.pairings = {
+        {.name = "orc/clothes", .clips = {"Rig|swing"}, .findings = {shows}, .spans = {{0, 1}}}};
+    page.viewer = formats::viewer_data(page.report, {&viewed, 1});
+    create_directory(dir / "out");
+    write_file(dir / "out/report.html", formats::report_html(page));
+    if (!use_page(R"([["red"], ["key", "End"], ["red"], ["pose"]])")) {
+        return;
+    }
+
+    EXPECT_GT(red_pixels(found[0]), 100);
+    EXPECT_EQ(red_pixels(found[1]), 0);
+    EXPECT_LT(furthest_vertex(found[2]["items"][0]["vertices"], swung), 1e-6);
+}
+
 TEST_F(Viewer, AFitCopiedFromTheSamplesPageIsCheckedAndItsFindingShowsRed) {
     ASSERT_EQ(haft({"init", "."}), 0);
     const std::vector<std::string> check{"check", "--pictures", "--only", "orc/spear"};

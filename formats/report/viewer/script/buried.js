@@ -192,6 +192,21 @@ function reportedMarks(contact, item, findings, cell) {
 }
 
 /**
+ * The skin that findings say shows through, as lists of corners. Whole triangles will do, since the
+ * cloth is drawn over what of them it covers.
+ * @param {Take} take
+ */
+export function shownSkinMarks(take) {
+  const { positions } = take.body;
+  return take
+    .activeFindings()
+    .filter(({ attachment }) => take.isChecked(take.items[attachment]))
+    .map(({ skin }) =>
+      [...(skin ?? [])].flatMap((vertex) => [...positions.subarray(3 * vertex, 3 * vertex + 3)]),
+    );
+}
+
+/**
  * Whether haft looks for one in the other. Two items count once, and a garment is only run into.
  * @param {Placed} item
  * @param {Placed | null} other

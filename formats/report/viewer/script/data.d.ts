@@ -140,7 +140,7 @@ export interface Presence {
 export interface Finding {
   /** Its index among its pairing's, by which the markup names it. */
   id: number;
-  kind: "depth" | "through" | "gap" | "ground";
+  kind: "depth" | "through" | "gap" | "ground" | "shows";
   text: string;
   severity: string;
   accepted: boolean;
@@ -158,6 +158,8 @@ export interface Finding {
   far: number[];
   hand: number;
   ranges: Range[];
+  /** The body's triangles that show through at `time`, as three vertices each. */
+  skin?: Int32Array;
 }
 
 export interface Clip {

@@ -1,7 +1,7 @@
 import * as THREE from "three";
 import { writeAddress } from "./address.js";
 import { loadAsset } from "./assets.js";
-import { buriedMarks } from "./buried.js";
+import { buriedMarks, shownSkinMarks } from "./buried.js";
 import { all, byId, elementOf, make, press, scrollListTo } from "./dom.js";
 import { Orbit } from "./orbit.js";
 import { roundTo } from "./seat.js";
@@ -136,6 +136,10 @@ export class Player {
         height = Math.max(0.35 * take.size, 4 * chosen.depth);
       } else if (chosen?.kind === "ground") {
         height = 1.5 * take.size;
+      } else if (chosen?.kind === "shows") {
+        // Any side will do from which it can be seen.
+        across.set(0, 0, 0);
+        height = 0.3 * take.size + 10 * chosen.depth;
       }
       // The more of the body that fits, the nearer to its middle the camera looks.
       point.lerp(
@@ -282,11 +286,10 @@ export class Player {
       buriedMarks(one, this.run !== null && this.run.wait < 0),
     );
     const ghost = before && this.comparison === "ghost" ? before : null;
-    const panes = this.marks.map((marks, at) => ({
-      take: isBeside && at === 0 ? before : take,
-      marks,
-      ghost,
-    }));
+    const panes = this.marks.map((marks, at) => {
+      const shown = isBeside && at === 0 ? before : take;
+      return { take: shown, marks, skin: shownSkinMarks(shown), ghost };
+    });
     const middle = take.body.middle();
     const camera = this.orbit.cameraAt(middle);
     this.stage.draw(panes, camera, middle);
@@ -315,7 +318,13 @@ export class Player {
       Math.abs(this.time - chosen.time) > 1e-4 ||
       Math.max(...[x, y, z].map(Math.abs)) > 1;
     if (chosen) {
-      const words = { depth: "deep", through: "through", gap: "away", ground: "under the ground" };
+      const words = {
+        depth: "deep",
+        through: "through",
+        gap: "away",
+        ground: "under the ground",
+        shows: "showing",
+      };
       callout.style.left = `${(100 * (panes - 1 + (x + 1) / 2)) / panes}%`;
       callout.style.top = `${50 * (1 - y)}%`;
       callout.dataset.text = `${roundTo(1000 * chosen.depth, chosen.depth < 0.01 ? 1 : 0)} mm ${words[chosen.kind]}`;

@@ -6,7 +6,7 @@ import { floorMaterial, plainMaterial, surfaceMaterial } from "./shaders.js";
 
 /**
  * What one pane of the canvas shows.
- * @typedef {{ take: Take, marks: number[][], ghost: Take | null }} Pane
+ * @typedef {{ take: Take, marks: number[][], skin: number[][], ghost: Take | null }} Pane
  */
 
 const kSeeThroughOpacity = 0.3;
@@ -109,7 +109,12 @@ export class Stage {
       polygonOffsetUnits: 2,
     });
     this.rim = plainMaterial([1, 1, 1, 1], [1, 1, 1, 1], { depthTest: false });
-    this.red = plainMaterial([1, 0.16, 0.14, 1], [0.8, 0, 0.04, 1]);
+    const [face, edge] = [
+      [1, 0.16, 0.14, 1],
+      [0.8, 0, 0.04, 1],
+    ];
+    this.red = plainMaterial(face, edge);
+    this.redSkin = plainMaterial(face, edge, { polygonOffset: true, polygonOffsetUnits: -8 });
   }
 
   /**
@@ -177,6 +182,9 @@ export class Stage {
       clothed.forEach((scene) => scene.setOpacity(this.seeThrough ? kSeeThroughOpacity : 1));
       pass(this.seeThrough ? clothed : [], this.depthOnly);
       pass(clothed);
+      if (this.setMarks(pane.skin)) {
+        pass([this.marksScene], this.redSkin);
+      }
       if (pane.ghost) {
         const ghost = this.scenesOf(pane.ghost);
         pass(ghost, this.depthOnly);
