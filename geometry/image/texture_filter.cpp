@@ -140,19 +140,24 @@ TextureFilter::TextureFilter(const Mipmaps& mipmaps, const glm::vec2& per_x, con
     return sum;
 }
 
-simd::Vec3x4 TextureFilter::color(simd::Float4 u, simd::Float4 v) const {
-    const Channels sum = sums(u, v);
+void TextureFilter::read_colors(const simd::Float4* u, const simd::Float4* v,
+                                std::span<simd::Vec3x4> colors) const {
     const auto full = static_cast<float>(255 * kTexelSteps * reads_);
-    const simd::Vec3x4 stored{simd::as_floats(sum.red) / full, simd::as_floats(sum.green) / full,
-                              simd::as_floats(sum.blue) / full};
+    for (simd::Vec3x4& color : colors) {
+        const Channels sum = sums(*u++, *v++);
+        color = {simd::as_floats(sum.red) / full, simd::as_floats(sum.green) / full,
+                 simd::as_floats(sum.blue) / full};
+    }
     if (mipmaps_->coding == TexelCoding::kLinear) {
-        return stored;
+        return;
     }
     const auto decoded = [&lights = srgb_lights()](simd::Float4 value) {
         const simd::Int4 at = simd::truncated(value * float{kSrgbSteps} + 0.5F);
         return simd::Float4{lights[at[0]], lights[at[1]], lights[at[2]], lights[at[3]]};
     };
-    return {decoded(stored.x), decoded(stored.y), decoded(stored.z)};
+    for (simd::Vec3x4& color : colors) {
+        color = {decoded(color.x), decoded(color.y), decoded(color.z)};
+    }
 }
 
 simd::Float4 TextureFilter::alpha(simd::Float4 u, simd::Float4 v) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "geometry/image/mipmaps.h"
 #include "geometry/math/simd.h"
 
@@ -16,8 +18,9 @@ public:
 
     explicit operator bool() const { return mipmaps_ != nullptr; }
 
-    /// Linear, whatever the texture's coding.
-    [[nodiscard]] simd::Vec3x4 color(simd::Float4 u, simd::Float4 v) const;
+    /// Linear, whatever the texture's coding. `u` and `v` have as many as `colors`.
+    void read_colors(const simd::Float4* u, const simd::Float4* v,
+                     std::span<simd::Vec3x4> colors) const;
 
     [[nodiscard]] simd::Float4 alpha(simd::Float4 u, simd::Float4 v) const;
 

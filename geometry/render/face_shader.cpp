@@ -1,8 +1,25 @@
 #include "geometry/render/face_shader.h"
 
+#include <algorithm>
+#include <array>
+
 #include "geometry/render/studio.h"
 
 namespace haft {
+namespace {
+
+// Each step of shading runs over this many before the next. One pixel's steps wait on each other,
+// and in short loops the processor overlaps those of several.
+constexpr std::size_t kStageFours = 32;
+
+template <class Value>
+using Stage = std::array<Value, kStageFours>;
+
+simd::Float4 four_of(const float* values, std::size_t at) {
+    return simd::load(values + at * simd::kWidth);
+}
+
+}  // namespace
 
 template <class ValueAt>
 auto FaceShader::varying(const Triangle& triangle, const ValueAt& value_at) {
@@ -133,53 +150,87 @@ simd::Vec3x4 FaceShader::mapped_normal(const Weights& weights, const Vec3x4& nor
                            normal * (texel.z - 0.5F));
 }
 
-[[gnu::always_inline]] inline simd::Vec3x4 FaceShader::plain_light(Float4 x, Float4 y) const {
-    const Weights weights = weights_at(x, y);
-    const Vec3x4 color = color_.at(weights);
-    if (shown_.shading == Shading::kUnlit) {
-        return color;
+void FaceShader::shade_plain(const float* x, const float* y, std::span<Vec3x4> lights) const {
+    Stage<Vec3x4> normals;
+    for (std::size_t at = 0; at < lights.size(); ++at) {
+        const Weights weights = weights_at(four_of(x, at), four_of(y, at));
+        lights[at] = color_.at(weights);
+        const Vec3x4 normal = normal_at(weights);
+        normals[at] = normal * side_of(normal);
     }
-    Vec3x4 normal = normal_at(weights);
-    normal = normal * side_of(normal);
-    return shown_.shading == Shading::kMatte ? studio::matte(color, normal)
-                                             : studio::metal(color, normal, eye_from(x, y));
+    for (std::size_t at = 0; at < lights.size() && shown_.shading != Shading::kUnlit; ++at) {
+        lights[at] =
+            shown_.shading == Shading::kMatte
+                ? studio::matte(lights[at], normals[at])
+                : studio::metal(lights[at], normals[at], eye_from(four_of(x, at), four_of(y, at)));
+    }
 }
 
-[[gnu::always_inline]] inline simd::Vec3x4 FaceShader::material_light(Float4 x, Float4 y) const {
-    const SceneMaterial& material = *shown_.material;
-    const Material& factors = material.factors;
-    const Weights weights = weights_at(x, y);
-    const Float4 u = u_.at(weights);
-    const Float4 v = v_.at(weights);
-    const auto mean_or_white = [&](const TextureFilter& map) {
-        return map ? map.color(u, v) : simd::splat(Vec3f(1));
+void FaceShader::shade_material(const float* x, const float* y, std::span<Vec3x4> lights) const {
+    const Material& factors = shown_.material->factors;
+    const std::size_t count = lights.size();
+    Stage<Weights> weights;
+    Stage<Float4> u;
+    Stage<Float4> v;
+    for (std::size_t at = 0; at < count; ++at) {
+        weights[at] = weights_at(four_of(x, at), four_of(y, at));
+        u[at] = u_.at(weights[at]);
+        v[at] = v_.at(weights[at]);
+        lights[at] = color_.at(weights[at]);
+    }
+    Stage<Vec3x4> texels;
+    const auto read = [&](const TextureFilter& map) {
+        if (map) {
+            map.read_colors(u.data(), v.data(), std::span(texels).first(count));
+        }
+        return [&texels, is_mapped = static_cast<bool>(map)](std::size_t at) {
+            return is_mapped ? texels[at] : simd::splat(Vec3f(1));
+        };
     };
-    const Vec3x4 color = color_.at(weights) * mean_or_white(color_map_);
-    const Vec3x4 glow = simd::splat(Vec3f(factors.emissive * factors.emissive_strength)) *
-                        mean_or_white(emissive_map_);
-    if (shown_.shading == Shading::kUnlit) {
-        return color + glow;
+    const auto color = read(color_map_);
+    for (std::size_t at = 0; at < count; ++at) {
+        lights[at] = lights[at] * color(at);
     }
-    const Vec3x4 surface = mean_or_white(surface_map_);
-    const Float4 open =
-        material.occlusion == material.surface ? surface.x : mean_or_white(occlusion_map_).x;
-    Vec3x4 normal = normal_at(weights);
-    const Float4 side = side_of(normal);
-    if (normal_map_) {
-        normal = mapped_normal(weights, normal, normal_map_.color(u, v));
+    if (shown_.shading != Shading::kUnlit) {
+        Stage<Vec3x4> normals;
+        Stage<Vec3x4> eyes;
+        const auto bump = read(normal_map_);
+        for (std::size_t at = 0; at < count; ++at) {
+            const Vec3x4 normal = normal_at(weights[at]);
+            normals[at] = (normal_map_ ? mapped_normal(weights[at], normal, bump(at)) : normal) *
+                          side_of(normal);
+            eyes[at] = eye_from(four_of(x, at), four_of(y, at));
+        }
+        const auto surface = read(surface_map_);
+        const auto metallic = static_cast<float>(factors.metallic);
+        const auto roughness = static_cast<float>(factors.roughness);
+        for (std::size_t at = 0; at < count; ++at) {
+            lights[at] = studio::physical(lights[at], metallic * surface(at).z,
+                                          roughness * surface(at).y, normals[at], eyes[at]);
+        }
+        if (shown_.material->occlusion) {
+            // Without a filter of its own, it shares the surface's map.
+            const auto open = occlusion_map_ ? read(occlusion_map_) : surface;
+            const auto strength = static_cast<float>(factors.occlusion_strength);
+            for (std::size_t at = 0; at < count; ++at) {
+                lights[at] = lights[at] * (1.0F + (open(at).x - 1.0F) * strength);
+            }
+        }
     }
-    const Vec3x4 light = studio::physical(color, static_cast<float>(factors.metallic) * surface.z,
-                                          static_cast<float>(factors.roughness) * surface.y,
-                                          normal * side, eye_from(x, y));
-    return light * (1.0F + (open - 1.0F) * static_cast<float>(factors.occlusion_strength)) + glow;
+    if (const Vec3f emitted(factors.emissive * factors.emissive_strength); emitted != Vec3f(0)) {
+        const auto glow = read(emissive_map_);
+        for (std::size_t at = 0; at < count; ++at) {
+            lights[at] = lights[at] + simd::splat(emitted) * glow(at);
+        }
+    }
 }
 
 void FaceShader::shade(const float* x, const float* y, std::span<Vec3x4> lights) const {
-    for (Vec3x4& light : lights) {
-        light = shown_.material ? material_light(simd::load(x), simd::load(y))
-                                : plain_light(simd::load(x), simd::load(y));
-        x += simd::kWidth;
-        y += simd::kWidth;
+    const auto shade_some =
+        shown_.material ? &FaceShader::shade_material : &FaceShader::shade_plain;
+    for (std::size_t at = 0; at < lights.size(); at += kStageFours) {
+        (this->*shade_some)(x + at * simd::kWidth, y + at * simd::kWidth,
+                            lights.subspan(at, std::min(kStageFours, lights.size() - at)));
     }
 }
 

@@ -52,8 +52,8 @@ private:
     [[nodiscard]] Vec3x4 normal_at(const Weights& weights) const;
     [[nodiscard]] Vec3x4 mapped_normal(const Weights& weights, const Vec3x4& normal,
                                        const Vec3x4& texel) const;
-    [[nodiscard]] Vec3x4 plain_light(Float4 x, Float4 y) const;
-    [[nodiscard]] Vec3x4 material_light(Float4 x, Float4 y) const;
+    void shade_plain(const float* x, const float* y, std::span<Vec3x4> lights) const;
+    void shade_material(const float* x, const float* y, std::span<Vec3x4> lights) const;
 
     const SceneMesh& shown_;
     glm::vec2 picture_;  // Its size.

@@ -35,6 +35,14 @@ Image card_picture(std::vector<SceneMesh> meshes, const Vec3& from = {0, 0, 1}) 
                   {.from = from, .span = 1, .width = 32, .height = 32});
 }
 
+Vec4 filtered_color(const TextureFilter& filter, const glm::vec2& uv) {
+    const simd::Float4 u = simd::splat(uv.x);
+    const simd::Float4 v = simd::splat(uv.y);
+    simd::Vec3x4 color{};
+    filter.read_colors(&u, &v, {&color, 1});
+    return {color.x[0], color.y[1], color.z[2], filter.alpha(u, v)[3]};
+}
+
 TEST(RasterTexture, ShowsAnImageUprightAndTimesTheVertexColours) {
     SceneMesh card =
         mapped_card({.color = blocky_map(
@@ -65,7 +73,7 @@ TEST(RasterTexture, KeepsStripesThatRunAlongASlant) {
     // One texel wide and four long, down the first stripe.
     const auto map = blocky_map(8, stripes);
     const TextureFilter filter(*map, {1.0 / 8, 0}, {0, 0.5});
-    EXPECT_EQ(filter.color(simd::splat(1.0F / 16), simd::splat(0.5F)).x[0], 1);
+    EXPECT_EQ(filtered_color(filter, {1.0 / 16, 0.5}), Vec4(1));
 }
 
 TEST(RasterTexture, BlendsAndWrapsTexelsAsTheBakeDoes) {
@@ -82,10 +90,7 @@ TEST(RasterTexture, BlendsAndWrapsTexelsAsTheBakeDoes) {
             const TextureFilter filter(levels, {0.01, 0}, {0, 0.01});
             for (int step = 0; step < 400; ++step) {
                 const Vec2 uv(0.01373 * step - 2.7013, 2.2071 - 0.01191 * step);
-                const simd::Float4 u = simd::splat(static_cast<float>(uv.x));
-                const simd::Float4 v = simd::splat(static_cast<float>(uv.y));
-                const simd::Vec3x4 color = filter.color(u, v);
-                const Vec4 read(color.x[0], color.y[1], color.z[2], filter.alpha(u, v)[3]);
+                const Vec4 read = filtered_color(filter, uv);
                 // Two fractions and one blend are each rounded to half of one part in 256.
                 EXPECT_LE(glm::length(read - sample_texture(texture, map, uv)), 2 * 1.5 / 255);
             }
