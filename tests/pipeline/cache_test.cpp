@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "core/files.h"
+#include "pipeline/cache/cache.h"
 #include "pipeline/cache/entry.h"
 #include "pipeline/cache/store.h"
 #include "tests/support/workspace.h"
@@ -55,6 +56,23 @@ TEST(CachePacking, AValueComesBackWithItsPlaceBroughtUpToDate) {
     EXPECT_EQ(sample.numbers.at("a"), 4);
     EXPECT_EQ(diagnostic(sample.warning.where, "warning", sample.warning.message),
               "b/haft.json:9: warning: size: odd");
+}
+
+TEST(CacheWithNoFolder, RunsACostlyStageOnceForEachInput) {
+    pipeline::Context context;
+    pipeline::Cache cache(context, "", "");
+    int runs = 0;
+    const auto doubled = [&](int input) {
+        const auto make = [&] {
+            ++runs;
+            return 2 * input;
+        };
+        return cache.remember_always("the double", make, input);
+    };
+    EXPECT_EQ(doubled(3), 6);
+    EXPECT_EQ(doubled(4), 8);
+    EXPECT_EQ(doubled(3), 6);
+    EXPECT_EQ(runs, 2);
 }
 
 TEST(CacheFiles, NoticesAFileSavedDuringTheRun) {
