@@ -77,14 +77,46 @@ Carry::Carry(std::span<const Node> nodes, const Pose& own, std::span<const int> 
     }
     std::ranges::replace(landmark_of_node_, kNone, 0);
     scale_ = own_length > 0 && body_length > 0 ? body_length / own_length : whole.scale;
-    turn_bones(squared_to_axes(whole.rotation));
+    extent_ = bounds(from).longest_side();
+    const Mat3 facing = squared_to_axes(whole.rotation);
+    place_collar_bones(facing);
+    turn_bones(facing);
+}
+
+bool Carry::is_limb(const Landmark& joint) const {
+    return joint.children.size() == 1 &&
+           glm::distance(joint.from, landmarks_[joint.children[0]].from) > kLongBone * extent_;
+}
+
+// One rig starts a collar bone at the breast, and the next at the spine. So such a joint goes where
+// those around it say that it should.
+void Carry::place_collar_bones(const Mat3& whole) {
+    const auto is_collar_bone = [&](const Landmark& joint) {
+        return joint.parent != kNone && landmarks_[joint.parent].children.size() > 1 &&
+               joint.children.size() == 1 && is_limb(landmarks_[joint.children[0]]) &&
+               glm::distance(joint.from, landmarks_[joint.children[0]].from) <
+                   0.9 * glm::distance(landmarks_[joint.children[0]].from, landmarks_[landmarks_[joint.children[0]].children[0]].from);
+    };
+    for (Landmark& joint : landmarks_) {
+        if (!is_collar_bone(joint)) {
+            continue;
+        }
+        std::vector<int> around = landmarks_[joint.parent].children;
+        around.push_back(joint.parent);
+        Vec3 sum(0);
+        double total = 0;
+        for (const int index : around) {
+            const Landmark& other = is_collar_bone(landmarks_[index]) ? landmarks_[landmarks_[index].children[0]] : landmarks_[index];
+            const Vec3 offset = joint.from - other.from;
+            const double weight = 1 / (glm::dot(offset, offset) + 1e-30);
+            sum += (other.to + whole * offset * scale_) * weight;
+            total += weight;
+        }
+        joint.to = sum / total;
+    }
 }
 
 void Carry::turn_bones(const Mat3& whole) {
-    Box box;
-    for (const Landmark& joint : landmarks_) {
-        box.add(joint.from);
-    }
     for (Landmark& joint : landmarks_) {
         joint.rotation = joint.parent == kNone ? whole : landmarks_[joint.parent].rotation;
         Vec3 from(0);
@@ -104,8 +136,7 @@ void Carry::turn_bones(const Mat3& whole) {
         }
         const Vec3 along = glm::normalize(joint.rotation * from);
         const double angle = angle_between(along, to);
-        const bool is_limb = joint.children.size() == 1 && length > kLongBone * box.longest_side();
-        if (is_limb || angle > kSamePoseRadians) {
+        if (is_limb(joint) || angle > kSamePoseRadians) {
             const Vec3 axis = glm::cross(along, glm::normalize(to));
             joint.rotation = glm::mat3_cast(rotation_about(
                                  glm::length(axis) > 1e-9 ? axis : frame_about(along)[0], angle)) *

@@ -32,12 +32,15 @@ private:
         Mat3 rotation{1};
     };
 
+    [[nodiscard]] bool is_limb(const Landmark& joint) const;
+    void place_collar_bones(const Mat3& whole);
     void turn_bones(const Mat3& whole);
     [[nodiscard]] Vec3 carried_by(const Landmark& joint, const Vec3& point) const;
 
     std::vector<Landmark> landmarks_;
     std::vector<int> landmark_of_node_;  ///< Its own, or the nearest above it.
     double scale_ = 1;
+    double extent_ = 0;  ///< The longest side of the garment's skeleton.
 };
 
 }  // namespace haft::bake::refit

@@ -41,13 +41,8 @@ std::vector<ClothSample> cloth_samples(const Cloth& cloth, double size) {
                 samples.push_back({{at, Mat3(1)[corner]}, kContactStiffness * std::min(area, 1.0)});
             }
         }
-        const double area = glm::length(area_normal(cloth.positions, triangle)) / 2;
-        const int rows = std::min(static_cast<int>(std::sqrt(2 * area) / spacing), 12);
-        for (int row = 0; row < rows; ++row) {
-            for (int column = 0; row + column < rows; ++column) {
-                const Vec3 steps(row, column, rows - 1 - row - column);
-                samples.push_back({{at, (steps + 1.0 / 3) / (1.0 * rows)}, kContactStiffness});
-            }
+        for (const Vec3& weights : points_inside(cloth.positions, triangle, spacing)) {
+            samples.push_back({{at, weights}, kContactStiffness});
         }
     }
     return samples;
@@ -86,7 +81,7 @@ std::optional<Constraint> over_own_flesh(const Cloth& cloth, const OuterSkin& sk
     const double own =
         blended_at(flesh, skin.mesh.triangles[exit->place.triangle], exit->place.weights);
     // Skin that is much nearer to its own bones than to these is another part of the body.
-    if (radius + depth > 1.7 * own + kContactMetres * skin.size) {
+    if (radius + depth > 1.3 * own + kContactMetres * skin.size) {
         return std::nullopt;
     }
     return push_at(cloth, sample.place, outward, depth, sample.stiffness / 10);

@@ -288,6 +288,7 @@ void DisplacementField::displace(Cloth& cloth, std::span<const Constraint> const
         }
     }
     const Vectors moves = at_vertices(displacements);
+if(getenv("DBG")){double m=0;Vec3 w;for(size_t i=0;i<moves.size();++i)if(glm::length(moves[i])>m)m=glm::length(moves[i]),w=cloth.positions[i];printf("nodes %zu cons %zu move %.1f at %.2f %.2f %.2f t %.2f\n",nodes_.size(),excess.size(),m*1e3,w.x,w.y,w.z,clock()/1e6);}//DBG
     for (std::size_t at = 0; at < moves.size(); ++at) {
         cloth.positions[at] += moves[at];
     }

@@ -145,7 +145,8 @@ std::vector<Constraint> uncross_layers(const Cloth& cloth, std::span<const Layer
             weight_difference(cloth.weights[link.vertex],
                               weights_at(cloth.weights, cloth.triangles[link.other.triangle],
                                          link.other.weights)) < 0.2) {
-            constraints.push_back(unposed(constraint, cloth, motion));
+            constraint.least = std::min(constraint.least, kLayerGapMetres * size);
+constraints.push_back(unposed(constraint, cloth, motion));
         }
     }
     return constraints;

@@ -1,6 +1,7 @@
 #include "bake/refit/motion.h"
 
 #include <optional>
+#include <set>
 
 #include "bake/refit/bind_pose.h"
 #include "bake/refit/vectors.h"
@@ -17,8 +18,9 @@ constexpr double kSamePoseTurn = 0.06;  // About 3.5 degrees.
 
 constexpr double kPosedClearanceMetres = 0.002;
 constexpr double kDeepestShowMetres = 0.03;
-constexpr double kGreatestLiftMetres = 0.008;  // At one go.
-// Cloth from further away than this is on another limb. No fit keeps an elbow out of a coat.
+constexpr double kGreatestLiftMetres = 0.006;  // At one go.
+constexpr double kLeastGain = 0.3;  // Of height in the pose, for each unit of lift at rest.
+constexpr double kProbeSpacingMetres = 0.012;
 constexpr double kOwnClothMetres = 0.07;
 constexpr double kPosedStiffness = 10;
 
@@ -88,47 +90,78 @@ PosedScene posed_scene(const Cloth& cloth, const Model& body, const OuterSkin& s
     return scene;
 }
 
-std::vector<Constraint> lifts_in_pose(const Cloth& cloth, TriangleTree cloth_tree,
-                                      const OuterSkin& skin, const PosedScene& scene) {
+/// A point of the skin that has cloth near it.
+struct Probe {
+    Triangle triangle{};
+    Vec3 weights{0};
+};
+
+std::vector<Probe> skin_probes(const OuterSkin& skin, const TriangleTree& cloth) {
+    const double spacing = kProbeSpacingMetres * skin.size;
+    const double reach = kOwnClothMetres * skin.size;
+    std::set<std::array<long long, 3>> taken;
+    std::vector<Probe> probes;
+    std::uint32_t guess = 0;
+    // Where the skin is finer than this, one probe stands for its neighbours.
+    const auto add = [&](const Triangle& triangle, const Vec3& weights) {
+        const Vec3 point = blended_at(skin.mesh.positions, triangle, weights);
+        const Vec3 cell = point / (spacing / 2);
+        if (taken.insert({std::llround(cell.x), std::llround(cell.y), std::llround(cell.z)}).second) {
+            const TriangleTree::Nearest nearest = cloth.nearest(point, guess, reach * reach / 4);
+            guess = nearest.triangle;
+            if (nearest.squared_distance <= reach * reach / 4) {
+                probes.push_back({triangle, weights});
+            }
+        }
+    };
+    for (const Triangle& triangle : skin.mesh.triangles) {
+        for (int corner = 0; corner < 3; ++corner) {
+            add(triangle, Mat3(1)[corner]);
+        }
+    }
+    for (const Triangle& triangle : skin.mesh.triangles) {
+        for (const Vec3& weights : points_inside(skin.mesh.positions, triangle, spacing)) {
+            add(triangle, weights);
+        }
+    }
+    return probes;
+}
+
+/// Whether a point of cloth belongs over a probe's skin. No fit keeps an elbow out of a coat, or one
+/// ankle out of the other's boot.
+bool is_own_cloth(const Cloth& cloth, const MeshPoint& place, const OuterSkin& skin, const Probe& probe) {
+    const auto& [triangle, weights] = probe;
+    return !cloth.lids[place.triangle] &&
+           glm::distance(cloth.position_at(place), blended_at(skin.mesh.positions, triangle, weights)) < kOwnClothMetres * skin.size &&
+           glm::dot(cloth.outward_at(place), blended_at(skin.mesh.normals, triangle, weights)) > 0.1;
+}
+
+std::vector<Constraint> lifts_in_pose(const Cloth& cloth, TriangleTree cloth_tree, const OuterSkin& skin,
+                                      std::span<const Probe> probes, const PosedScene& scene) {
     cloth_tree.move_to(scene.cloth, cloth.triangles);
     TriangleTree skin_tree = skin.tree;
     skin_tree.move_to(scene.skin, skin.mesh.triangles);
-    std::vector<Constraint> constraints;
     const double clearance = kPosedClearanceMetres * skin.size;
-    const auto probe = [&](const Triangle& triangle, const Vec3& weights) {
-        const Vec3 point = blended_at(scene.skin, triangle, weights);
-        const Vec3 normal = unit_or_zero(blended_at(scene.normals, triangle, weights));
-        const Vec3 home = blended_at(skin.mesh.positions, triangle, weights);
+    const double deepest = kDeepestShowMetres * skin.size;
+    std::vector<Constraint> constraints;
+    for (const Probe& probe : probes) {
+        const Vec3 point = blended_at(scene.skin, probe.triangle, probe.weights);
+        const Vec3 normal = unit_or_zero(blended_at(scene.normals, probe.triangle, probe.weights));
         std::optional<LineHit> top;
-        for (const LineHit& hit : cloth_tree.line_hits(
-                 point, normal, -kDeepestShowMetres * skin.size, kOwnClothMetres * skin.size)) {
-            if ((!top || hit.along > top->along) && !cloth.lids[hit.point.triangle] &&
-                glm::distance(cloth.position_at(hit.point), home) < kOwnClothMetres * skin.size) {
+        for (const LineHit& hit : cloth_tree.line_hits(point, normal, -deepest, clearance)) {
+            if ((!top || hit.along > top->along) && is_own_cloth(cloth, hit.point, skin, probe)) {
                 top = hit;
             }
         }
-        if (!top || top->along >= clearance) {
-            return;
+        // A lining may sink in, so long as the face of the cloth is still over the skin.
+        if (!top || (cloth.facing(top->point.triangle) < 0 && cloth_tree.any_hit(point, normal, clearance, deepest))) {
+            continue;
         }
-        const Constraint lift =
-            unposed(push_at(cloth, top->point, normal,
-                            std::min(clearance - top->along, kGreatestLiftMetres * skin.size),
-                            kPosedStiffness),
-                    cloth, scene.motion);
-        const Vec3 direction = lift.directions[0] + lift.directions[1] + lift.directions[2];
-        if (glm::dot(direction, cloth.outward_at(top->point)) > 0.3 &&
-            sees_out(skin_tree, point, normal, skin.size)) {
+        Constraint lift = unposed(push_at(cloth, top->point, normal, clearance - top->along, kPosedStiffness), cloth, scene.motion);
+        const double gain = glm::dot(lift.directions[0] + lift.directions[1] + lift.directions[2], cloth.outward_at(top->point));
+        if (gain > kLeastGain && sees_out({&cloth_tree, &skin_tree}, point + normal * clearance, normal, skin.size)) {
+            lift.least = std::min(lift.least, gain * kGreatestLiftMetres * skin.size);
             constraints.push_back(lift);
-        }
-    };
-    std::vector<bool> probed(scene.skin.size());
-    for (const Triangle& triangle : skin.mesh.triangles) {
-        probe(triangle, Vec3(1.0 / 3));
-        for (int corner = 0; corner < 3; ++corner) {
-            if (!probed[triangle[corner]]) {
-                probed[triangle[corner]] = true;
-                probe(triangle, Mat3(1)[corner]);
-            }
         }
     }
     return constraints;
@@ -184,13 +217,15 @@ std::vector<Constraint> clear_in_poses(const Cloth& cloth, std::span<const Layer
                                        const Model& body, const OuterSkin& skin, const Pose& bind,
                                        std::span<const Pose> poses) {
     const TriangleTree tree(cloth.positions, cloth.triangles);
-    std::vector<std::vector<Constraint>> by_pose(poses.size());
+    const std::vector<Probe> probes = skin_probes(skin, tree);
+std::vector<std::vector<Constraint>> by_pose(poses.size());
     for_each_index(poses.size(), [&](std::size_t at) {
         const PosedScene scene = posed_scene(cloth, body, skin, bind, poses[at]);
         by_pose[at] = uncross_layers(cloth, links, scene.cloth, scene.motion, skin.size);
-        add_constraints(by_pose[at], lifts_in_pose(cloth, tree, skin, scene));
+        add_constraints(by_pose[at], lifts_in_pose(cloth, tree, skin, probes, scene));
     });
-    std::vector<Constraint> all;
+    if(getenv("DBG")){printf("probes %zu poses %zu: ",probes.size(),poses.size());std::map<std::array<int,4>,std::array<double,2>> h;for(auto&cs:by_pose)for(auto&c:cs){auto p=cloth.positions[c.vertices[0]];auto&e=h[{c.directions[3]!=Vec3(0),(int)round(std::abs(p.x)*20)*5,(int)round(p.y*20)*5,(int)round(p.z*20)*5}];e[0]++;e[1]=std::max(e[1],c.least);}for(auto&[k,e]:h)if(e[0]>8&&e[1]>.002)printf("%s %d,%d,%d n%.0f %.0fmm; ",k[0]?"L":"S",k[1],k[2],k[3],e[0],e[1]*1e3);puts("");}//DBG
+std::vector<Constraint> all;
     for (const std::vector<Constraint>& constraints : by_pose) {
         add_constraints(all, constraints);
     }

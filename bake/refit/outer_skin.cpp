@@ -9,7 +9,8 @@ namespace haft::bake::refit {
 namespace {
 
 constexpr double kAdultMetres = 1.8;
-constexpr int kFanRays = 16;
+constexpr int kFanRays = 24;
+constexpr double kMostRows = 16;
 
 enum class Side { kNeither, kFront, kBack };
 
@@ -22,7 +23,7 @@ Side side_that_shows(const TriangleTree& tree, const Mesh& mesh, const Triangle&
     for (const Side side : {Side::kFront, Side::kBack}) {
         for (const Vec3& corners :
              {Vec3(0.8, 0.1, 0.1), Vec3(0.1, 0.8, 0.1), Vec3(0.1, 0.1, 0.8)}) {
-            if (sees_out(tree, blended_at(mesh.positions, triangle, corners),
+            if (sees_out({&tree}, blended_at(mesh.positions, triangle, corners),
                          side == Side::kFront ? normal : -normal, size)) {
                 return side;
             }
@@ -122,13 +123,25 @@ std::vector<Vec3> vertex_normals(std::span<const Vec3> positions,
     return normals;
 }
 
-bool sees_out(const TriangleTree& tree, const Vec3& point, const Vec3& normal, double size) {
+std::vector<Vec3> points_inside(std::span<const Vec3> positions, const Triangle& triangle, double spacing) {
+    const double side = std::sqrt(glm::length(area_normal(positions, triangle)));
+    const int rows = static_cast<int>(std::min(side / spacing, kMostRows));
+    std::vector<Vec3> points;
+    for (int row = 0; row < rows; ++row) {
+        for (int column = 0; row + column < rows; ++column) {
+            points.push_back((Vec3(row, column, rows - 1 - row - column) + 1.0 / 3) / (1.0 * rows));
+        }
+    }
+    return points;
+}
+
+bool sees_out(std::initializer_list<const TriangleTree*> trees, const Vec3& point, const Vec3& normal, double size) {
     const Mat3 frame = frame_about(normal);
     for (int ray = 0; ray < kFanRays; ++ray) {
         const double up = 1 - 0.85 * ray / (kFanRays - 1);
         const double around = ray * kPi * (3 - std::sqrt(5.0));  // A Fibonacci spiral.
         const Vec3 direction(Vec2(std::cos(around), std::sin(around)) * std::sqrt(1 - up * up), up);
-        if (!tree.any_hit(point, frame * direction, 1e-5 * size, 2 * kAdultMetres * size)) {
+        if (std::ranges::none_of(trees, [&](const TriangleTree* tree) { return tree->any_hit(point, frame * direction, 1e-5 * size, 2 * kAdultMetres * size).has_value(); })) {
             return true;
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <vector>
 
@@ -43,8 +44,11 @@ struct OuterSkin {
 [[nodiscard]] std::vector<Vec3> vertex_normals(std::span<const Vec3> positions,
                                                std::span<const Triangle> triangles);
 
+/// The corners' weights at points that are about `spacing` apart. A small triangle has none.
+[[nodiscard]] std::vector<Vec3> points_inside(std::span<const Vec3> positions, const Triangle& triangle, double spacing);
+
 /// Whether any of a fan of rays about a unit `normal` leaves `point` and meets nothing.
-[[nodiscard]] bool sees_out(const TriangleTree& tree, const Vec3& point, const Vec3& normal,
+[[nodiscard]] bool sees_out(std::initializer_list<const TriangleTree*> trees, const Vec3& point, const Vec3& normal,
                             double size);
 
 }  // namespace haft::bake::refit
