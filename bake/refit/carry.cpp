@@ -95,7 +95,8 @@ void Carry::place_collar_bones(const Mat3& whole) {
         return joint.parent != kNone && landmarks_[joint.parent].children.size() > 1 &&
                joint.children.size() == 1 && is_limb(landmarks_[joint.children[0]]) &&
                glm::distance(joint.from, landmarks_[joint.children[0]].from) <
-                   0.9 * glm::distance(landmarks_[joint.children[0]].from, landmarks_[landmarks_[joint.children[0]].children[0]].from);
+                   0.9 * glm::distance(landmarks_[joint.children[0]].from,
+                                       landmarks_[landmarks_[joint.children[0]].children[0]].from);
     };
     for (Landmark& joint : landmarks_) {
         if (!is_collar_bone(joint)) {
@@ -106,7 +107,9 @@ void Carry::place_collar_bones(const Mat3& whole) {
         Vec3 sum(0);
         double total = 0;
         for (const int index : around) {
-            const Landmark& other = is_collar_bone(landmarks_[index]) ? landmarks_[landmarks_[index].children[0]] : landmarks_[index];
+            const Landmark& other = is_collar_bone(landmarks_[index])
+                                        ? landmarks_[landmarks_[index].children[0]]
+                                        : landmarks_[index];
             const Vec3 offset = joint.from - other.from;
             const double weight = 1 / (glm::dot(offset, offset) + 1e-30);
             sum += (other.to + whole * offset * scale_) * weight;

@@ -84,7 +84,10 @@ std::optional<Constraint> over_own_flesh(const Cloth& cloth, const OuterSkin& sk
     if (radius + depth > 1.3 * own + kContactMetres * skin.size) {
         return std::nullopt;
     }
-    return push_at(cloth, sample.place, outward, depth, sample.stiffness / 10);
+    // Partly along the skin's normal, so that cloth need not slide far down a slope to be out.
+    const Vec3 direction = glm::normalize(outward + exit->normal);
+    return push_at(cloth, sample.place, direction, depth * glm::dot(outward, direction),
+                   sample.stiffness / 10);
 }
 
 std::optional<Constraint> over_nearest_skin(const Cloth& cloth, const OuterSkin& skin,

@@ -83,9 +83,8 @@ Constraint push_at(const Cloth& cloth, const MeshPoint& place, const Vec3& direc
     return push;
 }
 
-Constraint unposed(Constraint constraint, const Cloth& cloth, std::span<const Mat3> motion) {
+Constraint unposed(Constraint constraint, const Vec3& outward, std::span<const Mat3> motion) {
     for (std::size_t at = 0; at < constraint.vertices.size(); ++at) {
-        const Vec3& outward = cloth.outward[constraint.vertices[at]];
         constraint.directions[at] = outward * glm::dot(constraint.directions[at],
                                                        motion[constraint.vertices[at]] * outward);
     }
@@ -288,7 +287,6 @@ void DisplacementField::displace(Cloth& cloth, std::span<const Constraint> const
         }
     }
     const Vectors moves = at_vertices(displacements);
-if(getenv("DBG")){double m=0;Vec3 w;for(size_t i=0;i<moves.size();++i)if(glm::length(moves[i])>m)m=glm::length(moves[i]),w=cloth.positions[i];printf("nodes %zu cons %zu move %.1f at %.2f %.2f %.2f t %.2f\n",nodes_.size(),excess.size(),m*1e3,w.x,w.y,w.z,clock()/1e6);}//DBG
     for (std::size_t at = 0; at < moves.size(); ++at) {
         cloth.positions[at] += moves[at];
     }

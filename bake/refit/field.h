@@ -27,8 +27,9 @@ inline void add_constraints(std::vector<Constraint>& all, std::span<const Constr
                                  double least, double stiffness);
 
 /// A constraint on posed cloth as one on the cloth itself. `motion` has each vertex's matrix. Only
-/// moves in and out count toward it, since cloth that slid to suit a pose would pucker at rest.
-[[nodiscard]] Constraint unposed(Constraint constraint, const Cloth& cloth,
+/// moves along `outward` count toward it, since cloth that slid to suit a pose would pucker at
+/// rest.
+[[nodiscard]] Constraint unposed(Constraint constraint, const Vec3& outward,
                                  std::span<const Mat3> motion);
 
 /// A smooth displacement of the space round a cloth, blended from nodes that are spread over it.

@@ -146,7 +146,7 @@ std::vector<Constraint> uncross_layers(const Cloth& cloth, std::span<const Layer
                               weights_at(cloth.weights, cloth.triangles[link.other.triangle],
                                          link.other.weights)) < 0.2) {
             constraint.least = std::min(constraint.least, kLayerGapMetres * size);
-constraints.push_back(unposed(constraint, cloth, motion));
+            constraints.push_back(unposed(constraint, cloth.outward[link.vertex], motion));
         }
     }
     return constraints;

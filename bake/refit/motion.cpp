@@ -7,6 +7,7 @@
 #include "bake/refit/vectors.h"
 #include "bake/texture/texels.h"
 #include "core/parallel.h"
+#include "geometry/cover/skin_rays.h"
 
 namespace haft::bake::refit {
 namespace {
@@ -16,10 +17,10 @@ constexpr double kMostCandidatePoses = 3000;
 constexpr std::size_t kMostPoses = 48;
 constexpr double kSamePoseTurn = 0.06;  // About 3.5 degrees.
 
-constexpr double kPosedClearanceMetres = 0.002;
+constexpr double kPosedClearanceMetres = 0.0025;
 constexpr double kDeepestShowMetres = 0.03;
 constexpr double kGreatestLiftMetres = 0.006;  // At one go.
-constexpr double kLeastGain = 0.3;  // Of height in the pose, for each unit of lift at rest.
+constexpr double kLeastGain = 0.2;  // Of height in the pose, for each unit of lift at rest.
 constexpr double kProbeSpacingMetres = 0.012;
 constexpr double kOwnClothMetres = 0.07;
 constexpr double kPosedStiffness = 10;
@@ -106,7 +107,8 @@ std::vector<Probe> skin_probes(const OuterSkin& skin, const TriangleTree& cloth)
     const auto add = [&](const Triangle& triangle, const Vec3& weights) {
         const Vec3 point = blended_at(skin.mesh.positions, triangle, weights);
         const Vec3 cell = point / (spacing / 2);
-        if (taken.insert({std::llround(cell.x), std::llround(cell.y), std::llround(cell.z)}).second) {
+        if (taken.insert({std::llround(cell.x), std::llround(cell.y), std::llround(cell.z)})
+                .second) {
             const TriangleTree::Nearest nearest = cloth.nearest(point, guess, reach * reach / 4);
             guess = nearest.triangle;
             if (nearest.squared_distance <= reach * reach / 4) {
@@ -127,45 +129,126 @@ std::vector<Probe> skin_probes(const OuterSkin& skin, const TriangleTree& cloth)
     return probes;
 }
 
-/// Whether a point of cloth belongs over a probe's skin. No fit keeps an elbow out of a coat, or one
-/// ankle out of the other's boot.
-bool is_own_cloth(const Cloth& cloth, const MeshPoint& place, const OuterSkin& skin, const Probe& probe) {
+/// Whether a point of cloth belongs over a probe's skin. No fit keeps an elbow out of a coat, or
+/// one ankle out of the other's boot.
+bool is_own_cloth(const Cloth& cloth, const MeshPoint& place, const OuterSkin& skin,
+                  const Probe& probe) {
     const auto& [triangle, weights] = probe;
     return !cloth.lids[place.triangle] &&
-           glm::distance(cloth.position_at(place), blended_at(skin.mesh.positions, triangle, weights)) < kOwnClothMetres * skin.size &&
-           glm::dot(cloth.outward_at(place), blended_at(skin.mesh.normals, triangle, weights)) > 0.1;
+           glm::distance(cloth.position_at(place),
+                         blended_at(skin.mesh.positions, triangle, weights)) <
+               kOwnClothMetres * skin.size &&
+           glm::dot(cloth.outward_at(place), blended_at(skin.mesh.normals, triangle, weights)) >
+               0.1;
 }
 
-std::vector<Constraint> lifts_in_pose(const Cloth& cloth, TriangleTree cloth_tree, const OuterSkin& skin,
-                                      std::span<const Probe> probes, const PosedScene& scene) {
-    cloth_tree.move_to(scene.cloth, cloth.triangles);
-    TriangleTree skin_tree = skin.tree;
-    skin_tree.move_to(scene.skin, skin.mesh.triangles);
-    const double clearance = kPosedClearanceMetres * skin.size;
-    const double deepest = kDeepestShowMetres * skin.size;
-    std::vector<Constraint> constraints;
-    for (const Probe& probe : probes) {
-        const Vec3 point = blended_at(scene.skin, probe.triangle, probe.weights);
-        const Vec3 normal = unit_or_zero(blended_at(scene.normals, probe.triangle, probe.weights));
+/// Finds where cloth is under the skin, or too close over it, in one pose.
+class LiftFinder {
+public:
+    LiftFinder(const Cloth& cloth, TriangleTree cloth_tree, const OuterSkin& skin,
+               const PosedScene& scene)
+        : cloth_(cloth),
+          skin_(skin),
+          scene_(scene),
+          cloth_tree_(std::move(cloth_tree)),
+          skin_tree_(skin.tree),
+          clearance_(kPosedClearanceMetres * skin.size),
+          deepest_(kDeepestShowMetres * skin.size) {
+        cloth_tree_.move_to(scene.cloth, cloth.triangles);
+        skin_tree_.move_to(scene.skin, skin.mesh.triangles);
+    }
+
+    void look_under(const Probe& probe, std::vector<Constraint>& lifts) const {
+        const Vec3 point = blended_at(scene_.skin, probe.triangle, probe.weights);
+        const Vec3 normal = unit_or_zero(blended_at(scene_.normals, probe.triangle, probe.weights));
         std::optional<LineHit> top;
-        for (const LineHit& hit : cloth_tree.line_hits(point, normal, -deepest, clearance)) {
-            if ((!top || hit.along > top->along) && is_own_cloth(cloth, hit.point, skin, probe)) {
+        for (const LineHit& hit : cloth_tree_.line_hits(point, normal, -deepest_, clearance_)) {
+            if ((!top || hit.along > top->along) && is_own_cloth(cloth_, hit.point, skin_, probe)) {
                 top = hit;
             }
         }
-        // A lining may sink in, so long as the face of the cloth is still over the skin.
-        if (!top || (cloth.facing(top->point.triangle) < 0 && cloth_tree.any_hit(point, normal, clearance, deepest))) {
-            continue;
-        }
-        Constraint lift = unposed(push_at(cloth, top->point, normal, clearance - top->along, kPosedStiffness), cloth, scene.motion);
-        const double gain = glm::dot(lift.directions[0] + lift.directions[1] + lift.directions[2], cloth.outward_at(top->point));
-        if (gain > kLeastGain && sees_out({&cloth_tree, &skin_tree}, point + normal * clearance, normal, skin.size)) {
-            lift.least = std::min(lift.least, gain * kGreatestLiftMetres * skin.size);
-            constraints.push_back(lift);
+        if (top) {
+            add_lift(probe, normal, *top, lifts);
         }
     }
-    return constraints;
-}
+
+    /// An edge of the cloth can dip into a face of the skin between its probes.
+    void look_across(const Triangle& face, std::vector<Constraint>& lifts) {
+        const Vec3 normal = unit_or_zero(area_normal(scene_.skin, face));
+        const Vec3 margin = normal * (clearance_ / 3);
+        const TreeTriangle raised{scene_.skin[face[0]] + margin, scene_.skin[face[1]] + margin,
+                                  scene_.skin[face[2]] + margin};
+        cloth_tree_.find_in_box(bounds(raised), found_);
+        for (const std::uint32_t triangle : found_) {
+            const TreeTriangle& corners = cloth_tree_.corners(triangle);
+            const std::optional<Vec3> peak = peak_over(raised, corners);
+            if (!peak) {
+                continue;
+            }
+            const std::optional<LineHit> on_skin = line_through_triangle(raised, *peak, normal);
+            std::optional<LineHit> on_cloth =
+                line_through_triangle(corners, *peak - margin, normal);
+            if (on_skin && on_cloth && on_cloth->along > -clearance_) {
+                on_cloth->point.triangle = cloth_tree_.given_number(triangle);
+                if (const Probe probe{face, on_skin->point.weights};
+                    is_own_cloth(cloth_, on_cloth->point, skin_, probe) &&
+                    moves_with(on_cloth->point, probe)) {
+                    add_lift(probe, normal, *on_cloth, lifts);
+                }
+            }
+        }
+    }
+
+private:
+    /// Rims and other limbs' cloth cross the skin all the time, and are no holes.
+    [[nodiscard]] bool moves_with(const MeshPoint& place, const Probe& probe) const {
+        const Triangle& triangle = cloth_.triangles[place.triangle];
+        return cloth_.facing(place.triangle) > 0.3 &&
+               angle_between(area_normal(cloth_.positions, triangle),
+                             area_normal(skin_.mesh.positions, probe.triangle)) < radians(60) &&
+               weight_difference(weights_at(cloth_.weights, triangle, place.weights),
+                                 weights_at(skin_.weights, probe.triangle, probe.weights)) < 0.3;
+    }
+
+    void add_lift(const Probe& probe, const Vec3& normal, const LineHit& hit,
+                  std::vector<Constraint>& lifts) const {
+        const Vec3 eye =
+            blended_at(scene_.skin, probe.triangle, probe.weights) + normal * clearance_;
+        // A lining may sink in, so long as the face of the cloth is still over the skin.
+        if (cloth_.facing(hit.point.triangle) < 0 &&
+            cloth_tree_.any_hit(eye, normal, 0, deepest_)) {
+            return;
+        }
+        // In a crotch the bones are a poor guide to which way is out, and over a wrinkle the skin
+        // is.
+        const Vec3 outward =
+            unit_or_zero(cloth_.outward_at(hit.point) +
+                         2.0 * blended_at(skin_.mesh.normals, probe.triangle, probe.weights));
+        Constraint lift =
+            unposed(push_at(cloth_, hit.point, normal, clearance_ - hit.along, kPosedStiffness),
+                    outward, scene_.motion);
+        const double gain =
+            glm::dot(lift.directions[0] + lift.directions[1] + lift.directions[2], outward);
+        // Skin that is only just through may be in sight a moment later, whatever cloth hides it
+        // now.
+        if (gain > kLeastGain &&
+            (hit.along > -clearance_
+                 ? sees_out({&skin_tree_}, eye, normal, skin_.size)
+                 : sees_out({&cloth_tree_, &skin_tree_}, eye, normal, skin_.size))) {
+            lift.least = std::min(lift.least, gain * kGreatestLiftMetres * skin_.size);
+            lifts.push_back(lift);
+        }
+    }
+
+    const Cloth& cloth_;
+    const OuterSkin& skin_;
+    const PosedScene& scene_;
+    TriangleTree cloth_tree_;
+    TriangleTree skin_tree_;
+    double clearance_;
+    double deepest_;
+    std::vector<std::uint32_t> found_;
+};
 
 }  // namespace
 
@@ -218,14 +301,29 @@ std::vector<Constraint> clear_in_poses(const Cloth& cloth, std::span<const Layer
                                        std::span<const Pose> poses) {
     const TriangleTree tree(cloth.positions, cloth.triangles);
     const std::vector<Probe> probes = skin_probes(skin, tree);
-std::vector<std::vector<Constraint>> by_pose(poses.size());
+    std::vector<bool> probed(skin.mesh.positions.size());
+    for (const Probe& probe : probes) {
+        for (const std::uint32_t vertex : probe.triangle) {
+            probed[vertex] = true;
+        }
+    }
+    std::vector<Triangle> faces = skin.mesh.triangles;
+    std::erase_if(faces, [&](const Triangle& face) {
+        return !probed[face[0]] && !probed[face[1]] && !probed[face[2]];
+    });
+    std::vector<std::vector<Constraint>> by_pose(poses.size());
     for_each_index(poses.size(), [&](std::size_t at) {
         const PosedScene scene = posed_scene(cloth, body, skin, bind, poses[at]);
         by_pose[at] = uncross_layers(cloth, links, scene.cloth, scene.motion, skin.size);
-        add_constraints(by_pose[at], lifts_in_pose(cloth, tree, skin, probes, scene));
+        LiftFinder finder(cloth, tree, skin, scene);
+        for (const Probe& probe : probes) {
+            finder.look_under(probe, by_pose[at]);
+        }
+        for (const Triangle& face : faces) {
+            finder.look_across(face, by_pose[at]);
+        }
     });
-    if(getenv("DBG")){printf("probes %zu poses %zu: ",probes.size(),poses.size());std::map<std::array<int,4>,std::array<double,2>> h;for(auto&cs:by_pose)for(auto&c:cs){auto p=cloth.positions[c.vertices[0]];auto&e=h[{c.directions[3]!=Vec3(0),(int)round(std::abs(p.x)*20)*5,(int)round(p.y*20)*5,(int)round(p.z*20)*5}];e[0]++;e[1]=std::max(e[1],c.least);}for(auto&[k,e]:h)if(e[0]>8&&e[1]>.002)printf("%s %d,%d,%d n%.0f %.0fmm; ",k[0]?"L":"S",k[1],k[2],k[3],e[0],e[1]*1e3);puts("");}//DBG
-std::vector<Constraint> all;
+    std::vector<Constraint> all;
     for (const std::vector<Constraint>& constraints : by_pose) {
         add_constraints(all, constraints);
     }

@@ -123,7 +123,8 @@ std::vector<Vec3> vertex_normals(std::span<const Vec3> positions,
     return normals;
 }
 
-std::vector<Vec3> points_inside(std::span<const Vec3> positions, const Triangle& triangle, double spacing) {
+std::vector<Vec3> points_inside(std::span<const Vec3> positions, const Triangle& triangle,
+                                double spacing) {
     const double side = std::sqrt(glm::length(area_normal(positions, triangle)));
     const int rows = static_cast<int>(std::min(side / spacing, kMostRows));
     std::vector<Vec3> points;
@@ -135,13 +136,17 @@ std::vector<Vec3> points_inside(std::span<const Vec3> positions, const Triangle&
     return points;
 }
 
-bool sees_out(std::initializer_list<const TriangleTree*> trees, const Vec3& point, const Vec3& normal, double size) {
+bool sees_out(std::initializer_list<const TriangleTree*> trees, const Vec3& point,
+              const Vec3& normal, double size) {
     const Mat3 frame = frame_about(normal);
     for (int ray = 0; ray < kFanRays; ++ray) {
         const double up = 1 - 0.85 * ray / (kFanRays - 1);
         const double around = ray * kPi * (3 - std::sqrt(5.0));  // A Fibonacci spiral.
         const Vec3 direction(Vec2(std::cos(around), std::sin(around)) * std::sqrt(1 - up * up), up);
-        if (std::ranges::none_of(trees, [&](const TriangleTree* tree) { return tree->any_hit(point, frame * direction, 1e-5 * size, 2 * kAdultMetres * size).has_value(); })) {
+        if (std::ranges::none_of(trees, [&](const TriangleTree* tree) {
+                return tree->any_hit(point, frame * direction, 1e-5 * size, 2 * kAdultMetres * size)
+                    .has_value();
+            })) {
             return true;
         }
     }

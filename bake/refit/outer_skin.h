@@ -45,10 +45,11 @@ struct OuterSkin {
                                                std::span<const Triangle> triangles);
 
 /// The corners' weights at points that are about `spacing` apart. A small triangle has none.
-[[nodiscard]] std::vector<Vec3> points_inside(std::span<const Vec3> positions, const Triangle& triangle, double spacing);
+[[nodiscard]] std::vector<Vec3> points_inside(std::span<const Vec3> positions,
+                                              const Triangle& triangle, double spacing);
 
 /// Whether any of a fan of rays about a unit `normal` leaves `point` and meets nothing.
-[[nodiscard]] bool sees_out(std::initializer_list<const TriangleTree*> trees, const Vec3& point, const Vec3& normal,
-                            double size);
+[[nodiscard]] bool sees_out(std::initializer_list<const TriangleTree*> trees, const Vec3& point,
+                            const Vec3& normal, double size);
 
 }  // namespace haft::bake::refit
