@@ -14,7 +14,7 @@ namespace {
 // In metres, on a person.
 constexpr double kLongestPatch = 0.015;
 constexpr double kHemWidth = 0.025;
-constexpr double kLoosestCloth = 0.25;
+constexpr double kLeastHoleToRim = 0.012;  // Patches do not tell a nearer hole from a notch.
 
 // Cloth is over the skin that is no further from it than this many times the nearest skin, plus the
 // slack. So a bare arm is not covered by the side of a jerkin, for all that it faces it.
@@ -23,6 +23,9 @@ constexpr double kCoverSlack = 0.015;
 
 // The cosine beyond which two patches are on opposite sides of a limb or of a gap.
 constexpr double kSameSide = -0.3;
+
+// A patch lies between another and an opening if it is no more than this fraction as far from it.
+constexpr double kTowardOpening = 0.65;
 
 constexpr int kMostPatchHalvings = 20;
 
@@ -78,13 +81,16 @@ public:
 private:
     void classify(std::uint32_t patch) {
         const SkinPoint& point = points_[patch];
-        double gap = kInfinity;
-        for (const LineHit& hit : posed_.tree(layer_).line_hits(point.position, point.normal, 0,
-                                                                kLoosestCloth * figure_.scale)) {
-            gap = std::min(gap, hit.along);
+        const std::vector<LineHit> above = posed_.tree(layer_).line_hits(
+            point.position, point.normal, 0, kLoosestCloth * figure_.scale);
+        double gap = -1;
+        for (const LineHit& hit : above) {
+            gap = hit.along > gap && is_own_cloth(point, hit.along) ? hit.along : gap;
         }
-        if (gap < kInfinity && (is_own_cloth(point, gap) || is_hidden_by_piece(point))) {
-            covers_[patch] = {.cover = Cover::kCovered, .gap = static_cast<float>(gap)};
+        if (gap >= 0 || (!above.empty() && is_hidden_by_piece(point))) {
+            covers_[patch] = {
+                .cover = Cover::kCovered,
+                .gap = static_cast<float>(gap >= 0 ? gap : kCoverSlack * figure_.scale)};
         } else if (rays_.is_over(layer_, point)) {
             covers_[patch].cover = Cover::kCovered;
         } else if (const std::optional<double> along = rays_.way_to_core(layer_, point)) {
@@ -201,15 +207,19 @@ private:
             for (const std::uint32_t other : found_) {
                 if (are_side_by_side(covered[at], covered[other])) {
                     inward = distances[other] > distances[inward] ? other : inward;
-                    if (glm::distance(positions[other], halfway) <
-                        glm::distance(positions[outward], halfway)) {
+                    if (distances[other] < kTowardOpening * distances[at] &&
+                        glm::distance(positions[other], halfway) <
+                            glm::distance(positions[outward], halfway)) {
                         outward = other;
                     }
                 }
             }
             if (distances[inward] >= 2 * distances[at]) {
                 PatchCover& hem = covers_[covered[at]];
-                hem = {Cover::kHem, hem.gap, covered[outward], covered[inward]};
+                const bool has_room = distances[at] >= kLeastHoleToRim * figure_.scale;
+                hem = {Cover::kHem, hem.gap, covered[has_room ? outward : at], covered[inward]};
+            } else {
+                covers_[covered[at]].cover = Cover::kNarrow;
             }
         }
     }

@@ -21,17 +21,21 @@ struct SkinPatch {
     return face[0] + weights.x * (face[1] - face[0]) + weights.y * (face[2] - face[0]);
 }
 
+/// In metres, on a person. Cloth that is further than this from skin does not cover it.
+constexpr double kLoosestCloth = 0.25;
+
 enum class Cover : std::uint8_t {
     kNone,     ///< The piece has nothing to do with it.
     kOpening,  ///< Bare skin beside what the piece covers, such as a wrist or a face.
     kHem,      ///< Covered, and so near an opening that the piece's rim may sink into it.
+    kNarrow,   ///< As near an opening, but in the middle of a strap.
     kCovered,
 };
 
 struct PatchCover {
     Cover cover = Cover::kNone;
-    float gap = 0;  ///< From the skin up to the piece, at rest. 0 where the piece is under it.
-    /// Of a hem: a patch halfway to the opening, and one at least twice as far from it.
+    float gap = 0;  ///< Up to the piece's outermost layer, at rest. 0 where that is under the skin.
+    /// Of a hem: a patch halfway to the opening, or else itself, and one twice as far from it.
     std::uint32_t outward = 0;
     std::uint32_t inward = 0;
 

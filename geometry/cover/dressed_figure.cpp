@@ -16,6 +16,7 @@ namespace {
 
 constexpr double kPersonHeight = 1.8;
 constexpr double kVanishedSize = 0.002;
+constexpr double kWeightRounding = 1e-4;  // In metres, for weights that do not quite sum to 1.
 
 /// The area, and the first and second moments, of some triangles.
 struct SkinMoments {
@@ -107,6 +108,13 @@ public:
             add_face(layer, piece, face, false);
         }
         layer.end_vertex = vertex_count();
+        std::map<std::uint32_t, Box> reaches;
+        for (std::uint32_t vertex = layer.first_vertex; vertex < layer.end_vertex; ++vertex) {
+            for (const auto& [deformer, value] : made_.vertices.terms_of(vertex)) {
+                reaches[deformer].add(Vec3(value) / value.w);
+            }
+        }
+        layer.reaches.assign(reaches.begin(), reaches.end());
         finish_layer(std::move(layer), {});
     }
 
@@ -322,7 +330,10 @@ bool has_faces_to_dress(const RiggedSurface& surface, bool is_body) {
 }
 
 PosedFigure::PosedFigure(const DressedFigure& figure)
-    : figure_(figure), trees_(figure.layers.size()), is_posed_(figure.layers.size()) {}
+    : figure_(figure),
+      trees_(figure.layers.size()),
+      is_posed_(figure.layers.size()),
+      boxes_(figure.layers.size()) {}
 
 void PosedFigure::set_pose(const Pose& pose) {
     matrices_.clear();
@@ -330,6 +341,31 @@ void PosedFigure::set_pose(const Pose& pose) {
         matrices_.emplace_back(world_from_deformer(deformer, pose));
     }
     is_posed_.assign(is_posed_.size(), false);
+    for (std::size_t layer = 0; layer < boxes_.size(); ++layer) {
+        boxes_[layer] = {};
+        for (const auto& [deformer, box] : figure_.layers[layer].reaches) {
+            const glm::dmat4x3& matrix = matrices_[deformer];
+            const Vec3 centre = matrix * Vec4(box.centre(), 1);
+            const Vec3 half = Mat3(glm::abs(matrix[0]), glm::abs(matrix[1]), glm::abs(matrix[2])) *
+                                  box.size() / 2.0 +
+                              kWeightRounding;
+            boxes_[layer].add(centre - half);
+            boxes_[layer].add(centre + half);
+        }
+    }
+}
+
+bool PosedFigure::may_meet(std::size_t layer, const Vec3& from, const Vec3& direction,
+                           double length) const {
+    const Box& box = boxes_[layer];
+    if (box.empty()) {
+        return true;
+    }
+    const Vec3 one = (box.min - from) / direction;
+    const Vec3 other = (box.max - from) / direction;
+    const Vec3 in = glm::min(one, other);
+    const Vec3 out = glm::max(one, other);
+    return !(std::max({0.0, in.x, in.y, in.z}) > std::min({length, out.x, out.y, out.z}));
 }
 
 Vec3 PosedFigure::position(std::uint32_t vertex) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "geometry/animation/rigged_surface.h"
@@ -16,6 +17,8 @@ struct FigureLayer {
     std::vector<Triangle> triangles;     ///< Never empty. Neighbours in space are near in the list.
     std::vector<std::uint32_t> sources;  ///< The input triangle of each.
     std::vector<TriangleTree> tree;      ///< One, over `triangles` at rest.
+    /// Of a piece: each deformer that moves it, with a box of those points in its own space.
+    std::vector<std::pair<std::uint32_t, Box>> reaches;
 };
 
 struct SkinFace {
@@ -66,6 +69,10 @@ public:
     [[nodiscard]] const TriangleTree& tree(std::size_t layer);
     [[nodiscard]] TreeTriangle corners(std::size_t layer, std::uint32_t triangle) const;
 
+    /// False only if a layer is nowhere on a line of this length. It poses no vertex.
+    [[nodiscard]] bool may_meet(std::size_t layer, const Vec3& from, const Vec3& direction,
+                                double length) const;
+
     /// Whether the pose scales a layer to under 2 mm across, as a clip that hides a piece does.
     [[nodiscard]] bool has_vanished(std::size_t layer) const;
 
@@ -80,6 +87,7 @@ private:
     std::vector<Vec3> positions_;
     std::vector<std::vector<TriangleTree>> trees_;  ///< By layer: a copy, once it has moved.
     std::vector<bool> is_posed_;
+    std::vector<Box> boxes_;  ///< By layer. Each holds a piece, and is empty at rest.
 };
 
 }  // namespace haft

@@ -13,6 +13,7 @@ namespace {
 // than at rest, and hidden by any other piece that is within the second.
 constexpr double kClothLift = 0.015;
 constexpr double kCloseOver = 0.010;
+constexpr double kOverHole = 0.005;  // Cloth beside a hole lies at least this close on the skin.
 
 constexpr double kLeastShownDepth = 1e-5;  // Below this it is rounding, on skin-tight cloth.
 constexpr double kPeakInset = 2e-5;        // Keeps a peak off the edge of its face.
@@ -161,7 +162,8 @@ bool SkinProbe::is_at_opening(const Site& site, const Vec3& position, std::uint3
         return true;
     }
     // With cloth between it and the opening, it is a hole beside the rim.
-    if (own.outward != patch && has_cloth_above(site.layer, centre_of(own.outward), own.outward)) {
+    if (own.outward != patch &&
+        rays_.is_under(site.layer, centre_of(own.outward), kOverHole * figure_.scale)) {
         return false;
     }
     const SkinPoint inward = centre_of(own.inward);
@@ -182,8 +184,13 @@ double SkinProbe::shown_depth(Site& site, const Vec3& position, std::uint32_t pa
             return 0;
         }
     }
-    if ((!site.is_crossed && !has_cloth_beneath(site.layer, point)) ||
-        !rays_.can_be_seen(point, all_layers_)) {
+    // A leg that is right through a skirt has no cloth straight under it, nor any over it.
+    const auto is_right_through = [&] {
+        return site.is_crossed && coverage_.layers[site.layer][patch].cover == Cover::kCovered &&
+               !rays_.is_under(site.layer, point, kLoosestCloth * figure_.scale);
+    };
+    if (!rays_.can_be_seen(point, all_layers_) ||
+        !(is_right_through() || has_cloth_beneath(site.layer, point))) {
         return 0;
     }
     const double depth = distance_to_cloth(site, position, 0);

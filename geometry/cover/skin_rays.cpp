@@ -92,7 +92,8 @@ std::optional<Vec3> peak_over(const TreeTriangle& face, const TreeTriangle& clot
 }
 
 bool SkinRays::is_under(std::size_t layer, const SkinPoint& point, double reach) {
-    return posed_.tree(layer).any_hit(point.position, point.normal, 0, reach).has_value();
+    return posed_.may_meet(layer, point.position, point.normal, reach) &&
+           posed_.tree(layer).any_hit(point.position, point.normal, 0, reach).has_value();
 }
 
 bool SkinRays::is_over(std::size_t layer, const SkinPoint& point) {
@@ -154,18 +155,22 @@ bool SkinRays::is_blocked(const Vec3& from, std::size_t line, std::span<const st
     const Vec3& direction = sight_lines()[line];
     for (const Blocker& known : {blockers_[line], latest_}) {
         if (std::ranges::count(layers, known.layer) != 0) {
-            const std::optional<LineHit> hit = line_through_triangle(
-                posed_.tree(known.layer).corners(known.triangle), from, direction);
+            const std::optional<LineHit> hit =
+                line_through_triangle(posed_.corners(known.layer, known.triangle), from, direction);
             if (hit && hit->along >= kOffTheSkin) {
                 return true;
             }
         }
     }
     const auto blocks = [&](std::size_t layer) {
-        const std::optional<std::uint32_t> hit = posed_.tree(layer).any_hit(
-            from, direction, kOffTheSkin, kSightLength * posed_.figure().scale);
+        const double length = kSightLength * posed_.figure().scale;
+        if (!posed_.may_meet(layer, from, direction, length)) {
+            return false;
+        }
+        const TriangleTree& tree = posed_.tree(layer);
+        const std::optional<std::uint32_t> hit = tree.any_hit(from, direction, kOffTheSkin, length);
         if (hit) {
-            latest_ = blockers_[line] = {layer, *hit};
+            latest_ = blockers_[line] = {layer, tree.given_number(*hit)};
         }
         return hit.has_value();
     };

@@ -62,7 +62,7 @@ public:
 private:
     struct Blocker {
         std::size_t layer = kSkinLayer;
-        std::uint32_t triangle = 0;  ///< In the order of the layer's tree.
+        std::uint32_t triangle = 0;
     };
 
     [[nodiscard]] bool is_blocked(const Vec3& from, std::size_t line,

@@ -14,6 +14,7 @@ constexpr std::size_t kSkinClusterSize = 8;
 // Pairs are gathered over as many steps at once as leaves the boxes about this tight, in metres.
 constexpr float kLoosestSweep = 0.012F;
 constexpr std::size_t kFewestGatheredSteps = 2;
+constexpr std::size_t kClothStride = 48;  // Of the triangles that tell how loose a piece is.
 
 constexpr FloatBox kNoSweptBox{Float3(std::numeric_limits<float>::infinity()),
                                Float3(-std::numeric_limits<float>::infinity())};
@@ -26,6 +27,10 @@ void grow_swept_box(FloatBox& box, const FloatBox& more) {
 bool swept_boxes_meet(const FloatBox& one, const FloatBox& other) {
     const Float3 gap = glm::max(one.min - other.max, other.min - one.max);
     return !(std::max(gap.x, std::max(gap.y, gap.z)) > 0);
+}
+
+float looseness_of(const SweptTriangle& triangle) {
+    return glm::distance(triangle.start[0], triangle.end[0]) + 4 * triangle.error;
 }
 
 std::vector<SweepPlan::Cluster> clusters_of(const DressedFigure& figure, const FigureLayer& layer) {
@@ -89,6 +94,7 @@ NearPairs::NearPairs(const CoveredBody& body, const SweepPlan& plan, const Sweep
       plan_(plan),
       frame_(frame),
       sweep_(body.figure, model, keys, frame.bone, frame.deformers),
+      window_steps_(steps.size()),
       cloth_(body.figure.layers.size()) {
     instants_.push_back(sweep_.instant(steps.front().from));
     for (const TimeStep& step : steps) {
@@ -113,30 +119,54 @@ SweptTriangle NearPairs::swept_skin(std::uint32_t face) {
 }
 
 // By the mean over the faces, since a few at a joint always move much more than the rest.
-bool NearPairs::is_loose() {
+bool NearPairs::is_skin_loose() {
     float sum = 0;
     float count = 0;
     for (std::uint32_t face = 0; face < frame_.covered.size(); face += kSkinClusterSize) {
-        const SweptTriangle skin = swept_skin(face);
-        sum += glm::distance(skin.start[0], skin.end[0]) + 4 * skin.error;
+        sum += looseness_of(swept_skin(face));
         ++count;
     }
     return sum > count * kLoosestSweep * static_cast<float>(body_.figure.scale);
 }
 
+// As where one boot passes the other foot.
+bool NearPairs::is_cloth_loose(std::uint32_t layer, const FloatBox& skin) {
+    const std::vector<Triangle>& triangles = body_.figure.layers[layer].triangles;
+    float sum = 0;
+    float count = 0;
+    for (std::size_t at = 0; at < triangles.size(); at += kClothStride) {
+        if (const SweptTriangle cloth = sweep_.swept(triangles[at]);
+            swept_boxes_meet(cloth.box(), skin)) {
+            sum += looseness_of(cloth);
+            ++count;
+        }
+    }
+    return sum > count * 2 * kLoosestSweep * static_cast<float>(body_.figure.scale);
+}
+
 void NearPairs::open_window() {
-    std::size_t length = errors_.size() - next_;
-    for (set_interval(next_, next_ + length); length > kFewestGatheredSteps && is_loose();) {
-        length = std::bit_floor(length - 1);
-        set_interval(next_, next_ + length);
-    }
-    levels_.push_back({next_, next_ + length});
-    gatherings_.assign(frame_.covered.size(), 0);
     std::map<std::uint32_t, FloatBox> skin;
-    for (std::uint32_t face = 0; face < frame_.covered.size(); ++face) {
-        const std::uint32_t layer = body_.faces[frame_.covered[face]].layer;
-        grow_swept_box(skin.try_emplace(layer, kNoSweptBox).first->second, swept_skin(face).box());
+    for (window_steps_ = std::min(2 * window_steps_, errors_.size() - next_);;
+         window_steps_ = std::bit_floor(window_steps_ - 1)) {
+        set_interval(next_, next_ + window_steps_);
+        const bool is_least = window_steps_ <= kFewestGatheredSteps;
+        if (!is_least && is_skin_loose()) {
+            continue;
+        }
+        skin.clear();
+        for (std::uint32_t face = 0; face < frame_.covered.size(); ++face) {
+            const std::uint32_t layer = body_.faces[frame_.covered[face]].layer;
+            grow_swept_box(skin.try_emplace(layer, kNoSweptBox).first->second,
+                           swept_skin(face).box());
+        }
+        if (is_least || std::ranges::none_of(skin, [this](const auto& entry) {
+                return is_cloth_loose(entry.first, entry.second);
+            })) {
+            break;
+        }
     }
+    levels_.push_back({next_, next_ + window_steps_});
+    gatherings_.assign(frame_.covered.size(), 0);
     for (const auto& [layer, box] : skin) {
         find_near_cloth(layer, box);
     }

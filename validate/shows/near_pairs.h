@@ -91,7 +91,8 @@ private:
 
     void set_interval(std::size_t first, std::size_t end);
     [[nodiscard]] SweptTriangle swept_skin(std::uint32_t face);
-    [[nodiscard]] bool is_loose();
+    [[nodiscard]] bool is_skin_loose();
+    [[nodiscard]] bool is_cloth_loose(std::uint32_t layer, const FloatBox& skin);
     void open_window();
     void find_near_cloth(std::uint32_t layer, const FloatBox& skin);
     void gather(std::span<const std::uint32_t> faces, std::vector<Candidate>& found);
@@ -106,6 +107,7 @@ private:
     std::vector<BoneInstant> instants_;       ///< One more than there are steps.
     std::vector<std::vector<float>> errors_;  ///< By step, then deformer.
     std::size_t next_ = 0;
+    std::size_t window_steps_;
     std::vector<Level> levels_;     ///< The window, then ever smaller parts of it.
     std::vector<NearCloth> cloth_;  ///< By layer.
     std::vector<std::uint32_t>

@@ -23,16 +23,16 @@ namespace {
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-constexpr int kLimbSides = 24;
-constexpr double kArmRadius = 0.05;
+constexpr int kSleeveSides = 24;
+constexpr double kSleevedRadius = 0.05;
 
 // Rings of {y, radius}, each with a corner on +x.
 Mesh turned_tube(const std::vector<Vec2>& profile, Ends ends = Ends::kOpen) {
     std::vector<Ring> rings;
     for (const Vec2& at : profile) {
         Ring& ring = rings.emplace_back();
-        for (int side = 0; side < kLimbSides; ++side) {
-            const double angle = 2 * kPi * side / kLimbSides;
+        for (int side = 0; side < kSleeveSides; ++side) {
+            const double angle = 2 * kPi * side / kSleeveSides;
             ring.emplace_back(at.y * std::cos(angle), at.x, at.y * std::sin(angle));
         }
     }
@@ -45,8 +45,8 @@ Mesh straight_sleeve(double radius) {
 
 /// An arm 500 mm long on y, whose triangles run its whole length, and a bone for what it wears.
 struct SleevedArm : Scene {
-    int arm =
-        add_piece("arm", turned_tube({{-0.25, kArmRadius}, {0.25, kArmRadius}}, Ends::kCapped));
+    int arm = add_piece(
+        "arm", turned_tube({{-0.25, kSleevedRadius}, {0.25, kSleevedRadius}}, Ends::kCapped));
     int cloth_bone = add_node("cloth");
 
     Attachment& cover(const Mesh& mesh) {
@@ -99,7 +99,7 @@ TEST(Shows, FindsALimbThatIsWhollyOutsideItsSleeve) {
     const Finding found = only_shown(scene.check());
     // The corners are 5 mm apart, and the flats cos(7.5 degrees) of that.
     EXPECT_NEAR(found.depth_mm, 5, 0.05);
-    const double area = kLimbSides * 2 * 50 * std::sin(kPi / kLimbSides) * 200;
+    const double area = kSleeveSides * 2 * 50 * std::sin(kPi / kSleeveSides) * 200;
     EXPECT_NEAR(found.area_mm2, area, 0.05 * area);  // A row of patches at each end.
     EXPECT_EQ(found.piece, "arm");
     EXPECT_TRUE(found.subject.skinned);
