@@ -124,8 +124,7 @@ std::vector<int> guess_garment_bones(const Model& body, const Model& garment,
             // The body's names can be read, and it has no such bone, as for a cape or a toe.
             bound[node] = bound[parent];
             is_sure[node] = true;
-        } else if (has_word(garment.nodes[node].name, {"root"}) &&
-                   !body.skins.empty()) {
+        } else if (has_word(garment.nodes[node].name, {"root"}) && !body.skins.empty()) {
             bound[node] = std::ranges::min(body.skins.front().joints);
         } else {
             bound[node] = nearest_bone(theirs, theirs.bones, own.places[node]);

@@ -96,6 +96,7 @@ Project with_finishes(Project project, Cache& cache) {
             }
         }
     }
+    give_cloth_looks(project);
     finish_worn_garments(project);
     return project;
 }

@@ -123,6 +123,23 @@ void fit_worn_garments(const Recipe& recipe, const Scope& scope, Cache& cache, P
     }
 }
 
+void give_cloth_looks(Project& project) {
+    const Material cloth{.name = "cloth", .roughness = 0.8, .double_sided = true};
+    const auto is_plain_cloth = [&](const GearPiece& piece) {
+        const BakedItem* item = project.items[piece.item].get();
+        return item != nullptr && item->garment && !item->changes.repainted && !item->finish;
+    };
+    for (const GearRecipe& set : project.gear) {
+        if (std::ranges::all_of(set.pieces, is_plain_cloth)) {
+            for (const GearPiece& piece : set.pieces) {
+                BakedItem item = *project.items[piece.item];
+                item.finish = std::make_shared<const Finish>(Finish{item.mesh, {Look{"", cloth}}});
+                project.items[piece.item] = std::make_shared<const BakedItem>(std::move(item));
+            }
+        }
+    }
+}
+
 void finish_worn_garments(Project& project) {
     std::map<std::shared_ptr<const BakedItem>, std::shared_ptr<const BakedItem>> finished;
     const auto renew = [&](auto& worn) {

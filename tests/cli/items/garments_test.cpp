@@ -157,6 +157,19 @@ TEST_F(Garments, AreSkinnedToTheBodyBesideRigidPiecesInEachState) {
                 0.098, 1e-6);
 }
 
+TEST_F(Garments, AreMattInTheirSourcesColours) {
+    const auto metal = [&] {
+        EXPECT_EQ(haft({"bake"}).exit_code, 0);
+        return Json::parse(formats::gltf_chunks(text("limb.suit.merged.glb"))
+                               .json)["materials"][0]["pbrMetallicRoughness"]
+            .value("metallicFactor", 1.0);
+    };
+
+    EXPECT_EQ(metal(), 0);
+    suit()["paint"] = {{"tone", "plate"}};
+    EXPECT_EQ(metal(), 1);
+}
+
 TEST_F(Garments, TakeTheBodysWeightsWhereTheyHaveNone) {
     Model plain = limb_sleeve();
     plain.skins.clear();
