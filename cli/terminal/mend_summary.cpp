@@ -38,6 +38,11 @@ constexpr std::array<CauseWords, 7> kCauseWords{
      {"skin shows",
       "skin shows: no arm can cover it; haft check says what to change, and then mend again"}}};
 
+// Whether its advice has a range or a "skip" to paste.
+bool may_cut_clip(MendCause cause) {
+    return cause != MendCause::kSwing && cause != MendCause::kShows;
+}
+
 void add_pairing_lines(const PairingMends& pairing, bool full, std::vector<Line>& lines) {
     std::vector<double> peaks;
     std::map<FingerChange, std::size_t> fingers;
@@ -110,8 +115,7 @@ public:
             parts.insert(json_quoted(touch.part));
             clips.insert(json_quoted(advice.glob));
         }
-        if (!advice.touches.empty() || advice.cause == MendCause::kSwing ||
-            advice.cause == MendCause::kShows) {
+        if (!advice.touches.empty() || !may_cut_clip(advice.cause)) {
             return;
         }
         // Pairings that share the entry can keep only what is clear for each of them.
@@ -228,7 +232,7 @@ std::vector<Line> mend_summary(const pipeline::MendRun& run, const Recipe& recip
     for (const MendCause cause : causes) {
         lines.push_back(hint_line(kCauseWords[static_cast<int>(cause)].hint));
     }
-    if (!causes.empty()) {
+    if (std::ranges::any_of(causes, may_cut_clip)) {
         lines.push_back(hint_line(
             "what a range or \"skip\" leaves out is no longer checked; paste what is true of your "
             "game, and run haft mend again"));

@@ -216,6 +216,52 @@ TEST_F(Garments, RefuseKeysThatCannotApply) {
     expect_refusal(R"(write this key beside "pieces")");
 }
 
+TEST_F(Garments, AreHitByAnItemBoneByBoneEvenAcrossShards) {
+    Model still = bare_limb();
+    still.clips.clear();
+    write_file(dir / "limb.glb", formats::model_glb(still));
+    // It is 2 mm clear of the limb's corner, and 3 mm within the sleeve's.
+    write_file(dir / "rod.glb",
+               formats::model_glb(
+                   {.nodes = {{"rod"}},
+                    .primitives = {
+                        {.node = 0, .mesh = box_mesh({0.052, 0.2, -0.01}, {0.07, 0.8, 0.01})}}}));
+    recipe["items"]["rod"] = {
+        {"source", "rod.glb"}, {"paint", "source"}, {"check", {{"held_mm", 1}}}};
+    recipe["bodies"]["limb"]["sockets"] = {{"side", {{"bone", "hip"}, {"mount", true}}}};
+    recipe["used"][0]["hold"] = {{"side", "rod"}};
+
+    ASSERT_EQ(haft({"check", "--shard", "1/1", "-o", "shard"}).exit_code, 1);
+    const Outcome recorded =
+        haft({"build", "--shards", "shard", "--baseline", "known.json", "--update-baseline"});
+
+    ASSERT_EQ(recorded.exit_code, 0) << recorded.err;
+    const Json report = Json::parse(text("clip-report.json"));
+    std::vector<std::string> bones;
+    for (const Json& finding : report["pairings"][0]["findings"]) {
+        EXPECT_EQ(finding["piece"], "suit/any name");
+        if (finding["kind"] == "gear") {
+            EXPECT_NEAR(finding["depth_mm"].get<double>(), 3 * std::cos(kPi / 12), 1);
+            bones.push_back(finding["bone"]);
+        }
+    }
+    EXPECT_THAT(bones, testing::UnorderedElementsAre("hip", "knee"));
+    EXPECT_EQ(haft({"check", "--baseline", "known.json"}).exit_code, 0);
+    recipe["items"]["rod"]["touches"] = {{{"item", "suit"}, {"max_mm", 4}}};
+    EXPECT_EQ(haft({"check"}).exit_code, 0);
+}
+
+TEST_F(Garments, LeaveAClipUnmendedWhereSkinShowsWithNothingToSkip) {
+    write_file(dir / "sleeve.glb", formats::model_glb(limb_tube(0.045, 0.1, 0.9, Ends::kOpen)));
+
+    const Outcome outcome = haft({"mend"});
+
+    EXPECT_EQ(outcome.exit_code, 1);
+    EXPECT_THAT(outcome.out + outcome.err, HasSubstr("skin shows: tube shows"));
+    EXPECT_THAT(outcome.out + outcome.err, testing::Not(HasSubstr("skip")));
+    EXPECT_EQ(schema_faults("mend-report", read_file(dir / "mends/mend-report.json")), "");
+}
+
 TEST_F(Garments, GoStaleWhenOnlyTheirWeightsChange) {
     ASSERT_EQ(haft({"build", "--cache-dir", "cache"}).exit_code, 0);
     ASSERT_EQ(haft({"status", "--cache-dir", "cache"}).exit_code, 0);
