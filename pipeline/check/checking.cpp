@@ -31,7 +31,8 @@ std::string hash_without_clips(const std::shared_ptr<const Body>& body,
         .hash;
 }
 
-// Searches only the clips that have changed since these items were last checked on this skin.
+// Searches and ranks only the clips that have changed since these items were last checked on this
+// skin.
 std::vector<PairingResult> check_changed_clips(std::span<const Pairing> pairings,
                                                const validate::CheckSettings& settings,
                                                const validate::SurfaceCache& prepared,
@@ -54,8 +55,12 @@ std::vector<PairingResult> check_changed_clips(std::span<const Pairing> pairings
         cache.context().begin_step("checking " + counted(pairings.size(), "pairing"));
     std::vector<PairingResult> results =
         validate::check_clips(pairings, watched, prepared, memos.empty() ? nullptr : memos.data());
-    for (std::size_t at = 0; at < memos.size(); ++at) {
-        cache.keep(keys[at], memos[at]);
+    for (std::size_t at = 0; at < results.size(); ++at) {
+        validate::rank_findings(pairings[at], settings.fps, results[at],
+                                memos.empty() ? nullptr : &memos[at].severities);
+        if (!memos.empty()) {
+            cache.keep(keys[at], memos[at]);
+        }
     }
     return results;
 }
@@ -81,7 +86,6 @@ std::vector<PairingResult> check_unless_cached(std::span<const Pairing> pairings
     }
     std::vector<PairingResult> fresh = check_changed_clips(unknown, settings, prepared, cache);
     for (std::size_t at = 0; at < fresh.size(); ++at) {
-        validate::rank_findings(unknown[at], settings.fps, fresh[at]);
         for (const std::string& note : validate::origin_notes(unknown[at], fresh[at])) {
             add_note_once(fresh[at].assumptions, note);
         }

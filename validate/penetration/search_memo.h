@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "validate/penetration/search_results.h"
+#include "validate/rank/severity.h"
 
 namespace haft::validate {
 
@@ -15,6 +16,7 @@ struct CheckJob;
 /// as the body's skin, the attachments and the settings stay the same, so that a check after an
 /// edit of one clip searches that clip alone.
 struct SearchMemo {
+    Severities severities;
     std::map<std::string, JobResults> findings;
     std::map<std::string, JobResults> deepest;
     std::map<std::string, JobResults> shows;

@@ -14,6 +14,8 @@
 #include "asset/pairing/playing.h"
 #include "asset/pairing/posing.h"
 #include "asset/pairing/shapes.h"
+#include "core/hash.h"
+#include "core/packing.h"
 #include "geometry/animation/frame_rate.h"
 
 // A finding's prominence is the product of three fractions: its depth against the size of what it
@@ -260,9 +262,29 @@ Severity severity_of(const Pairing& pairing, const Finding& finding, const Pose&
     return prominence >= kVisibleProminence ? Severity::kVisible : Severity::kHidden;
 }
 
+std::vector<std::string> names_of_findings(const Pairing& pairing,
+                                           std::span<const Finding> findings) {
+    std::map<int, std::string> hash_of_keys;
+    std::vector<std::string> names;
+    PlainSink sink;
+    for (const Finding& finding : findings) {
+        std::string& keys = hash_of_keys[finding.subject.clip];
+        if (keys.empty()) {
+            sink.bytes.clear();
+            pack(sink, *whole_clip(pairing, finding.subject.clip).keys);
+            keys = hash_bytes(sink.bytes);
+        }
+        sink.bytes = keys;
+        pack(sink, finding);
+        names.push_back(hash_bytes(sink.bytes));
+    }
+    return names;
+}
+
 }  // namespace
 
-void rank_findings(const Pairing& pairing, std::optional<double> fps, PairingResult& result) {
+void rank_findings(const Pairing& pairing, std::optional<double> fps, PairingResult& result,
+                   Severities* known) {
     const Model& model = pairing.body->model;
     result.rates.clear();
     for (const std::string& name : result.clips) {
@@ -277,7 +299,7 @@ void rank_findings(const Pairing& pairing, std::optional<double> fps, PairingRes
         }
     };
     std::ranges::for_each(result.findings, measure);
-    const auto rank = [&](Finding& finding) {
+    const auto rank = [&](Finding& finding, std::optional<Severity> severity) {
         if (finding.clip) {
             const auto at = std::ranges::find(result.clips, *finding.clip) - result.clips.begin();
             finding.frame = static_cast<int>(std::lround(finding.time * result.rates.at(at)));
@@ -288,14 +310,27 @@ void rank_findings(const Pairing& pairing, std::optional<double> fps, PairingRes
         const Attachment* hit = other_item_of(pairing, finding);
         finding.subject.on_holding_arm = held.hand != kNone && (hit == nullptr || hit->skinning) &&
                                          is_on_arm(model, held.hand, finding.bone);
-        finding.severity = severity_of(pairing, finding, rest, height, thickness.at(finding.bone),
-                                       fps ? 1 / *fps : 0);
+        finding.severity = severity ? *severity
+                                    : severity_of(pairing, finding, rest, height,
+                                                  thickness.at(finding.bone), fps ? 1 / *fps : 0);
     };
-    tbb::parallel_for(std::size_t{0}, result.findings.size(),
-                      [&](std::size_t at) { rank(result.findings[at]); });
+    std::vector<std::string> names(result.findings.size());
+    if (known != nullptr) {
+        names = names_of_findings(pairing, result.findings);
+    }
+    tbb::parallel_for(std::size_t{0}, result.findings.size(), [&](std::size_t at) {
+        const bool is_known = known != nullptr && known->contains(names[at]);
+        rank(result.findings[at], is_known ? std::optional(known->at(names[at])) : std::nullopt);
+    });
+    if (known != nullptr) {
+        known->clear();
+        for (std::size_t at = 0; at < names.size(); ++at) {
+            known->emplace(names[at], result.findings[at].severity);
+        }
+    }
     if (result.deepest) {
         measure(*result.deepest);
-        rank(*result.deepest);
+        rank(*result.deepest, std::nullopt);
     }
     std::ranges::stable_sort(result.findings, std::greater(), &Finding::severity);
 }

@@ -52,6 +52,32 @@ TEST(Severity, PutsWhatLastsBeforeADeeperFlickerAndGivesItsFrame) {
     EXPECT_EQ(result.findings[1].severity, Severity::kHidden);
 }
 
+TEST(Severity, IsRememberedOnlyWhileItsClipIsTheSame) {
+    Scene scene = blade_in_leg(0.08);
+    const int robe = scene.add_node("robe", Scene::kRoot, Vec3(0));
+    const auto hold_robe_at = [&](double x) {
+        return keyed(robe, Property::kTranslation, Interpolation::kLinear, {0, 1},
+                     {Vec4(x, 0, 0, 0), Vec4(x, 0, 0, 0)});
+    };
+    scene.add_clip({hold_robe_at(0)});
+    const PairingResult found = scene.check();
+    validate::Severities known;
+    const auto severity = [&] {
+        PairingResult result = found;
+        validate::rank_findings(scene.pairing(), std::nullopt, result, &known);
+        return result.findings.at(0).severity;
+    };
+    ASSERT_EQ(severity(), Severity::kGlaring);
+
+    // A mark shows that it is consulted. The finding itself is the same after the edit.
+    ASSERT_EQ(known.size(), 1);
+    known.begin()->second = Severity::kHidden;
+    EXPECT_EQ(severity(), Severity::kHidden);
+    scene.body.model.clips[0].channels = {hold_robe_at(5)};
+    EXPECT_EQ(severity(), Severity::kGlaring);
+    EXPECT_EQ(known.size(), 1);
+}
+
 TEST(FrameRate, IsThatOfTheKeys) {
     const auto rate_of = [](double rate, int frames, int step) {
         Channel channel;

@@ -12,13 +12,13 @@ constexpr float kBoundless = std::numeric_limits<float>::infinity();
 
 // These are heuristics: they change the time taken and never the guarantees. They
 // were tuned on the benchmark.
-constexpr int kMostLooks = 4;
+constexpr int kMostLooks = 3;
 constexpr float kHopelessExcess = 0.2F;  // Of the cell's size: further looks rarely gain this much.
 constexpr float kLateWeight = 0.51F;     // The middle of an interval is read at its start.
 constexpr float kLeastCut = 0.25F;
 constexpr float kChordErrorFractionOfRoom = 0.8F;
 constexpr float kCutFraction = 0.3F;  // Of the threshold: how far outside a cell is cut.
-constexpr float kShiftWeight = 3;
+constexpr float kShiftWeight = 5;
 constexpr float kChordErrorWeight = 10;
 constexpr float kFinestUsefulSide = 2e-5F;  // Any finer, and only time can be what is loose.
 
@@ -215,7 +215,23 @@ bool CellBounder::is_bounded() {
     bounds_.reset_motion_error();
     weakest_ = kMiddleOfPrism;
     const FloatBox& box = bounds_.prism().box;
+    const float hopeless = kHopelessExcess * glm::distance(box.min, box.max);
     float last_threshold = 0;
+    // Where the face that was near nearly suffices, it stands in for a look at the middle.
+    if (cell_->hint.exists() && bounds_.has_room()) {
+        if (cell_->grip != kNone) {
+            take_grip(cell_->grip);
+        }
+        bounds_.add_face(cell_->hint);
+        const Blend blend = excess();
+        if (blend.peak <= 0) {
+            return true;
+        }
+        if (blend.peak < hopeless) {
+            weakest_ = blend.where;
+            last_threshold = threshold_of(near_label_);
+        }
+    }
     for (int look = 0; look < kMostLooks; ++look) {
         const Reading reading = examine(weakest_);
         const float threshold = thresholds_.threshold(reading.contact, interval_->segments);
@@ -245,7 +261,7 @@ bool CellBounder::is_bounded() {
             return true;
         }
         weakest_ = blend.where;
-        if (blend.peak > kHopelessExcess * glm::distance(box.min, box.max)) {
+        if (blend.peak > hopeless) {
             return false;
         }
     }
