@@ -2,14 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <map>
-#include <optional>
 #include <sstream>
 
-#include <fmt/format.h>
 #include <tbb/parallel_invoke.h>
 #include <nlohmann/json.hpp>
 
@@ -18,7 +15,6 @@
 #include "core/files.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/expand.h"
-#include "formats/gltf/plain_lists.h"
 
 namespace haft::formats {
 namespace {
@@ -36,7 +32,7 @@ std::size_t json_string_end(std::string_view json, std::size_t opening) {
 
 struct GltfLists {
     std::map<std::string, nlohmann::json> files;
-    std::map<std::string_view, std::string_view> texts;  ///< Of the others, with their brackets.
+    std::string_view animations;  ///< Still in the JSON, with its brackets.
 };
 
 /// Empties the top-level `buffers` and `images` and returns them, without parsing the rest.
@@ -60,12 +56,12 @@ GltfLists take_gltf_lists(std::string& json) {
                                 kDeepestGltfJson));
             }
         } else if ((letter == ']' || letter == '}') && --depth == 1) {
-            if (key == "buffers" || key == "images") {
+            if (key == "animations") {
+                lists.animations = std::string_view(json).substr(start, at + 1 - start);
+            } else if (key == "buffers" || key == "images") {
                 lists.files[std::string(key)] = nlohmann::json::parse(&json[start], &json[at + 1]);
                 std::replace_if(
                     &json[start + 1], &json[at], [](char old) { return old != '\n'; }, ' ');
-            } else {
-                lists.texts[key] = std::string_view(json).substr(start, at + 1 - start);
             }
         }
     }
@@ -110,71 +106,27 @@ LoadedGltf load_gltf_json(std::string_view json) {
     return result;
 }
 
-/// tinygltf looks up the accessors of meshes, so it gets stand-ins for those that `meshes` may
-/// name.
-std::string stand_in_accessors(std::string_view meshes, std::size_t accessors) {
-    std::size_t greatest = 0;
-    for (std::size_t at = 0; at < meshes.size(); ++at) {
-        if (meshes[at] == '"') {
-            at = json_string_end(meshes, at);
-        } else if (meshes[at] == ':') {
-            const std::string_view value =
-                meshes.substr(meshes.find_first_not_of(" \t\r\n", at + 1));
-            std::size_t number = 0;
-            std::from_chars(value.data(), value.data() + value.size(), number);
-            greatest = std::max(greatest, std::min(number, accessors));
+/// Loads `animations`, a part of `json` that is often half of it, beside the rest.
+LoadedGltf load_gltf_in_halves(std::string_view json, std::string_view animations) {
+    if (!animations.empty()) {
+        const auto start = static_cast<std::size_t>(animations.data() - json.data());
+        LoadedGltf rest;
+        LoadedGltf clips;
+        tbb::parallel_invoke(
+            [&] {
+                clips = load_gltf_json(
+                    fmt::format(R"({{"asset":{{"version":"2.0"}},"animations":{}}})", animations));
+            },
+            [&] {
+                rest = load_gltf_json(fmt::format("{}[]{}", json.substr(0, start),
+                                                  json.substr(start + animations.size())));
+            });
+        if (rest.valid && clips.valid) {
+            rest.gltf.animations = std::move(clips.gltf.animations);
+            return rest;
         }
     }
-    const std::vector<std::string_view> list(
-        std::min(greatest + 1, accessors),
-        R"({"bufferView":0,"componentType":5121,"count":1,"type":"SCALAR"})");
-    return fmt::format("[{}]", fmt::join(list, ","));
-}
-
-/// Gives tinygltf only what is left once the long lists that are plain have been read.
-LoadedGltf load_gltf_by_lists(std::string_view json,
-                              std::map<std::string_view, std::string_view> texts) {
-    const std::string_view of_animations = texts["animations"];
-    const std::string_view of_views = texts["bufferViews"];
-    const std::string_view of_accessors = texts["accessors"];
-    std::optional<std::vector<tinygltf::Animation>> animations;
-    std::optional<std::vector<tinygltf::BufferView>> views;
-    std::optional<std::vector<tinygltf::Accessor>> accessors;
-    tbb::parallel_invoke([&] { animations = read_plain_animations(of_animations); },
-                         [&] {
-                             views = read_plain_views(of_views);
-                             if (views) {
-                                 accessors = read_plain_accessors(of_accessors, views->size());
-                             }
-                         });
-    std::map<const char*, std::pair<std::size_t, std::string>> replaced;
-    if (animations) {
-        replaced[of_animations.data()] = {of_animations.size(), "[]"};
-    }
-    if (accessors) {
-        replaced[of_views.data()] = {of_views.size(), R"([{"buffer":0,"byteLength":1}])"};
-        replaced[of_accessors.data()] = {of_accessors.size(),
-                                         stand_in_accessors(texts["meshes"], accessors->size())};
-    }
-    std::string rest;
-    const char* next = json.data();
-    for (const auto& [start, replacement] : replaced) {
-        rest.append(next, start).append(replacement.second);
-        next = start + replacement.first;
-    }
-    LoadedGltf loaded = load_gltf_json(rest.append(next, json.data() + json.size()));
-    if (!loaded.valid) {
-        // Whole, so that a complaint gives the file's own line.
-        return replaced.empty() ? std::move(loaded) : load_gltf_json(json);
-    }
-    if (animations) {
-        loaded.gltf.animations = std::move(*animations);
-    }
-    if (accessors && views) {
-        loaded.gltf.bufferViews = std::move(*views);
-        loaded.gltf.accessors = std::move(*accessors);
-    }
-    return loaded;
+    return load_gltf_json(json);  // Whole, so that a complaint gives the file's own line.
 }
 
 void refuse_unknown_extensions(const tinygltf::Model& gltf, const std::filesystem::path& path) {
@@ -304,7 +256,7 @@ GltfDocument parse_gltf(std::string bytes, const std::filesystem::path& path,
     for (const auto& [name, list] : lists.files) {
         require_whole_gltf_counts(list, name);
     }
-    LoadedGltf loaded = load_gltf_by_lists(chunks.json, lists.texts);
+    LoadedGltf loaded = load_gltf_in_halves(chunks.json, lists.animations);
     refuse_unknown_extensions(loaded.gltf, path);
     GltfDocument document;
     const bool expand = needs_gltf_expansion(loaded);
@@ -331,7 +283,7 @@ GltfDocument parse_gltf(std::string bytes, const std::filesystem::path& path,
     if (!document.gltf.asset.version.starts_with("2.")) {
         throw ModelFault(fmt::format("it is glTF {}, not 2", document.gltf.asset.version));
     }
-    add_pointer_channels(lists.texts["animations"], document.gltf);
+    add_pointer_channels(lists.animations, document.gltf);
     for (const nlohmann::json& image : lists.files["images"]) {
         document.images.push_back(
             {image.value("name", ""), image.value("uri", ""), image.value("bufferView", -1)});

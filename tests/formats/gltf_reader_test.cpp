@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/files.h"
-#include "core/packing.h"
 #include "formats/gltf/edit/whole_gltf.h"
 #include "formats/gltf/write/model_writer.h"
 #include "formats/import/model_reader.h"
@@ -244,43 +243,6 @@ TEST_F(GltfReader, NeedsATextureOnlyForItsColours) {
     write_file(folder / "wood.ppm", "P6 1 1 255\n\x80\x80\x80");
     EXPECT_NEAR(read({.texture_colors = true}).model.primitives[0].mesh.colors.at(0).r, 0.216,
                 1e-3);
-}
-
-// Extras send a list to tinygltf, which is the independent reader here.
-TEST_F(GltfReader, ReadsPlainListsAsTinygltfDoes) {
-    gltf["bufferViews"][0].update({{"byteStride", 12}, {"target", 34962}, {"name", "a \"view\""}});
-    gltf["accessors"][0].update({{"min", {0, 0, -1e-3}}, {"max", {1, 1, 0}}});
-    const std::size_t times = floats("SCALAR", 1, {0, 0.5});
-    const std::size_t turns = accessor<std::int8_t>("VEC4", 4, 5120, {0, 0, 0, 127, 0, 90, 0, 90});
-    gltf["accessors"][turns]["normalized"] = true;
-    primitive()["indices"] = accessor<std::uint16_t>("SCALAR", 1, 5123, {3, 1, 2});
-    gltf["animations"][0] = {
-        {"name", "\u00e9p\u00e9e \"]\\"},
-        {"samplers", {{{"input", times}, {"output", turns}, {"interpolation", "STEP"}}}},
-        {"channels", {{{"sampler", 0}, {"target", {{"node", 0}, {"path", "rotation"}}}}}}};
-    const auto packed_model = [this] {
-        PlainSink sink;
-        pack(sink, read().model);
-        return sink.bytes;
-    };
-    const std::string plain = packed_model();
-    EXPECT_EQ(read().model.clips.at(0).name, gltf["animations"][0]["name"].get<std::string>());
-    for (const char* list : {"animations", "accessors", "bufferViews"}) {
-        gltf[list][0]["extras"] = 1;
-        EXPECT_TRUE(packed_model() == plain) << list;
-    }
-}
-
-TEST_F(GltfReader, RefusesBrokenJsonInAPlainList) {
-    static_cast<void>(read());
-    const std::string sound = read_file(folder / "model.gltf");
-    for (const char* broken : {R"("count":04)", R"("count":4,)", R"("count" 4)", R"("count":4.5)",
-                               R"("count":-4)", R"("count":4,"max":[1,])", R"("counts":4)"}) {
-        std::string text = sound;
-        write_file(folder / "model.gltf", text.replace(text.find(R"("count":4)"), 9, broken));
-        EXPECT_THROW(static_cast<void>(formats::read_model(folder / "model.gltf", {})), InputError)
-            << broken;
-    }
 }
 
 TEST_F(GltfReader, SaysWhatIsWrongWithADamagedFile) {
