@@ -300,6 +300,14 @@ int find_head(const Model& model, const Flesh& flesh, const Anatomy& anatomy) {
             best = std::max(best, score);
         }
     }
+    // Automatic weights may give most of the skull to the bone that marks the head's tip.
+    if (head != kNone && model.nodes[head].humanoid.empty()) {
+        const int parent = model.nodes[head].parent;
+        if (parent != kNone && has_word(model.nodes[parent].name, {"head"}) &&
+            !flesh.own[parent].empty() && !is_under(model, anatomy.hands[0].arm, parent)) {
+            return parent;
+        }
+    }
     return head;
 }
 

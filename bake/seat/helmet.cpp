@@ -78,6 +78,17 @@ Vec3 up_in_plane(const Vec3& left, const std::function<double(const Vec3&)>& upr
     return glm::length(sum) > 0 ? glm::normalize(sum) : start;
 }
 
+/// Half of its width inside, where that is greatest. A brim or a cape does not count.
+double widest_room(const Hollow& helmet, const Vec3& left) {
+    double widest = helmet.radius;
+    for (std::size_t at = 0; at < helmet.walls.size(); ++at) {
+        if (const double inner = helmet.walls[at].inner; inner < 2 * helmet.radius) {
+            widest = std::max(widest, inner * std::abs(glm::dot(direction_cells()[at].direction, left)));
+        }
+    }
+    return widest;
+}
+
 /// The top and the bottom of the gap that the eyes look through, as heights above the middle.
 struct EyeGap {
     double top = 0;
@@ -101,8 +112,8 @@ EyeGap eye_gap_of(const Hollow& helmet, const Mat3& axes) {
     const bool is_full_solid =
         helmet.is_solid() && box.size().y > 0.85 * std::max(box.size().x, box.size().z);
     // The eyes are under the brim of a solid hat, however far down that is.
-    const double step = (helmet.is_solid() ? -box.min.y : helmet.radius) / 100;
-    for (int top = helmet.is_solid() ? 0 : 50; top > -125 && !is_full_solid; --top) {
+    const double step = (helmet.is_solid() ? -box.min.y : widest_room(helmet, axes[0])) / 100;
+    for (int top = helmet.is_solid() ? 0 : static_cast<int>(helmet.radius / 2 / step); top > -125 && !is_full_solid; --top) {
         if (sees_out(top * step)) {
             int bottom = top;
             while (bottom > top - 100 && sees_out(bottom * step)) {
@@ -251,12 +262,7 @@ Mat4 seat_helmet(const Hollow& helmet, const Mat3& axes, const Head& head) {
         });
     };
     // One that is narrower than the skull would perch on top, with the head below its rim.
-    double half_width = helmet.radius;
-    for (std::size_t at = 0; at < room.size(); ++at) {
-        const double aside = std::abs(glm::dot(direction_cells()[at].direction, axes[0]));
-        half_width = std::max(half_width, room[at] < 2 * helmet.radius ? room[at] * aside : 0);
-    }
-    const double usual = size.x / 2 / half_width;
+    const double usual = size.x / 2 / widest_room(helmet, axes[0]);
     const bool has_cheeks =
         helmet.blocks(helmet.middle + axes[1] * (gap.top - 0.4 * helmet.radius), axes[0]) &&
         !helmet.is_solid();

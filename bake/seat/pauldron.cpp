@@ -9,7 +9,7 @@
 namespace haft::bake {
 namespace {
 
-constexpr int kPlateGrid = 40;
+constexpr int kHeightGrid = 40;
 constexpr double kPlateWidth = 1.5;  // From front to back, over the arm's thickness.
 // Of the plate's width.
 constexpr double kPlateClearance = 0.015;
@@ -102,7 +102,7 @@ Frame frame_of_pair(const LyingMesh& lying) {
 
 Vec3 grid_point(const Box& box, std::size_t cell, double height) {
     const Vec2 place =
-        (Vec2(glm::ivec2(cell / kPlateGrid, cell % kPlateGrid)) + 0.5) / (1.0 * kPlateGrid);
+        (Vec2(glm::ivec2(cell / kHeightGrid, cell % kHeightGrid)) + 0.5) / (1.0 * kHeightGrid);
     return {box.min.x + place.x * box.size().x, height, box.min.z + place.y * box.size().z};
 }
 
@@ -112,9 +112,9 @@ double lift_over(const Pauldron& plate, std::span<const Vec3> points, const Mat4
     double lift = -kInfinity;
     for (const Vec3& point : points) {
         const Vec3 own = transform_point(own_from_points, point);
-        const Vec3 cell = (own - plate.box.min) / plate.box.size() * (1.0 * kPlateGrid);
-        if (cell.x >= 0 && cell.x < kPlateGrid && cell.z >= 0 && cell.z < kPlateGrid) {
-            const int at = static_cast<int>(cell.x) * kPlateGrid + static_cast<int>(cell.z);
+        const Vec3 cell = (own - plate.box.min) / plate.box.size() * (1.0 * kHeightGrid);
+        if (cell.x >= 0 && cell.x < kHeightGrid && cell.z >= 0 && cell.z < kHeightGrid) {
+            const int at = static_cast<int>(cell.x) * kHeightGrid + static_cast<int>(cell.z);
             lift = std::max(lift, own.y - plate.heights[at].x);
         }
     }
@@ -260,7 +260,7 @@ Pauldron measure_pauldron(const Mesh& piece) {
     const double width = plate.box.size().z;
     const TriangleTree tree(own.positions, own.triangles);
     std::vector<Vec3> tops;
-    for (std::size_t at = 0; at < std::size_t{kPlateGrid} * kPlateGrid; ++at) {
+    for (std::size_t at = 0; at < std::size_t{kHeightGrid} * kHeightGrid; ++at) {
         const double far = plate.box.longest_side();
         const std::vector<LineHit> hits =
             tree.line_hits(grid_point(plate.box, at, 0), {0, 1, 0}, -far, far);

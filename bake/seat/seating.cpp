@@ -16,7 +16,7 @@ namespace haft::bake {
 namespace {
 
 /// A rigid piece on one body, at rest and in no state of wear.
-struct PlacedPiece {
+struct PieceOnBody {
     int body = kNone;
     int item = kNone;
     const Socket* socket = nullptr;
@@ -53,7 +53,7 @@ std::string name_of_piece(const Recipe& recipe, const ItemRecipe& item) {
 }
 
 /// Those of one body. Pieces with no area are left out.
-std::vector<PlacedPiece> placed_pieces(const Recipe& recipe, std::span<const PlannedPairing> plans,
+std::vector<PieceOnBody> pieces_on_body(const Recipe& recipe, std::span<const PlannedPairing> plans,
                                        int body, const Holder& holder,
                                        std::span<const std::shared_ptr<const BakedItem>> items) {
     std::set<int> worn;
@@ -62,7 +62,7 @@ std::vector<PlacedPiece> placed_pieces(const Recipe& recipe, std::span<const Pla
             std::ranges::copy(worn_items(recipe, plan), std::inserter(worn, worn.end()));
         }
     }
-    std::vector<PlacedPiece> pieces;
+    std::vector<PieceOnBody> pieces;
     for (const int at : worn) {
         const ItemRecipe& item = recipe.items[at];
         const Mesh& mesh = items[at]->mesh;
@@ -72,7 +72,7 @@ std::vector<PlacedPiece> placed_pieces(const Recipe& recipe, std::span<const Pla
             continue;
         }
         const int socket = index_named(holder.sockets, item.name.substr(item.name.find('/') + 1));
-        PlacedPiece piece{body,
+        PieceOnBody piece{body,
                           at,
                           &holder.sockets[socket],
                           piece_fit(recipe, body, at),
@@ -85,13 +85,13 @@ std::vector<PlacedPiece> placed_pieces(const Recipe& recipe, std::span<const Pla
     return pieces;
 }
 
-bool is_named_as_helmet(const PlacedPiece& piece) {
+bool is_named_as_helmet(const PieceOnBody& piece) {
     const ItemKind kind = kind_named(piece.name + " " + piece.socket->name);
     return kind == ItemKind::kHelmet || kind == ItemKind::kHat;
 }
 
 /// Its hollow, if it is on the head and goes round it.
-std::optional<Hollow> as_helmet(const PlacedPiece& piece) {
+std::optional<Hollow> as_helmet(const PieceOnBody& piece) {
     if (has_word(piece.name + " " + piece.socket->name,
                  {"mask", "visor", "goggles", "glasses", "beard", "hair", "plume", "crest", "horn",
                   "horns", "ear", "ears", "earring", "jaw", "halo"}) &&
@@ -106,7 +106,7 @@ std::optional<Hollow> as_helmet(const PlacedPiece& piece) {
 }
 
 /// 0 for the right shoulder, 1 for the left, or kNone.
-int shoulder_of(const PlacedPiece& piece, const Model& body, const Wearer& wearer) {
+int shoulder_of(const PieceOnBody& piece, const Model& body, const Wearer& wearer) {
     const int bone = piece.socket->bone;
     for (int side = 0; side < 2 && wearer.shoulders; ++side) {
         const Shoulder& shoulder = wearer.shoulders->at(side);
@@ -126,7 +126,7 @@ struct FoundSeat {
     bool is_there = false;
 };
 
-std::optional<FoundSeat> seat_on_head(const PlacedPiece& piece, const Head& head) {
+std::optional<FoundSeat> seat_on_head(const PieceOnBody& piece, const Head& head) {
     const std::optional<Hollow> helmet = as_helmet(piece);
     if (!helmet) {
         return std::nullopt;
@@ -136,7 +136,7 @@ std::optional<FoundSeat> seat_on_head(const PlacedPiece& piece, const Head& head
     return FoundSeat{head.world_from_own * seat, helmet_sits_right(*helmet, head, present, seat)};
 }
 
-std::optional<FoundSeat> seat_on_shoulder(const PlacedPiece& piece, const Model& body,
+std::optional<FoundSeat> seat_on_shoulder(const PieceOnBody& piece, const Model& body,
                                           const Wearer& wearer) {
     const int side = shoulder_of(piece, body, wearer);
     const bool on_trunk = wearer.shoulders && is_under(body, wearer.chest, piece.socket->bone);
@@ -155,7 +155,7 @@ std::optional<FoundSeat> seat_on_shoulder(const PlacedPiece& piece, const Model&
     return FoundSeat{seat, pauldron_sits_right(plate, wearer, side, piece.world_from_mesh(), seat)};
 }
 
-PieceSeat seat_of_piece(const PlacedPiece& piece, const Model& body, const Wearer& wearer) {
+PieceSeat seat_of_piece(const PieceOnBody& piece, const Model& body, const Wearer& wearer) {
     PieceSeat seat{piece.body, piece.item};
     if (piece.fit.keep) {
         seat.seating = Seating::kKept;
@@ -204,12 +204,12 @@ struct HelmetSlip {
 };
 
 std::vector<HelmetSlip> helmet_slips(const Recipe& recipe, const Model& body,
-                                     std::span<const PlacedPiece> pieces) {
+                                     std::span<const PieceOnBody> pieces) {
     const Flesh flesh = flesh_of(body);
     const Anatomy anatomy = guess_anatomy(body, flesh);
     std::optional<Head> head;
     std::vector<HelmetSlip> slips;
-    for (const PlacedPiece& piece : pieces) {
+    for (const PieceOnBody& piece : pieces) {
         const bool is_judged = !piece.fit.keep && is_under(body, piece.socket->bone, anatomy.head);
         const std::optional<Hollow> helmet = is_judged ? as_helmet(piece) : std::nullopt;
         if (helmet && !head) {
@@ -242,8 +242,8 @@ std::vector<PieceSeat> seat_pieces(const Recipe& recipe, std::span<const Planned
                                    std::span<const std::shared_ptr<const BakedItem>> items) {
     std::vector<PieceSeat> seats;
     for (int at = 0; at < std::ssize(holders); ++at) {
-        const std::vector<PlacedPiece> pieces =
-            placed_pieces(recipe, plans, at, holders[at], items);
+        const std::vector<PieceOnBody> pieces =
+            pieces_on_body(recipe, plans, at, holders[at], items);
         if (pieces.empty()) {
             continue;
         }
@@ -265,7 +265,7 @@ void add_helmet_slips(const Recipe& recipe, std::span<const PlannedPairing> plan
                       std::span<AssembledPairing> pairings) {
     std::vector<std::vector<HelmetSlip>> slips(holders.size());
     for_each_index(holders.size(), [&](std::size_t at) {
-        const auto pieces = placed_pieces(recipe, plans, static_cast<int>(at), holders[at], items);
+        const auto pieces = pieces_on_body(recipe, plans, static_cast<int>(at), holders[at], items);
         if (!pieces.empty()) {
             slips[at] = helmet_slips(recipe, holders[at].body->model, pieces);
         }

@@ -281,7 +281,7 @@ const char* hint_text(Hint hint) {
             break;
     }
     return R"(worn gear: put its socket on the bone that moves the skin beneath it, move the )"
-           R"(socket's "frame", or allow meant contact with "touches")";
+           R"(socket's "frame", give the piece a fit under "fits", or allow meant contact with "touches")";
 }
 
 std::string describe_contact(const PairingResult& result, const Finding& finding) {

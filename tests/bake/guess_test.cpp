@@ -209,8 +209,10 @@ TEST(GuessItems, WearsAHollowDomeOnTheHeadWithItsOpeningForward) {
     EXPECT_EQ(recipe.bodies.at(0).sockets.back().bone, "top");
     EXPECT_NEAR(item.frame.y.y, 1, 1e-6);
     EXPECT_NEAR(glm::cross(item.frame.x, item.frame.y).z, -1, 1e-6);
-    EXPECT_THAT(2 * item.size,
-                testing::AllOf(testing::Gt(0.2), testing::Lt(0.28)));  // The head is 0.2 m.
+    // The head is a 0.2 m cube, whose corners meet the middles of the twelve sides. With the brow
+    // at its lowest, they do so where the dome has narrowed to 0.79 of its width.
+    const double least = 0.1 * std::sqrt(2) / std::cos(kPi / 12);
+    EXPECT_THAT(item.size, testing::AllOf(testing::Gt(least), testing::Lt(1.03 * least / 0.79)));
 }
 
 TEST(GuessItems, HoldsALooseCopyOfAPropWhereItsAuthorDid) {

@@ -77,6 +77,14 @@ TEST(SeatHelmet, DoesNotSwellForAHatOrALongEar) {
     EXPECT_THAT(axis_scales(seated_helmet(test::box_helmet(), head)).x, is_snug_on(0.1));
 }
 
+TEST(SeatHelmet, TakesTheHeadsOwnBoneThoughItsTipHasMoreSkin) {
+    test::BoxRig rig = test::box_rig("hand_r", "hand_l");
+    const int head = index_named(rig.model.nodes, "top");
+    rig.model.nodes[head].name = "head";
+    rig.bone("head_tip", head, {0, 1.8, 0}, {0, 1.76, 0}, Vec3(0.11));
+    EXPECT_EQ(head_of(rig).bone, head);
+}
+
 TEST(HelmetFault, NamesWhatIsWrongAndPassesWhatIsOnlyTilted) {
     const Head head = head_of();
     const Hollow helmet(test::box_helmet());
