@@ -137,12 +137,29 @@ std::vector<double> room_for_head(const Hollow& helmet, const Vec3& up) {
     return room;
 }
 
+/// How far along the middle of its cell a point is, going parallel to the wall there. A wall that
+/// is seen nearly edge on is not trusted so far.
+double reach_in_cell(const Vec3& point, const Vec3& direction, const Vec3& normal) {
+    const double length = glm::length(point);
+    const double facing = std::max(glm::dot(direction, normal), 1e-6);
+    return std::clamp(glm::dot(point, normal) / facing, 0.95 * length, 1.05 * length);
+}
+
 bool blinds(const Hollow& helmet, const Head& head, const Mat4& helmet_from_head) {
     const Vec3 forward = glm::normalize(Vec3(helmet_from_head[2]));
     return std::ranges::all_of(std::array{-0.25, -0.15, 0.15, 0.25}, [&](double x) {
         return helmet.blocks(
             transform_point(helmet_from_head, {x * head.skull.size().x, head.eye_level, 0}),
             forward);
+    });
+}
+
+/// Whether the top of the head comes within a tenth of filling it anywhere.
+bool rests_on(const Hollow& helmet, const Head& head, const Mat4& head_from_helmet) {
+    const Mat4 helmet_from_head = glm::inverse(head_from_helmet);
+    return std::ranges::any_of(head.points, [&](const Vec3& point) {
+        const Vec3 offset = transform_point(helmet_from_head, point) - helmet.middle;
+        return point.y > head.eye_level && glm::length(offset) > 0.9 * helmet.walls[cell_toward(offset)].inner;
     });
 }
 
@@ -254,11 +271,14 @@ Mat4 seat_helmet(const Hollow& helmet, const Mat3& axes, const Head& head) {
             std::min(head.brow_level, head.eye_level + scale * (gap.top - gap.bottom) / 2);
         return Vec3(0, brow + place.x * size.y - scale * gap.top, place.y * size.z);
     };
+    const std::vector<DirectionCell>& cells = direction_cells();
     const auto holds = [&](const Vec2& place, double scale) {
         const Vec3 middle = middle_at(place, scale);
         return std::ranges::all_of(head.points, [&](const Vec3& point) {
             const Vec3 offset = axes * (point - middle);
-            return glm::length(offset) <= scale * room[cell_toward(offset)];
+            const std::size_t cell = cell_toward(offset);
+            return room[cell] == kInfinity ||
+                   reach_in_cell(offset, cells[cell].direction, helmet.walls[cell].normal) <= scale * room[cell];
         });
     };
     // One that is narrower than the skull would perch on top, with the head below its rim.
@@ -325,9 +345,13 @@ bool helmet_sits_right(const Hollow& helmet, const Head& head, const Mat4& head_
                        transform_point(wanted, helmet.middle)) /
                       head.skull.size();
     const double ratio = axis_scales(head_from_helmet).x / axis_scales(wanted).x;
-    // So near to the seat, what comes through is a topknot or the like, which its maker meant.
-    const double excused = glm::length(away) < 0.08 && ratio > 0.98 ? 0.1 : 0.01;
-    return std::abs(away.x) < 0.04 && glm::length(away) < 0.13 && ratio < 1.15 &&
+    // A helmet may have been made to let a topknot or a ponytail out.
+    const Box whole = bounds(head.mesh.positions);
+    const bool has_tail = whole.max.y > 1.2 * head.skull.max.y || whole.min.z < 1.3 * head.skull.min.z;
+    const double excused = has_tail ? 0.12 : 0.01;
+    // Makers differ most in how high they set a helmet.
+    return std::abs(away.x) < 0.04 && std::abs(away.z) < 0.15 && away.y > -0.12 && away.y < 0.2 &&
+           ratio > 0.85 && ratio < 1.15 && rests_on(helmet, head, head_from_helmet) &&
            share_through(helmet, head, head_from_helmet) <
                excused + share_through(helmet, head, wanted) &&
            (!blinds(helmet, head, glm::inverse(head_from_helmet)) ||

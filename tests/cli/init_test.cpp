@@ -68,6 +68,9 @@ TEST_F(Sample, BuildsWithNoWarning) {
 TEST_F(Sample, BreastplateOnTheChestBoneFailsInTheAttack) {
     const std::vector<std::string> check{"check", "--only", "orc/plate@peak"};
     ASSERT_EQ(run_haft(check, folder.path()).exit_code, 0);
+    // As it comes, the armour was made for him, so no piece of it needs a seat.
+    EXPECT_THAT(run_haft({"fit", "--only", "orc/plate@peak"}, folder.path()).out,
+                HasSubstr("nothing to fit"));
 
     // The chest bone is 0.22 m above the spine, so at rest the plate is where it was.
     write_file(folder / "haft.json",

@@ -31,10 +31,9 @@ Mat4 seated_helmet(const Mesh& shape, const Head& head, const Mat4& filed = Mat4
     return head.world_from_own * seat_helmet(helmet, helmet_axes(helmet), head) * filed;
 }
 
-/// Room that is measured in cells 4 degrees wide is out by up to 4% in a cube's corners, and 2.5%
-/// is left clear.
+/// 2.5% is left clear, and the rest allows for a cap's facets and the steps of the search.
 auto is_snug_on(double least) {
-    return AllOf(Ge(least), Le(1.08 * least));
+    return AllOf(Ge(least), Le(1.05 * least));
 }
 
 TEST(SeatHelmet, StandsABoxRoundACubeWhateverItsAxesOriginAndUnits) {
