@@ -83,7 +83,8 @@ double widest_room(const Hollow& helmet, const Vec3& left) {
     double widest = helmet.radius;
     for (std::size_t at = 0; at < helmet.walls.size(); ++at) {
         if (const double inner = helmet.walls[at].inner; inner < 2 * helmet.radius) {
-            widest = std::max(widest, inner * std::abs(glm::dot(direction_cells()[at].direction, left)));
+            widest =
+                std::max(widest, inner * std::abs(glm::dot(direction_cells()[at].direction, left)));
         }
     }
     return widest;
@@ -113,7 +114,8 @@ EyeGap eye_gap_of(const Hollow& helmet, const Mat3& axes) {
         helmet.is_solid() && box.size().y > 0.85 * std::max(box.size().x, box.size().z);
     // The eyes are under the brim of a solid hat, however far down that is.
     const double step = (helmet.is_solid() ? -box.min.y : widest_room(helmet, axes[0])) / 100;
-    for (int top = helmet.is_solid() ? 0 : static_cast<int>(helmet.radius / 2 / step); top > -125 && !is_full_solid; --top) {
+    for (int top = helmet.is_solid() ? 0 : static_cast<int>(helmet.radius / 2 / step);
+         top > -125 && !is_full_solid; --top) {
         if (sees_out(top * step)) {
             int bottom = top;
             while (bottom > top - 100 && sees_out(bottom * step)) {
@@ -159,7 +161,8 @@ bool rests_on(const Hollow& helmet, const Head& head, const Mat4& head_from_helm
     const Mat4 helmet_from_head = glm::inverse(head_from_helmet);
     return std::ranges::any_of(head.points, [&](const Vec3& point) {
         const Vec3 offset = transform_point(helmet_from_head, point) - helmet.middle;
-        return point.y > head.eye_level && glm::length(offset) > 0.9 * helmet.walls[cell_toward(offset)].inner;
+        return point.y > head.eye_level &&
+               glm::length(offset) > 0.9 * helmet.walls[cell_toward(offset)].inner;
     });
 }
 
@@ -278,7 +281,8 @@ Mat4 seat_helmet(const Hollow& helmet, const Mat3& axes, const Head& head) {
             const Vec3 offset = axes * (point - middle);
             const std::size_t cell = cell_toward(offset);
             return room[cell] == kInfinity ||
-                   reach_in_cell(offset, cells[cell].direction, helmet.walls[cell].normal) <= scale * room[cell];
+                   reach_in_cell(offset, cells[cell].direction, helmet.walls[cell].normal) <=
+                       scale * room[cell];
         });
     };
     // One that is narrower than the skull would perch on top, with the head below its rim.
@@ -347,7 +351,8 @@ bool helmet_sits_right(const Hollow& helmet, const Head& head, const Mat4& head_
     const double ratio = axis_scales(head_from_helmet).x / axis_scales(wanted).x;
     // A helmet may have been made to let a topknot or a ponytail out.
     const Box whole = bounds(head.mesh.positions);
-    const bool has_tail = whole.max.y > 1.2 * head.skull.max.y || whole.min.z < 1.3 * head.skull.min.z;
+    const bool has_tail =
+        whole.max.y > 1.2 * head.skull.max.y || whole.min.z < 1.3 * head.skull.min.z;
     const double excused = has_tail ? 0.12 : 0.01;
     // Makers differ most in how high they set a helmet.
     return std::abs(away.x) < 0.04 && std::abs(away.z) < 0.15 && away.y > -0.12 && away.y < 0.2 &&

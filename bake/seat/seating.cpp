@@ -54,8 +54,8 @@ std::string name_of_piece(const Recipe& recipe, const ItemRecipe& item) {
 
 /// Those of one body. Pieces with no area are left out.
 std::vector<PieceOnBody> pieces_on_body(const Recipe& recipe, std::span<const PlannedPairing> plans,
-                                       int body, const Holder& holder,
-                                       std::span<const std::shared_ptr<const BakedItem>> items) {
+                                        int body, const Holder& holder,
+                                        std::span<const std::shared_ptr<const BakedItem>> items) {
     std::set<int> worn;
     for (const PlannedPairing& plan : plans) {
         if (plan.body == body) {
