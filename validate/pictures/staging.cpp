@@ -19,7 +19,10 @@ void remove_outlines(std::span<SceneMesh> meshes, const RiggedSurface& surface) 
     for (SceneMesh& shown : meshes) {
         std::vector<Triangle> kept;
         for (const Triangle& triangle : shown.mesh.triangles) {
-            if (shell != surface.shell_of_triangle.end() && *shell++ < std::ssize(surface.shells)) {
+            if (shell == surface.shell_of_triangle.end()) {
+                break;
+            }
+            if (*shell++ < std::ssize(surface.shells)) {
                 kept.push_back(triangle);
             }
         }
