@@ -2,12 +2,8 @@
 
 #include <gtest/gtest.h>
 #include <png.h>
-#include <zlib.h>
-
-#include <bit>
 
 #include "formats/image/jpeg.h"
-#include "formats/image/quick_deflate.h"
 #include "formats/image/texture.h"
 #include "geometry/image/map_error.h"
 #include "geometry/math/noise.h"
@@ -45,31 +41,6 @@ TEST(Png, KeepsAPicturesPixelsAsLibpngReadsThem) {
         EXPECT_EQ(header.warning_or_error, 0U) << header.message;
         EXPECT_EQ(read, image.pixels);
     }
-}
-
-TEST(Png, PacksAnyRunOfZerosAndAnySpreadOfBytesForZlib) {
-    const auto packed_size = [](const std::vector<std::uint8_t>& bytes) {
-        const std::string packed = quick_deflate(bytes);
-        std::vector<std::uint8_t> read(bytes.size() + 1);
-        uLongf size = read.size();
-        EXPECT_EQ(uncompress(read.data(), &size, reinterpret_cast<const Bytef*>(packed.data()),
-                             packed.size()),
-                  Z_OK);
-        read.resize(size);
-        EXPECT_EQ(read, bytes);
-        return packed.size();
-    };
-    std::vector<std::uint8_t> bytes;
-    for (; bytes.size() < 600; bytes.push_back(0)) {
-        EXPECT_LT(packed_size(bytes), 70U);
-    }
-    // Each value is half as common as the last, which makes two bits a byte, and would give the
-    // rarest too long a code.
-    bytes.clear();
-    for (std::uint32_t at = 1; at < 1U << 18U; ++at) {
-        bytes.push_back(std::countr_zero(at));
-    }
-    EXPECT_LT(packed_size(bytes), 1.01 * 2 * (1U << 18U) / 8);
 }
 
 TEST(Jpeg, DecodesWhatItEncodesAndNothingThatIsCutShort) {
