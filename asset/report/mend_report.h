@@ -46,12 +46,18 @@ struct ClipMend {
     MendResult result = MendResult::kClear;
     double before_mm = 0;  ///< Of its deepest finding, or 0 with none.
     double after_mm = 0;
+    bool was_adrift = false;              ///< That finding is a gap, and no depth.
     std::map<std::string, double> turns;  ///< The most degrees, by the name of an arm's joint.
     std::map<std::string, double> finger_turns;
     FingerChange fingers = FingerChange::kLeft;
     MendAdvice advice;   ///< Of an unmended clip.
     std::string source;  ///< A hash of the body's own keys.
     std::string inputs;  ///< A hash of all that the result rests on.
+
+    /// Whether it passed as it was, and is mended only for the look of its fingers.
+    [[nodiscard]] bool has_only_new_fingers() const {
+        return result == MendResult::kMended && before_mm == 0;
+    }
 };
 
 struct PairingMends {

@@ -62,7 +62,7 @@ ExitCode run_mend_command(const MendOptions& mend, const CommonOptions& options,
         left += pairing.count(MendResult::kUnmended);
         faults += pairing.faults.size();
         for (const ClipMend& clip : pairing.clips) {
-            passed_before += clip.result == MendResult::kMended && clip.before_mm == 0 ? 1 : 0;
+            passed_before += clip.has_only_new_fingers() ? 1 : 0;
         }
     }
     if (!options.quiet || left + faults > 0) {

@@ -53,9 +53,14 @@ void add_pairing_lines(const PairingMends& pairing, bool full, std::vector<Line>
         }
     }
     const std::size_t left = pairing.count(MendResult::kUnmended);
-    std::string text =
-        fmt::format("{} mended, {} clear, {} unmended", pairing.count(MendResult::kMended),
-                    pairing.count(MendResult::kClear), left);
+    const auto only_fingers = static_cast<std::size_t>(
+        std::ranges::count_if(pairing.clips, &ClipMend::has_only_new_fingers));
+    std::string text = fmt::format("{} mended, {} clear, {} unmended",
+                                   pairing.count(MendResult::kMended) - only_fingers,
+                                   pairing.count(MendResult::kClear), left);
+    if (only_fingers > 0) {
+        text += fmt::format(", and new fingers in {} that passed", only_fingers);
+    }
     if (!peaks.empty()) {
         text += fmt::format("; arms turn by up to {:.0f} degrees in {}", std::ranges::max(peaks),
                             counted(peaks.size(), "clip"));

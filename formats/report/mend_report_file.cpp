@@ -44,6 +44,8 @@ Json advice_json(const MendAdvice& advice) {
 Json clip_mend_json(const ClipMend& clip) {
     Json json{{"name", clip.name},
               {"result", kMendResultNames[static_cast<int>(clip.result)]},
+              {"fingers_only", clip.has_only_new_fingers()},
+              {"adrift_before", clip.was_adrift},
               {"depth_before_mm", clip.before_mm},
               {"depth_after_mm", clip.after_mm},
               {"turns", clip.turns},
@@ -116,6 +118,8 @@ ClipMend read_clip_mend(const JsonValue& value) {
                       index_of_mend_word(mend_field(value, "fingers"), kFingerChangeNames)),
                   .source = mend_text(hashes, "source"),
                   .inputs = mend_text(hashes, "inputs")};
+    const JsonValue* adrift = value.find("adrift_before");
+    clip.was_adrift = adrift != nullptr && adrift->as_bool();
     if (clip.result == MendResult::kUnmended) {
         clip.advice = read_advice(mend_field(value, "advice"));
     }
@@ -176,7 +180,8 @@ std::string describe_repair(const ClipMend& clip) {
     }
     std::vector<std::string> parts;
     if (clip.before_mm > 0) {
-        parts.push_back(fmt::format("was {:.0f} mm deep", clip.before_mm));
+        parts.push_back(
+            fmt::format("was {:.0f} mm {}", clip.before_mm, clip.was_adrift ? "adrift" : "deep"));
     }
     if (!clip.turns.empty()) {
         const auto [joint, degrees] = greatest_turn(clip);

@@ -58,11 +58,6 @@ double to_tenths(double value) {
     return std::round(10 * value) / 10;
 }
 
-double deepest_mm(const std::vector<Finding>& findings) {
-    return findings.empty() ? 0
-                            : std::ranges::max_element(findings, {}, &Finding::depth_mm)->depth_mm;
-}
-
 // The keys as a file stores them, if they pass as it plays them.
 std::optional<Clip> proved_from_file(Pairing pairing, Clip keys,
                                      const validate::Surfaces& surfaces) {
@@ -102,9 +97,13 @@ MendAdvice worded_advice(const MendScene& scene, const Pairing& pairing,
 MendedClip mend_clip(const MendScene& scene, int clip, const PairingResult& before) {
     const Pairing pairing = validate::in_one_clip(scene.pairing, clip);
     const Model& body = pairing.body->model;
-    MendedClip made{{.name = recorded_name(body.clips[clip].name),
-                     .before_mm = to_tenths(deepest_mm(before.findings))}};
+    MendedClip made{{.name = recorded_name(body.clips[clip].name)}};
     ClipMend& entry = made.entry;
+    if (!before.findings.empty()) {
+        const Finding& deepest = *std::ranges::max_element(before.findings, {}, &Finding::depth_mm);
+        entry.before_mm = to_tenths(deepest.depth_mm);
+        entry.was_adrift = deepest.kind == ContactKind::kAdrift;
+    }
     if (const auto shown = std::ranges::find(before.findings, ContactKind::kShows, &Finding::kind);
         shown != before.findings.end()) {
         entry.result = MendResult::kUnmended;

@@ -30,7 +30,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Raise it when the same inputs would be mended differently, so that older results are redone.
-constexpr int kMendRevision = 2;
+constexpr int kMendRevision = 3;
 constexpr const char* kMendPicturesFolder = "pictures";
 
 /// One pairing on its way through a run.

@@ -15,6 +15,9 @@ constexpr double kHiddenItemScale = 0.002;
 constexpr double kGripMargin = 3 * kMillimetre;
 // The perimeter of a face, against the radius of a region.
 constexpr double kDetailedFace = 1.5;
+constexpr double kLeastSkinDepth = 0.01 * kMillimetre;
+// Skin is looked for this many probes' spacings around a watched point.
+constexpr double kWatchedSpacings = 4;
 constexpr int kSidewaysTries = 8;
 
 ItemProbes probes_of_pair(const CollisionPair& pair) {
@@ -92,9 +95,45 @@ std::vector<Contact> ContactQuery::contacts(const Pose& pose, double margin) {
     other_.set_pose(pose, other_joints_);
     for (const int shell : shells_) {
         visit(probes_.clusters[0], shell, 0);
+        for (const ProbeCluster& spot : watched_) {
+            probe_watched(spot, shell);
+        }
     }
     add_patches();
     return found_;
+}
+
+void ContactQuery::watch(const Vec3& point) {
+    ShellPoint surface;
+    for (int shell = 0; shell < std::ssize(item_.tree().shells); ++shell) {
+        surface = std::ranges::min(surface, item_.nearest(shell, point), {}, &ShellPoint::distance);
+    }
+    if (!surface.face.exists()) {
+        return;
+    }
+    ProbeCluster spot{.centre = surface.point,
+                      .radius = surface.distance + kWatchedSpacings * probes_.spacing,
+                      .label = surface.label};
+    for (std::size_t grip = 0; grip < std::min<std::size_t>(pair_.grips.size(), 32); ++grip) {
+        const Vec3 held = nearest_in(pair_.grips[grip].cylinder, spot.centre);
+        spot.grips |= glm::distance(held, spot.centre) < kGripMargin ? 1U << grip : 0;
+    }
+    watched_.push_back(std::move(spot));
+}
+
+void ContactQuery::probe_watched(const ProbeCluster& spot, int shell) {
+    const Vec3 point = transform_point(world_from_item_, spot.centre);
+    if (is_wall(shell) || !other_.is_near(shell, point, margin_)) {
+        return;
+    }
+    const ShellPoint nearest = other_.nearest(shell, point);
+    for (const std::optional<Contact>& contact :
+         {contact_with(spot, shell, point, nearest, other_.contains(shell, point)),
+          skin_in_item(nearest, point, spot.radius * scale_)}) {
+        if (contact && contact->depth >= -margin_) {
+            found_.push_back(*contact);
+        }
+    }
 }
 
 void ContactQuery::visit(const ProbeCluster& cluster, int shell, int level) {
@@ -204,9 +243,63 @@ void ContactQuery::probe_solid(const ProbeCluster& region, int shell, ShellPoint
             inside = is_in;
         }
     }
-    if (best) {
-        found_.push_back(*best);
+    if (!best) {
+        return;
     }
+    // A ridge of the skin can be much deeper in the item than any of the item is in the ridge.
+    if (best->depth > -probes_.spacing * scale_ && best->depth < radius) {
+        const std::optional<Contact> ridge = skin_in_item(nearest, point, radius);
+        if (ridge && ridge->depth - ridge->limit > best->depth - best->limit) {
+            found_.push_back(*ridge);
+        }
+    }
+    found_.push_back(*best);
+}
+
+// The deepest of a face's corners, and of its points that are nearest to `middle`, within `radius`.
+std::optional<Contact> ContactQuery::skin_in_item(const ShellPoint& skin, const Vec3& middle,
+                                                  double radius) {
+    const Mat3& face = skin.corners;
+    const auto on_edge = [&](int from, int to) {
+        const Vec3 edge = face[to] - face[from];
+        const double along = glm::dot(middle - face[from], edge) / (glm::dot(edge, edge) + 1e-30);
+        return face[from] + std::clamp(along, 0.0, 1.0) * edge;
+    };
+    std::optional<Contact> best;
+    for (const Vec3& point :
+         {skin.point, face[0], face[1], face[2], on_edge(0, 1), on_edge(1, 2), on_edge(2, 0)}) {
+        const Vec3 local = transform_point(item_from_world_, point);
+        for (int solid = 0; solid < std::ssize(item_.tree().shells); ++solid) {
+            if (glm::distance(point, middle) > radius || !item_.is_near(solid, local, 0) ||
+                !item_.contains(solid, local)) {
+                continue;
+            }
+            const ShellPoint surface = item_.nearest(solid, local);
+            // A hand's skin is allowed as soon as it is out of the item, or in the grip.
+            Vec3 allowed = surface.point;
+            for (const PairGrip& grip : pair_.grips) {
+                const Vec3 held = nearest_in(grip.cylinder, local);
+                if (grip.is_hand[skin.label] != 0 &&
+                    glm::distance(held, local) < glm::distance(allowed, local)) {
+                    allowed = held;
+                }
+            }
+            const Vec3 on_item = transform_point(world_from_item_, allowed);
+            const double depth = glm::distance(on_item, point);
+            const double limit =
+                pair_.rules[pair_.contact(kItemSide, surface.label, skin.label)].limit;
+            if (depth > (best ? best->depth : kLeastSkinDepth) && limit < kInfinity) {
+                best = {on_item,
+                        point,
+                        (point - on_item) / depth,
+                        depth,
+                        limit,
+                        pair_.sides[kItemSide].deformers[0].node,
+                        other_.nodes_at(skin)};
+            }
+        }
+    }
+    return best;
 }
 
 // A grip excuses its own probes where the hand is nearest, but not the forearm's skin inside it.
@@ -222,31 +315,8 @@ void ContactQuery::probe_beside_hand(const ProbeCluster& region, int shell) {
                             [&](const PairGrip& any) { return any.is_hand[skin.label] != 0; })) {
         return;
     }
-    Contact best;
-    for (const Vec3& point : {skin.point, skin.corners[0], skin.corners[1], skin.corners[2]}) {
-        const Vec3 local = transform_point(item_from_world_, point);
-        for (int solid = 0; solid < std::ssize(item_.tree().shells); ++solid) {
-            if (!item_.contains(solid, local)) {
-                continue;
-            }
-            const ShellPoint surface = item_.nearest(solid, local);
-            const Vec3 on_item = transform_point(world_from_item_, surface.point);
-            const double depth = glm::distance(on_item, point);
-            const double limit =
-                pair_.rules[pair_.contact(kItemSide, surface.label, skin.label)].limit;
-            if (depth > best.depth && limit < kInfinity) {
-                best = {on_item,
-                        point,
-                        (point - on_item) / depth,
-                        depth,
-                        limit,
-                        pair_.sides[kItemSide].deformers[0].node,
-                        other_.nodes_at(skin)};
-            }
-        }
-    }
-    if (best.depth > 0) {
-        found_.push_back(best);
+    if (const std::optional<Contact> contact = skin_in_item(skin, skin.point, kInfinity)) {
+        found_.push_back(*contact);
     }
 }
 

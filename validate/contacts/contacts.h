@@ -32,6 +32,10 @@ public:
     /// than `margin` apart. Contact that a grip or a touch allows is left out.
     [[nodiscard]] std::vector<Contact> contacts(const Pose& pose, double margin);
 
+    /// Tries a point of the item frame too, and the skin around it, in every later query. It is for
+    /// where the check has found what the probes missed.
+    void watch(const Vec3& point);
+
     [[nodiscard]] const ItemProbes& probes() const { return probes_; }
 
 private:
@@ -43,7 +47,10 @@ private:
 
     void visit(const ProbeCluster& cluster, int shell, int level);
     void probe_solid(const ProbeCluster& region, int shell, ShellPoint nearest);
+    [[nodiscard]] std::optional<Contact> skin_in_item(const ShellPoint& skin, const Vec3& middle,
+                                                      double radius);
     void probe_beside_hand(const ProbeCluster& region, int shell);
+    void probe_watched(const ProbeCluster& spot, int shell);
     void probe_wall(const ProbeCluster& region, int shell, ShellPoint nearest);
     [[nodiscard]] std::optional<Contact> contact_with(const ProbeCluster& region, int shell,
                                                       const Vec3& point, const ShellPoint& nearest,
@@ -58,6 +65,7 @@ private:
     PosedTree other_;
     std::vector<Mat4> other_joints_;
     std::vector<int> shells_;
+    std::vector<ProbeCluster> watched_;
 
     // Of the query in progress.
     Mat4 world_from_item_{1};

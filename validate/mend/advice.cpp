@@ -18,6 +18,7 @@ namespace {
 
 constexpr double kLastingFraction = 0.8;  // Of a clip, for contact that belongs to the hold.
 constexpr double kFallenFraction = 0.45;  // Of the height that the head has at rest.
+constexpr double kGrazeMm = 10;
 constexpr double kShortestKeptSeconds = 0.15;
 
 double seconds_in_use(const Pairing& pairing) {
@@ -78,17 +79,22 @@ bool goes_to_the_ground(const Model& model, const Clip& clip) {
     return false;
 }
 
-// A contact that lasts may pass from bone to bone, and so last on none of them.
+// A contact that lasts may pass from bone to bone, and so last on none of them. A stock that lies
+// on the forearm meets the upper arm as the elbow bends.
 template <typename IsMeant>
 std::vector<TouchAdvice> meant_touches(const Pairing& pairing, const PairingResult& before,
                                        const IsMeant& is_meant, const SurfaceCache& prepared) {
     const auto is_chosen = [&](const Finding& finding, const PairingResult&) {
         return is_meant(finding) || std::ranges::any_of(before.findings, [&](const Finding& whole) {
+                   const bool is_beside =
+                       whole.kind == finding.kind && whole.piece == finding.piece &&
+                       (whole.bone == finding.bone ||
+                        std::ranges::count(finding.subject.nearby_bones, whole.bone) > 0);
                    return is_meant(whole) && whole.socket == finding.socket &&
-                          whole.part == finding.part && whole.kind == finding.kind &&
-                          whole.piece == finding.piece &&
-                          (whole.bone == finding.bone ||
-                           std::ranges::count(finding.subject.nearby_bones, whole.bone) > 0);
+                          whole.part == finding.part &&
+                          (is_beside ||
+                           (whole.kind == ContactKind::kBody && whole.subject.on_holding_arm &&
+                            finding.subject.on_holding_arm));
                });
     };
     std::vector<TouchAdvice> touches;
@@ -146,11 +152,16 @@ Diagnosis diagnose(const Pairing& pairing, const PairingResult& before, const Ar
     const bool is_pinned =
         attempt.obstacle == Obstacle::kNoArm || attempt.obstacle == Obstacle::kAim;
     const bool falls = goes_to_the_ground(model, model.clips[pairing.clips.front()]);
+    // To allow a graze hides far less than to leave its clip unchecked.
+    const bool only_grazes = std::ranges::all_of(before.findings, [](const Finding& finding) {
+        return finding.kind == ContactKind::kHand && finding.depth_mm <= kGrazeMm;
+    });
     const auto is_meant = [&](const Finding& finding) {
         if (finding.kind == ContactKind::kAdrift || is_against_helmet(finding)) {
             return false;
         }
-        if (finding.kind == ContactKind::kHand && attempt.obstacle == Obstacle::kInHand && !falls) {
+        if (only_grazes || (finding.kind == ContactKind::kHand &&
+                            attempt.obstacle == Obstacle::kInHand && !falls)) {
             return true;
         }
         return (finding.kind == ContactKind::kHand || finding.subject.on_holding_arm ||

@@ -13,6 +13,26 @@ constexpr int kMomentFrames = 5;
 constexpr double kMomentRate = 30;
 constexpr double kLacedFingers = 6 * kMillimetre;
 constexpr std::size_t kMostCandidateFaces = 1200;
+// An edge this long, as a fraction of an arm, is cut into this many steps.
+constexpr double kLongEdge = 0.3;
+constexpr int kLongEdgeSteps = 24;
+
+// Of a face's corners. Those are deepest in a flat trunk, its middle in a round one, and a long
+// edge where it lies across a ridge.
+std::vector<Vec3> probe_weights(const Mat3& face, double reach) {
+    const Mat3 corners(1);
+    std::vector<Vec3> weights{corners[0], corners[1], corners[2], Vec3(1.0 / 3)};
+    for (int from = 0; from < 3; ++from) {
+        const int to = (from + 1) % 3;
+        if (glm::distance(face[from], face[to]) > kLongEdge * reach) {
+            for (int step = 1; step < kLongEdgeSteps; ++step) {
+                weights.push_back(
+                    glm::mix(corners[from], corners[to], 1.0 * step / kLongEdgeSteps));
+            }
+        }
+    }
+    return weights;
+}
 
 }  // namespace
 
@@ -83,8 +103,7 @@ void ArmDepth::choose_probes(const Arm& arm, std::span<const FaceId> faces) {
         if (posed_.contains(block.shell, (a + b + c) / 3.0 + kOffSurface * normal)) {
             normal = -normal;
         }
-        // Corners are deepest in a flat trunk, and the middle of a large face in a round one.
-        for (const Vec3& corners : {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1), Vec3(1.0 / 3)}) {
+        for (const Vec3& corners : probe_weights(Mat3(a, b, c), arm.reach)) {
             const Vec3 point = Mat3(a, b, c) * corners;
             if (glm::distance(point, shoulder) < 0.25 * arm.reach) {
                 continue;

@@ -19,7 +19,9 @@ constexpr double kContactKnee = 4 * kMillimetre;
 constexpr double kContactMargin = 18 * kMillimetre;
 // A solution stays this far within the check's limit, where that takes no more than the angle.
 constexpr double kContactRoom = 4 * kMillimetre;
+constexpr double kTightRoom = 0.3 * kMillimetre;
 constexpr double kRoomAngle = radians(1.5);
+constexpr double kRoomRadius = 0.06;  // Around a finding, on a human.
 // A contact that a radian moves by less than this is fixed to the hand.
 constexpr double kLeastLever = 4 * kMillimetre;
 constexpr double kLeastElbowBend = radians(4);
@@ -27,6 +29,9 @@ constexpr double kLeastElbowBend = radians(4);
 // between a fist and its haft.
 constexpr double kTiePull = 300;
 constexpr double kFistPull = 3;
+constexpr double kThrustPull = 8;  // A blade that tips off its thrust, against a wrist.
+// Times that differ by less are one.
+constexpr double kSameTime = 1e-9;
 
 double lever_of(const Constraint& constraint) {
     double sum = 0;
@@ -64,32 +69,6 @@ bool is_about(const CheckJob& job, const Finding& finding) {
 }
 
 }  // namespace
-
-double Constraint::cost() const {
-    const double miss = is_pull ? std::abs(value) : std::max(value, 0.0);
-    return stiffness * (miss < knee ? miss * miss : knee * (2 * miss - knee));
-}
-
-bool Constraint::depends_on(const TurnedJoint& joint) const {
-    return std::ranges::any_of(std::span(gradient).subspan(joint.first, joint.count),
-                               [](float slope) { return std::abs(slope) > 1e-4F; });
-}
-
-double broken_cost(std::span<const Constraint> constraints) {
-    double cost = 0;
-    for (const Constraint& constraint : constraints) {
-        cost += constraint.is_broken() ? constraint.cost() : 0;
-    }
-    return cost;
-}
-
-double widest_miss(std::span<const Constraint> constraints) {
-    double widest = 0;
-    for (const Constraint& constraint : constraints) {
-        widest = std::max(widest, constraint.miss());
-    }
-    return widest;
-}
 
 bool MendTask::is_there(const Attachment& attachment, double time) const {
     return is_there_at(attachment, played.source, time) &&
@@ -133,7 +112,9 @@ void ArmProblem::open(Meeting& meeting) const {
 }
 
 int ArmProblem::sample_at(double time) {
-    const auto found = std::ranges::find(samples, time, &TimeSample::time);
+    const auto found = std::ranges::find_if(samples, [time](const TimeSample& sample) {
+        return std::abs(sample.time - time) < kSameTime;
+    });
     if (found != samples.end()) {
         return static_cast<int>(found - samples.begin());
     }
@@ -158,10 +139,18 @@ void ArmProblem::leave_room_at(const Finding& finding, const Clip& keys) {
         return;
     }
     const Attachment& item = *meeting->job.attachment;
-    const Mat4 placed = world_from_item(item, pose_at(task.model(), keys, finding.time));
-    const ExtraRoom room{
-        &item, transform_point(glm::inverse(placed), finding.point),
-        std::min(finding.depth_mm - finding.limit_mm + 1, 3 * size_) * kMillimetre};
+    const Pose pose = pose_at(task.model(), keys, finding.time);
+    const Vec3 point = transform_point(glm::inverse(world_from_item(item, pose)), finding.point);
+    meeting->query->watch(point);
+    double seen = finding.limit_mm * kMillimetre;
+    for (const Contact& contact : meeting->query->contacts(pose, 0)) {
+        if (glm::distance(contact.on_item, finding.point) < kRoomRadius * size_) {
+            seen = std::max(seen, contact.depth);
+        }
+    }
+    const double unseen = std::max(finding.depth_mm * kMillimetre - seen, 0.0);
+    const ExtraRoom room{&item, point,
+                         std::min(unseen + 0.5 * kMillimetre, 3 * size_ * kMillimetre)};
     for (TimeSample& sample : samples) {
         if (std::ranges::any_of(finding.ranges, [&](const TimeRange& range) {
                 return range.from - 0.02 < sample.time && sample.time < range.to + 0.02;
@@ -226,7 +215,7 @@ void ArmProblem::add_move(Constraint& constraint, int node, const Vec3& point,
 }
 
 void ArmProblem::add_turn(Constraint& constraint, int node, const Vec3& axis) const {
-    for (int index = freedoms.joint_of_node[node]; index != kNone;
+    for (int index = node == kNone ? kNone : freedoms.joint_of_node[node]; index != kNone;
          index = freedoms.joints[index].above) {
         const TurnedJoint& joint = freedoms.joints[index];
         for (int at = joint.first; at < joint.first + joint.count; ++at) {
@@ -280,6 +269,16 @@ void ArmProblem::pull_to(int node, const Vec3& point, int anchor_node, const Vec
     }
 }
 
+void ArmProblem::pull_along(int node, const Vec3& line, int anchor_node, const Vec3& anchor,
+                            double strength) {
+    for (const Vec3& side : {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)}) {
+        Constraint& constraint = made_.emplace_back(Constraint{
+            .value = glm::dot(line - anchor, side), .stiffness = strength, .is_pull = true});
+        add_turn(constraint, node, glm::cross(line, side));
+        add_turn(constraint, anchor_node, -glm::cross(anchor, side));
+    }
+}
+
 void ArmProblem::add_contacts(const TimeSample& sample, Meeting& meeting) {
     for (const Contact& contact : meeting.query->contacts(turned_.pose, kContactMargin * size_)) {
         Constraint constraint = separating(contact);
@@ -287,7 +286,7 @@ void ArmProblem::add_contacts(const TimeSample& sample, Meeting& meeting) {
         if (lever < kLeastLever * size_) {
             continue;
         }
-        const double room = std::min(kContactRoom, lever * kRoomAngle);
+        const double room = std::min(is_tight ? kTightRoom : kContactRoom, lever * kRoomAngle);
         constraint.value += room;
         constraint.slack = 0.8 * room;
         // A pommel beside the wrist has to hold its own against rules that act at the blade's tip.
@@ -295,7 +294,7 @@ void ArmProblem::add_contacts(const TimeSample& sample, Meeting& meeting) {
         for (const auto& [item, point, more] : sample.rooms) {
             if (item == meeting.job.attachment &&
                 glm::distance(transform_point(world_from_item(*item, turned_.pose), point),
-                              contact.on_item) < 0.06 * size_) {
+                              contact.on_item) < kRoomRadius * size_) {
                 constraint.value += more;
             }
         }
@@ -389,12 +388,19 @@ void ArmProblem::add_joint_ranges(const TimeSample& sample) {
 }
 
 void ArmProblem::add_intent(const TimeSample& sample) {
-    for (const auto& [time, node, point, tolerance] : task.intent.landmarks) {
-        if (time == sample.time) {
-            const Vec3 now = transform_point(turned_.pose.world_from_node[node], point);
-            const Vec3 was = transform_point(sample.before.world_from_node[node], point);
+    for (const auto& [time, node, point, tolerance, line] : task.intent.landmarks) {
+        if (std::abs(time - sample.time) >= kSameTime) {
+            continue;
+        }
+        const Vec3 now = transform_point(turned_.pose.world_from_node[node], point);
+        const Vec3 was = transform_point(sample.before.world_from_node[node], point);
+        if (tolerance < kInfinity) {
             keep_near(Obstacle::kStrike, node, now, kNone, was, 0.9 * tolerance, tolerance);
-            pull_to(node, now, kNone, was, kTiePull / 10);
+        }
+        pull_to(node, now, kNone, was, kTiePull / 10);
+        if (line != Vec3(0)) {
+            pull_along(node, node_axes(turned_.pose, node) * line, kNone,
+                       node_axes(sample.before, node) * line, kThrustPull);
         }
     }
     for (const AimedBarrel& barrel : task.intent.barrels) {
@@ -445,14 +451,8 @@ void ArmProblem::add_hands(const TimeSample& sample) {
         const Vec3 hole = glm::normalize(
             Mat3(pose.world_from_node[hand->hole.hand] * glm::inverse(hand->item_from_hand)) *
             along);
-        const Vec3 askew = glm::cross(haft, hole) * (glm::dot(haft, hole) < 0 ? -1.0 : 1.0);
-        for (const Vec3& side : {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)}) {
-            const Vec3 across = side - haft * glm::dot(side, haft);
-            Constraint& constraint = made_.emplace_back(Constraint{
-                .value = glm::dot(askew, side), .stiffness = kFistPull, .is_pull = true});
-            add_turn(constraint, hand->hole.hand, across);
-            add_turn(constraint, item->bone, -across);
-        }
+        pull_along(hand->hole.hand, glm::dot(haft, hole) < 0 ? -hole : hole, item->bone, haft,
+                   kFistPull);
     }
 }
 

@@ -6,32 +6,11 @@
 #include <vector>
 
 #include "validate/mend/arm_depth.h"
-#include "validate/mend/correction.h"
+#include "validate/mend/constraint.h"
 #include "validate/mend/intent.h"
 #include "validate/penetration/check_job.h"
 
 namespace haft::validate {
-
-/// One requirement on the turns at one time, as a straight line through where it was measured.
-struct Constraint {
-    double value = 0;  ///< Metres or radians by which its target is missed. Negative within it.
-    double slack = 0;  ///< The value up to which the rule behind it still holds.
-    double stiffness = 0;
-    double knee = kInfinity;  ///< The value beyond which its cost grows only in proportion.
-    bool is_pull = false;     ///< A wish and no rule, which draws the value to 0 from both sides.
-    Obstacle rule = Obstacle::kAbsent;  ///< kAbsent for a contact of an item.
-    std::array<float, kMostFreedoms> gradient{};
-
-    [[nodiscard]] double miss() const { return is_pull ? 0 : value - slack; }
-    [[nodiscard]] bool is_broken() const { return miss() > 0; }
-    [[nodiscard]] double cost() const;
-    [[nodiscard]] bool depends_on(const TurnedJoint& joint) const;
-};
-
-/// The cost of those that are broken.
-[[nodiscard]] double broken_cost(std::span<const Constraint> constraints);
-
-[[nodiscard]] double widest_miss(std::span<const Constraint> constraints);
 
 /// Where the proof found what the contacts missed, and how much more room to leave there.
 struct ExtraRoom {
@@ -71,6 +50,7 @@ public:
     const ArmFreedoms freedoms;
     std::deque<TimeSample> samples;  ///< In no order.
     std::int64_t work = 0;           ///< Poses measured so far. A crowded one counts for more.
+    bool is_tight = false;           ///< Contacts may then use all of the check's limit.
 
     /// The index of the sample at a time, which is added if there is none.
     int sample_at(double time);
@@ -104,6 +84,8 @@ private:
     void keep_near(Obstacle rule, int node, const Vec3& point, int anchor_node, const Vec3& anchor,
                    double target, double tolerance);
     void pull_to(int node, const Vec3& point, int anchor_node, const Vec3& anchor, double strength);
+    void pull_along(int node, const Vec3& line, int anchor_node, const Vec3& anchor,
+                    double strength);
     void add_contacts(const TimeSample& sample, Meeting& meeting);
     void add_ground(const TimeSample& sample, const Meeting& meeting);
     void add_arm_depths(const TimeSample& sample, const Turns& turns);

@@ -119,6 +119,13 @@ double ArmSearch::peak_of(const Correction& correction) const {
     return peak;
 }
 
+int ArmSearch::widest_in(const Attempt& attempt) const {
+    const auto widest = std::ranges::max_element(attempt.samples, {}, [&](int sample) {
+        return distance_between(attempt.correction.at(problem_.samples[sample].time), {});
+    });
+    return static_cast<int>(widest - attempt.samples.begin());
+}
+
 // Between each two knots, the time that does worst, if it does worse than those being solved for.
 // It has to miss by over `least`. Returns the greatest such miss, or 0.
 double ArmSearch::activate_missed(const Attempt& attempt, double least) {
@@ -163,6 +170,12 @@ Attempt ArmSearch::descend(const Correction& first, const FreedomSet& free, bool
             attempt = optimiser_.choose_side(std::move(attempt), free);
         }
         attempt = optimiser_.improve(std::move(attempt), free, kDescentSteps);
+        // Its steps have shrunk at some corner of the skin, and long ones may now get further.
+        for (double cost = kInfinity;
+             !attempt.holds && attempt.widest_miss < jump_depth_ && attempt.cost < 0.7 * cost;) {
+            cost = attempt.cost;
+            attempt = optimiser_.improve(std::move(attempt), free, kDescentSteps);
+        }
         // Small misses are the noise of the probes, and soon best left to the proof.
         const double miss = attempt.holds ? activate_missed(attempt, round * 1.5 * kMillimetre) : 0;
         if (miss == 0) {
@@ -181,6 +194,12 @@ Attempt ArmSearch::escape(Attempt attempt) {
     int poseless = 0;
     for (int fruitless = 0;
          !attempt.holds && fruitless < kMostFruitlessRounds && has_work_left();) {
+        // In a narrow gap, room that is asked for on one side is taken from the other.
+        if (!problem_.is_tight && fruitless > 0 && attempt.widest_miss < jump_depth_ / 2) {
+            problem_.is_tight = true;
+            attempt = descend(attempt.correction, FreedomSet().set(), false);
+            continue;
+        }
         const std::vector<Correction> starts = sides_.starts(attempt, attempt.worst);
         // Where even one pose cannot be cleared, no motion through it can.
         if (starts.empty() && ++poseless == 2) {
@@ -191,6 +210,7 @@ Attempt ArmSearch::escape(Attempt attempt) {
             }
             break;
         }
+        const double time = problem_.samples[attempt.samples[attempt.worst]].time;
         const double cost = attempt.cost;
         int descents = 0;
         for (const Correction& start : starts) {
@@ -201,7 +221,8 @@ Attempt ArmSearch::escape(Attempt attempt) {
                 continue;
             }
             ++descents;
-            if (Attempt next = descend(start, FreedomSet().set(), true); is_better(next, attempt)) {
+            if (Attempt next = descend(sides_.followed(start, time), FreedomSet().set(), true);
+                is_better(next, attempt)) {
                 attempt = std::move(next);
             }
         }
@@ -215,11 +236,7 @@ Attempt ArmSearch::shrink(Attempt attempt) {
         2 * problem_.work > budget_) {
         return attempt;
     }
-    const auto widest = std::ranges::max_element(attempt.samples, {}, [&](int sample) {
-        return distance_between(attempt.correction.at(problem_.samples[sample].time), {});
-    });
-    const std::vector<Correction> starts =
-        sides_.starts(attempt, static_cast<int>(widest - attempt.samples.begin()));
+    const std::vector<Correction> starts = sides_.starts(attempt, widest_in(attempt));
     for (std::size_t at = 0; at < std::min<std::size_t>(starts.size(), 2) && has_work_left();
          ++at) {
         if (Attempt next = descend(starts[at], FreedomSet().set(), true);
@@ -265,7 +282,16 @@ std::optional<Attempt> ArmSearch::with_fewer_joints(const Attempt& attempt, Free
         if (fewer.none() || fewer == moved) {
             continue;
         }
-        Attempt lighter = descend(only_turning(attempt.correction, fewer), fewer, false);
+        // One pose is far cheaper than the clip, and mostly shows that it is no use.
+        const Correction start = only_turning(attempt.correction, fewer);
+        const int widest = attempt.samples[widest_in(attempt)];
+        const Attempt pose = optimiser_.improve(
+            optimiser_.assess({.knots = {start.at(problem_.samples[widest].time)}}, {widest}),
+            fewer, kDescentSteps);
+        if (pose.widest_miss > jump_depth_ || peak_of(pose.correction) > 1.2 * most) {
+            continue;
+        }
+        Attempt lighter = descend(start, fewer, false);
         if (lighter.holds && peak_of(lighter.correction) <= most) {
             free = fewer;
             return lighter;

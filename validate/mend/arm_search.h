@@ -33,6 +33,7 @@ private:
     [[nodiscard]] double activate_missed(const Attempt& attempt, double least);
     [[nodiscard]] Attempt escape(Attempt attempt);
     [[nodiscard]] Attempt shrink(Attempt attempt);
+    [[nodiscard]] int widest_in(const Attempt& attempt) const;  ///< Into its samples.
     [[nodiscard]] double peak_of(const Correction& correction) const;
 
     ArmProblem& problem_;

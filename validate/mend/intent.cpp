@@ -27,6 +27,11 @@ constexpr double kStrikeSpeed = 4;
 constexpr double kImpactSpeed = 0.2;
 constexpr double kImpactSeconds = 0.11;
 constexpr double kImpactReach = 0.75;
+// A thrust moves along the blade by this share of its speed, and by this much of the body's height.
+constexpr double kThrustAlong = 0.75;
+constexpr double kThrustLength = 0.1;
+// A tip dwells where it landed until it is this much of the body's height away.
+constexpr double kDwellDistance = 0.12;
 // These are fractions of an arm's reach: 8 cm, 9 mm and 4 mm on a human.
 constexpr double kPalmOnItem = 0.12;
 constexpr double kTiedSlip = 0.014;
@@ -135,13 +140,51 @@ void read_aim(AimedBarrel barrel, const Arm& arm, const SampledClip& clip, ClipI
 
 struct StrikePath {
     Landmark tip;
+    Vec3 blade{0};  // A unit vector from the fist to the tip, in the node's space. Zero in a punch.
     int trunk = kNone;
-    std::vector<double> speeds;  // By sample.
+    std::vector<Vec3> places;  // By sample.
+    std::vector<double> speeds;
     double top_speed = 0;
 };
 
-// A swing lands where the tip is fastest, a thrust where it is furthest out just after that, and a
-// chop where it stops dead.
+// The blow lands at one sample. For as long as the tip then dwells there, it should stay.
+void add_landing(Landmark tip, int landing, const StrikePath& path, const SampledClip& clip,
+                 ClipIntent& intent) {
+    for (int at = landing;
+         at < std::ssize(clip.times) &&
+         glm::distance(path.places[at], path.places[landing]) < kDwellDistance * clip.height;
+         ++at) {
+        tip.time = clip.times[at];
+        intent.landmarks.push_back(tip);
+        tip.tolerance = kInfinity;
+    }
+}
+
+// A thrust lands where the tip stops going along the blade, however fast the wind-up was.
+void add_thrusts(const StrikePath& path, const SampledClip& clip, ClipIntent& intent) {
+    double length = 0;
+    double fastest = 0;
+    for (int at = 0; at < std::ssize(clip.times); ++at) {
+        const Vec3 move =
+            path.places[std::min<std::size_t>(at + 1, clip.times.size() - 1)] - path.places[at];
+        const double along = glm::dot(move, node_axes(clip.poses[at], path.tip.node) * path.blade);
+        if (along > kThrustAlong * glm::length(move) && along > kImpactSpeed * fastest) {
+            length += along;
+            fastest = std::max(fastest, along);
+            continue;
+        }
+        if (length > kThrustLength * clip.height && fastest / clip.step() > 0.4 * path.top_speed) {
+            Landmark tip = path.tip;
+            tip.line = path.blade;
+            add_landing(tip, at, path, clip, intent);
+        }
+        length = 0;
+        fastest = 0;
+    }
+}
+
+// A swing lands where the tip is fastest and where it is furthest out just after that, and a chop
+// where it stops dead.
 void add_strikes(const StrikePath& path, const SampledClip& clip, ClipIntent& intent) {
     const auto count = static_cast<int>(clip.times.size());
     const int near = static_cast<int>(0.25 / clip.step()) + 1;
@@ -153,9 +196,7 @@ void add_strikes(const StrikePath& path, const SampledClip& clip, ClipIntent& in
             continue;
         }
         const auto out_at = [&](int index) {
-            const Pose& pose = clip.poses[index];
-            const Vec3 out = transform_point(pose.world_from_node[path.tip.node], path.tip.point) -
-                             node_origin(pose, path.trunk);
+            const Vec3 out = path.places[index] - node_origin(clip.poses[index], path.trunk);
             return std::hypot(out.x, out.z);
         };
         int furthest = at;
@@ -192,13 +233,15 @@ void read_strikes(std::vector<StrikePath> paths, const SampledClip& clip, ClipIn
     }
     double fastest = 0;
     for (StrikePath& path : paths) {
-        const auto tip_at = [&](std::size_t at) {
-            return transform_point(clip.poses[at].world_from_node[path.tip.node], path.tip.point);
-        };
+        for (const Pose& pose : clip.poses) {
+            path.places.push_back(
+                transform_point(pose.world_from_node[path.tip.node], path.tip.point));
+        }
         for (std::size_t at = 0; at < clip.times.size(); ++at) {
             const std::size_t from = at > 0 ? at - 1 : 0;
             const std::size_t to = std::min(at + 1, clip.times.size() - 1);
-            path.speeds.push_back(glm::distance(tip_at(from), tip_at(to)) / (2 * clip.step()));
+            path.speeds.push_back(glm::distance(path.places[from], path.places[to]) /
+                                  (2 * clip.step()));
         }
         path.top_speed = std::ranges::max(path.speeds);
         fastest = std::max(fastest, path.top_speed);
@@ -207,6 +250,7 @@ void read_strikes(std::vector<StrikePath> paths, const SampledClip& clip, ClipIn
     for (const StrikePath& path : paths) {
         if (path.top_speed > std::max(0.6 * fastest, (named ? 0.3 : kStrikeSpeed) * clip.height)) {
             add_strikes(path, clip, intent);
+            add_thrusts(path, clip, intent);
         }
     }
 }
@@ -341,9 +385,11 @@ ClipIntent read_intent(const Pairing& pairing, const Playback& played, std::span
             read_aim({&item, *barrel}, arms[arm], clip, intent);
         }
         const Vec3 tip = bare_handed ? Vec3(0) : tip_of(*item.item);
-        paths.push_back({.tip = {0, item.bone, transform_point(item.bone_from_item, tip),
-                                 limits.max_strike_shift * clip.height},
-                         .trunk = model.nodes[arms[arm].shoulder].parent});
+        paths.push_back(
+            {.tip = {0, item.bone, transform_point(item.bone_from_item, tip),
+                     limits.max_strike_shift * clip.height},
+             .blade = bare_handed ? Vec3(0) : glm::normalize(Mat3(item.bone_from_item) * tip),
+             .trunk = model.nodes[arms[arm].shoulder].parent});
         for (const ClipSpan& stay : item.stays) {
             for (const double time : {stay.from, stay.to}) {
                 if (stay.clip == played.source && played.from < time && time < played.to) {

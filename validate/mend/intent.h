@@ -16,7 +16,8 @@ struct Landmark {
     double time = 0;
     int node = kNone;
     Vec3 point{0};         ///< In the node's space.
-    double tolerance = 0;  ///< In metres.
+    double tolerance = 0;  ///< In metres. Infinite where it is only a wish.
+    Vec3 line{0};  ///< A unit vector in the node's space that should point as it did, or zero.
 };
 
 /// A barrel that must point as it did.

@@ -17,12 +17,17 @@ constexpr double kCarrySeconds = 2;
 // A single pose stands for this many knots.
 constexpr double kKnotsInPose = 10;
 constexpr double kLimitStiffness = 4e6;
+constexpr double kUsedTurn = 0.985;  // Of the greatest that is allowed.
 constexpr double kWidestStep = radians(14);
 constexpr double kNegligibleStep = radians(0.15);
 constexpr double kStraightStep = radians(0.5);
 // Once it is clear, a longer step could land on the far side of a limb.
 constexpr double kWidestClearStep = radians(5);
 constexpr double kNearlyClear = 10 * kMillimetre;
+// Contacts this deep, as a fraction of an arm, push every way at once, and seldom lead out.
+constexpr double kBuried = 0.04;
+constexpr double kLeastDamping = 0.3;
+constexpr double kNearestDamping = 20 * kKnotsInPose;
 constexpr double kStiffening = 11;
 constexpr int kStiffSteps = 7;
 constexpr int kMostNewtonSteps = 8;
@@ -44,6 +49,27 @@ Correction part_way(Correction from, const Correction& to, double fraction) {
         }
     }
     return from;
+}
+
+// The limit on a joint's turn is a ball, which a step along its tangent leaves. The penalty for
+// that would allow only tiny steps round it, so a step is bent to follow it.
+Correction within_turn(Correction to, const Correction& from, const ArmFreedoms& freedoms,
+                       double most) {
+    for (std::size_t knot = 0; knot < to.knots.size(); ++knot) {
+        for (const TurnedJoint& joint : freedoms.joints) {
+            const Vec3 turn = joint.turn(to.knots[knot].data());
+            const double length = glm::length(turn);
+            if (length <= most) {
+                continue;
+            }
+            const Vec3 was = joint.turn(from.knots[knot].data());
+            const double meant = glm::length(was) > most ? glm::dot(turn, glm::normalize(was)) : 0;
+            for (int at = joint.first; at < joint.first + joint.count; ++at) {
+                to.knots[knot][at] *= std::max(meant, 1.00001 * most) / length;
+            }
+        }
+    }
+    return to;
 }
 
 }  // namespace
@@ -80,17 +106,15 @@ double CorrectionOptimiser::shape_cost(const Correction& correction,
     const int last = correction.last();
     const double ease = std::pow(kEaseSeconds / correction.step, 2);
     const double carry = std::pow(kCarrySeconds / correction.step, 2);
-    const double steady =
-        stiff_ ? kStiffening * carry : (problem_.task.intent.cyclic ? carry : 2 * ease);
+    const double steady = problem_.task.intent.cyclic ? carry : 2 * ease;
     double cost = 0;
     for (const TurnedJoint& joint : problem_.freedoms.joints) {
         if (equations != nullptr ? !equations->has(joint.first) : correction.peak(joint) == 0) {
             continue;
         }
         for (int at = joint.first; at < joint.first + joint.count; ++at) {
-            const auto add = [&](double weight,
-                                 std::initializer_list<std::pair<int, double>> terms) {
-                double value = 0;
+            const auto add = [&](double weight, std::initializer_list<std::pair<int, double>> terms,
+                                 double value = 0) {
                 for (const auto& [knot, slope] : terms) {
                     value += slope * correction.knots[knot][at];
                     if (equations != nullptr) {
@@ -108,6 +132,10 @@ double CorrectionOptimiser::shape_cost(const Correction& correction,
             for (int knot = 0; knot < last; ++knot) {
                 add(1, {{knot, 1}});
                 add(steady, {{knot, -1}, {knot + 1, 1}});
+                if (stiff_about_) {
+                    add(kStiffening * carry, {{knot, -1}, {knot + 1, 1}},
+                        stiff_about_->knots[knot][at] - stiff_about_->knots[knot + 1][at]);
+                }
                 // Before a fixed start there is no correction, so it also starts at rest.
                 if (knot > 0 || correction.periodic || correction.fixed_start) {
                     const int before = knot > 0 ? knot - 1 : (correction.periodic ? last - 1 : 0);
@@ -164,7 +192,7 @@ double CorrectionOptimiser::limit_cost(const Correction& correction, KnotEquatio
         const double most_change = top_speeds_[index] * correction.step;
         const bool moves = correction.peak(joint) > 0;
         for (int knot = 0; knot <= correction.last() && moves; ++knot) {
-            limit(Obstacle::kTurn, knot, same, nullptr, 0.97 * most_turn, 0.99 * most_turn);
+            limit(Obstacle::kTurn, knot, same, nullptr, kUsedTurn * most_turn, 0.995 * most_turn);
             if (knot == correction.last()) {
                 break;
             }
@@ -307,15 +335,21 @@ Correction CorrectionOptimiser::model_minimum(const Correction& start, std::span
         const Correction newton = equations.solved(now);
         // The model is convex, so along the step it falls and then rises.
         double fraction = 1;
-        double reached = model(newton, nullptr);
+        const auto stepped = [&] {
+            return within_turn(part_way(now, newton, fraction), now, problem_.freedoms,
+                               kUsedTurn * radians(problem_.task.limits.max_turn));
+        };
+        Correction next = stepped();
+        double reached = model(next, nullptr);
         for (int halvings = 0; halvings < 10 && !(reached < cost); ++halvings) {
             fraction *= 0.4;
-            reached = model(part_way(now, newton, fraction), nullptr);
+            next = stepped();
+            reached = model(next, nullptr);
         }
         if (!(reached < cost)) {
             break;
         }
-        now = part_way(std::move(now), newton, fraction);
+        now = std::move(next);
         if (fraction == 1 && reached > 0.99 * cost) {
             break;
         }
@@ -324,16 +358,18 @@ Correction CorrectionOptimiser::model_minimum(const Correction& start, std::span
 }
 
 Attempt CorrectionOptimiser::choose_side(Attempt attempt, const FreedomSet& free) {
-    stiff_ = true;
+    stiff_about_ = attempt.correction;
     attempt = improve(assess(attempt.correction, attempt.samples, &attempt), free, kStiffSteps);
-    stiff_ = false;
+    stiff_about_.reset();
     return assess(attempt.correction, attempt.samples, &attempt);
 }
 
-Attempt CorrectionOptimiser::improve(Attempt attempt, const FreedomSet& free, int steps) {
+Attempt CorrectionOptimiser::improve(Attempt attempt, const FreedomSet& free, int steps,
+                                     Goal goal) {
     const ArmFreedoms& freedoms = problem_.freedoms;
     double trust = kWidestStep;
-    double damping = 0.3;
+    const double least_damping = goal == Goal::kNearestClear ? kNearestDamping : kLeastDamping;
+    double damping = least_damping;
     int stalls = 0;
     std::vector<Cut> cuts;
     FreedomSet involved;
@@ -354,6 +390,9 @@ Attempt CorrectionOptimiser::improve(Attempt attempt, const FreedomSet& free, in
     involve(attempt);
     add_cuts(attempt, false, cuts);
     for (int step = 0; step < steps && stalls < 3 && (involved & free).any(); ++step) {
+        if (goal == Goal::kNearestClear && attempt.holds) {
+            break;
+        }
         const Correction target = model_minimum(attempt.correction, cuts, involved & free, damping);
         const double width = widest_change(attempt.correction, target);
         if (width < (attempt.holds ? kNegligibleStep : kNegligibleStep / 10)) {
@@ -366,11 +405,13 @@ Attempt CorrectionOptimiser::improve(Attempt attempt, const FreedomSet& free, in
                               attempt.samples, &attempt);
         involve(next);
         if (next.cost < attempt.cost) {
-            const bool slow = next.cost > (next.holds ? 0.97 : 0.95) * attempt.cost;
+            const bool buried = next.correction.last() > 0 &&
+                                next.widest_miss > kBuried * problem_.task.arms[0].reach;
+            const bool slow = next.cost > (next.holds ? 0.97 : buried ? 0.8 : 0.95) * attempt.cost;
             stalls = slow ? stalls + (next.holds ? 2 : 1) : 0;
             attempt = std::move(next);
             trust = std::min(1.6 * trust, kWidestStep);
-            damping = std::max(damping / 4, 0.3);
+            damping = std::max(damping / 4, least_damping);
             cuts.clear();
             add_cuts(attempt, false, cuts);
         } else {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -35,10 +36,13 @@ public:
     [[nodiscard]] Attempt assess(Correction correction, std::vector<int> samples,
                                  const Attempt* like = nullptr);
 
-    /// Changes only the `free` turns, in at most `steps` steps.
-    [[nodiscard]] Attempt improve(Attempt attempt, const FreedomSet& free, int steps);
+    enum class Goal { kLeastCost, kNearestClear };
 
-    /// The same, in a few steps in which a correction is too stiff to bend round single contacts.
+    /// Changes only the `free` turns, in at most `steps` steps.
+    [[nodiscard]] Attempt improve(Attempt attempt, const FreedomSet& free, int steps,
+                                  Goal goal = Goal::kLeastCost);
+
+    /// The same, in a few steps in which the change is too stiff to bend round single contacts.
     /// Those on one side of an obstacle then outvote those on the other, where a supple correction
     /// would obey both and jump through it between two samples.
     [[nodiscard]] Attempt choose_side(Attempt attempt, const FreedomSet& free);
@@ -54,8 +58,8 @@ private:
                                            const FreedomSet& free, double damping) const;
 
     ArmProblem& problem_;
-    bool stiff_ = false;
-    std::vector<double> top_speeds_;  ///< Of each joint's correction, in radians a second.
+    std::optional<Correction> stiff_about_;  ///< While a side is being chosen.
+    std::vector<double> top_speeds_;         ///< Of each joint's correction, in radians a second.
     std::vector<std::vector<Mat3>> joint_from_parent_;  ///< By joint, then by knot.
 };
 

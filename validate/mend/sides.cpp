@@ -11,6 +11,8 @@ namespace haft::validate {
 namespace {
 
 constexpr int kPoseStarts = 14;
+constexpr int kMostPoseHops = 24;
+constexpr int kDrawsForStart = 5;
 constexpr int kPoseSteps = 16;
 constexpr std::size_t kMostSides = 7;
 constexpr std::size_t kMostSteadied = 4;
@@ -18,8 +20,11 @@ constexpr int kMostSteadySamples = 5;
 constexpr std::size_t kSamplesToRank = 10;
 constexpr double kSameSide = radians(9);
 constexpr double kRampSeconds = 0.3;
-constexpr int kScannedOffsets = 160;
-constexpr std::int64_t kScanWork = 1500;
+constexpr int kFollowSteps = 6;
+// Of what one frame had to change, the next starts with this much.
+constexpr double kCarriedOn = 0.9;
+constexpr int kScannedOffsets = 240;
+constexpr std::int64_t kScanWork = 3000;
 // A descent gets out of a contact this shallow, as a fraction of an arm, on the side that it is on.
 constexpr double kShallowContact = 0.012;
 
@@ -105,18 +110,74 @@ bool SideFinder::is_new(const Correction& start) {
     return true;
 }
 
+Correction SideFinder::followed(Correction start, double time) {
+    const int last = start.last();
+    const int first = start.locate(time).first;
+    for (const int way : {-1, 1}) {
+        const int count =
+            start.periodic ? (last + (way < 0 ? 1 : 0)) / 2 : (way < 0 ? first + 1 : last - first);
+        Turns change{};
+        for (int step = 0; step < count; ++step) {
+            int knot = way < 0 ? first - step : first + 1 + step;
+            knot = start.periodic ? (knot + last) % last : knot;
+            if (start.is_fixed(knot)) {
+                continue;
+            }
+            Turns turns = start.knots[knot];
+            for (int at = 0; at < kMostFreedoms; ++at) {
+                turns[at] += kCarriedOn * change[at];
+            }
+            const Attempt moved = optimiser_.improve(
+                optimiser_.assess({.knots = {turns}}, {problem_.sample_at(start.time_of(knot))}),
+                FreedomSet().set(), kFollowSteps, CorrectionOptimiser::Goal::kNearestClear);
+            // From inside something, a pose is as likely to leave by the wrong side.
+            if (moved.widest_miss < kShallowContact * problem_.task.arms[0].reach) {
+                turns = moved.correction.knots[0];
+            }
+            std::ranges::transform(turns, start.knots[knot], change.begin(), std::minus());
+            start.knots[knot] = turns;
+        }
+    }
+    if (start.periodic) {
+        start.knots.back() = start.knots.front();
+    }
+    return start;
+}
+
 // `size` is a fraction of the greatest turn.
 Turns SideFinder::draw_pose(const FreedomSet& pushed, double size) {
     Turns turns{};
     for (const TurnedJoint& joint : problem_.freedoms.joints) {
         const Vec3 draw = hash_fractions(cell_hash(++draws_, 0, 0)) * 2.0 - 1.0;
         const Vec3 turn = draw * size * radians(problem_.task.limits.max_turn) /
-                          (glm::length(draw) + 1e-9) / std::sqrt(joint.cost);
+                          (glm::length(draw) + 1e-9) / (joint.is_wrist ? 1 : std::sqrt(joint.cost));
         for (int axis = 0; axis < joint.count && pushed[joint.first]; ++axis) {
             turns[joint.first + axis] = turn[axis];
         }
     }
     return turns;
+}
+
+// A draw costs one measure and a descent dozens, so it pays to choose where to descend from.
+Attempt SideFinder::best_draw(int sample, const FreedomSet& pushed, const Turns& around,
+                              double size) {
+    const double most = 0.98 * radians(problem_.task.limits.max_turn);
+    Attempt best{.cost = kInfinity};
+    for (int draw = 0; draw < kDrawsForStart && !best.holds; ++draw) {
+        Turns turns = draw_pose(pushed, size);
+        std::ranges::transform(turns, around, turns.begin(), std::plus());
+        for (const TurnedJoint& joint : problem_.freedoms.joints) {
+            const double angle = glm::length(joint.turn(turns.data()));
+            for (int at = joint.first; at < joint.first + joint.count && angle > most; ++at) {
+                turns[at] *= most / angle;
+            }
+        }
+        if (Attempt next = optimiser_.assess({.knots = {turns}}, {sample});
+            draw == 0 || next.cost < best.cost) {
+            best = std::move(next);
+        }
+    }
+    return best;
 }
 
 std::vector<int> SideFinder::samples_in(const TimeRange& range, double margin,
@@ -165,15 +226,25 @@ Attempt SideFinder::steadied(Attempt pose, std::span<const int> samples) {
 std::vector<Attempt> SideFinder::clear_poses(const Attempt& attempt, int at,
                                              const FreedomSet& pushed) {
     std::vector<Attempt> poses;
-    for (int start = 0; start < kPoseStarts; ++start) {
-        const Correction pose{
-            .knots = {draw_pose(pushed, std::pow(0.12, 1.0 * start / kPoseStarts))}};
-        Attempt solved = optimiser_.improve(optimiser_.assess(pose, {attempt.samples[at]}),
+    const int sample = attempt.samples[at];
+    Attempt nearest = optimiser_.assess(
+        {.knots = {attempt.correction.at(problem_.samples[sample].time)}}, {sample});
+    const auto solve_from = [&](const Turns& around, double size) {
+        Attempt solved = optimiser_.improve(best_draw(sample, pushed, around, size),
                                             FreedomSet().set(), kPoseSteps);
         if (solved.holds) {
             poses.insert(std::ranges::upper_bound(poses, solved.cost, {}, &Attempt::cost),
                          std::move(solved));
+        } else if (solved.cost < nearest.cost) {
+            nearest = std::move(solved);
         }
+    };
+    for (int start = 0; start < kPoseStarts; ++start) {
+        solve_from({}, std::pow(0.12, 1.0 * start / kPoseStarts));
+    }
+    // Little room is left. It lies far out, or beside the start that came nearest.
+    for (int hop = 0; hop < kMostPoseHops && poses.size() < 2; ++hop) {
+        solve_from(hop % 2 == 0 ? Turns{} : nearest.correction.knots[0], hop % 2 == 0 ? 1 : 0.3);
     }
     std::vector<Attempt> distinct;
     for (Attempt& pose : poses) {
@@ -196,25 +267,37 @@ std::optional<Correction> SideFinder::scan_offsets(const Attempt& attempt, const
     std::vector<int> samples = samples_in(range, kRampSeconds, false);
     const std::int64_t most_work = problem_.work + kScanWork + std::ssize(samples);
     const double shallow = kShallowContact * problem_.task.arms[0].reach;
-    FreedomSet wrists;
+    // Most often it is the item that has to move: by its wrist, or by its whole arm.
+    std::array<FreedomSet, 4> choices{{{}, {}, {}, pushed}};
     for (const TurnedJoint& joint : problem_.freedoms.joints) {
-        wrists[joint.first] = joint.is_wrist || problem_.task.arms[joint.arm].wrists.empty();
+        const Arm& arm = problem_.task.arms[joint.arm];
+        choices[1][joint.first] = pushed[joint.first] && arm.holds;
+        choices[0][joint.first] = choices[1][joint.first] && (joint.is_wrist || arm.wrists.empty());
     }
+    choices[2] = choices[1];
+    // A descent puts an elbow, an arm or the ground right without changing sides.
+    const auto bars_offset = [&](const Constraint& constraint) {
+        const Obstacle rule = constraint.rule;
+        return rule == Obstacle::kAbsent
+                   ? constraint.miss() > shallow
+                   : (rule == Obstacle::kStrike || rule == Obstacle::kWrist) &&
+                         constraint.miss() > 5 * shallow;
+    };
+    // An offset most likely fails near where another did.
+    std::vector<double> from_failure(problem_.samples.size(), kInfinity);
     for (int tried = 0; tried < kScannedOffsets && problem_.work < most_work; ++tried) {
-        const Turns pose =
-            draw_pose(tried % 2 == 0 ? pushed & wrists : pushed, 0.2 + 0.75 * (tried % 40) / 40);
+        const FreedomSet& choice = choices[tried % choices.size()];
+        const Turns pose = draw_pose(choice.any() ? choice : pushed,
+                                     std::min(0.2 + tried / 40.0, 0.6 + 0.07 * (tried % 6)));
         Correction start = holding_pose(attempt.correction, pose, pushed, range);
-        // The next to fail most likely does so near where the last one did.
-        std::ranges::sort(samples, {}, [&](int at) {
-            return std::pair(std::abs(problem_.samples[at].time - time), at);
-        });
+        for (const int at : samples) {
+            from_failure[at] =
+                std::min(from_failure[at] + 0.01, std::abs(problem_.samples[at].time - time));
+        }
+        std::ranges::sort(samples, {}, [&](int at) { return std::pair(from_failure[at], at); });
         const auto failed = std::ranges::find_if(samples, [&](int at) {
             return std::ranges::any_of(problem_.measure(at, start.at(problem_.samples[at].time)),
-                                       [&](const Constraint& constraint) {
-                                           return constraint.miss() >
-                                                  (constraint.rule == Obstacle::kAbsent ? 1 : 5) *
-                                                      shallow;
-                                       });
+                                       bars_offset);
         });
         if (failed == samples.end()) {
             return start;

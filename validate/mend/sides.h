@@ -19,6 +19,10 @@ public:
     /// promising is first. There are none where not even that one pose can be cleared.
     [[nodiscard]] std::vector<Correction> starts(const Attempt& attempt, int at);
 
+    /// Goes through a start frame by frame, both ways from a time at which it is clear, and moves
+    /// each pose that fails to the nearest clear one. So it keeps to its side as the body moves.
+    [[nodiscard]] Correction followed(Correction start, double time);
+
     /// Whether a start is unlike all that it was asked about before.
     [[nodiscard]] bool is_new(const Correction& start);
 
@@ -26,6 +30,8 @@ public:
 
 private:
     [[nodiscard]] Turns draw_pose(const FreedomSet& pushed, double size);
+    [[nodiscard]] Attempt best_draw(int sample, const FreedomSet& pushed, const Turns& around,
+                                    double size);
     [[nodiscard]] std::vector<int> samples_in(const TimeRange& range, double margin,
                                               bool only_active) const;
     [[nodiscard]] Attempt steadied(Attempt pose, std::span<const int> samples);

@@ -112,7 +112,7 @@ private:
     bool prove(Attempt attempt, const FreedomSet& free, bool other_sides) {
         Obstacle obstacle = Obstacle::kTurn;
         for (int round = 0; round < kMostMendProofs; ++round) {
-            if (!attempt.holds && (round > 2 || attempt.widest_miss > kNearMiss)) {
+            if (!attempt.holds && attempt.widest_miss > kNearMiss) {
                 break;
             }
             const auto keys = std::make_shared<const Clip>(corrected_keys(

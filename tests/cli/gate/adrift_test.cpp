@@ -88,6 +88,18 @@ TEST_F(Adrift, TheManifestPlacesASecondHandOnTheItem) {
     }
 }
 
+TEST_F(Adrift, AMendReportsASecondHandsGapAsNoDepth) {
+    add_second_hand("swing");
+    expect_exit(1, "mend");
+    int gaps = 0;
+    const nlohmann::json report = json("mends/mend-report.json");
+    for (const nlohmann::json& clip : report["pairings"][0]["clips"]) {
+        EXPECT_EQ(clip["adrift_before"], clip["name"] == "Rig|swing");
+        gaps += clip["adrift_before"] == true ? 1 : 0;
+    }
+    EXPECT_EQ(gaps, 1);
+}
+
 TEST_F(Adrift, ASecondHandFailsInTheClipsThatItsGripNames) {
     add_second_hand("swing");
     EXPECT_THAT(expect_exit(1, "check"),

@@ -192,10 +192,12 @@ protected:
 
 TEST_F(Mending, OpenFingersCloseRoundTheHaftAndNothingElseMoves) {
     const std::string source = read_file(dir / "figure.glb");
-    EXPECT_THAT(haft(0, "mend"), HasSubstr("fingers closed in 2 clips"));
+    EXPECT_THAT(haft(0, "mend"), HasSubstr("0 mended, 0 clear, 0 unmended, and new fingers in 2 "
+                                           "that passed; fingers closed in 2 clips"));
     EXPECT_EQ(read_file(dir / "figure.glb"), source);
     EXPECT_EQ(schema_faults("mend-report", read_file(dir / "mends/mend-report.json")), "");
     EXPECT_EQ(clip_in_report(0)["result"], "mended");
+    EXPECT_EQ(clip_in_report(0)["fingers_only"], true);
     EXPECT_EQ(clip_in_report(0)["fingers"], "closed");
     EXPECT_TRUE(validate_glb(dir / "mends/imp.rod.glb"));
     const Model mends = formats::read_model(dir / "mends/imp.rod.glb").model;
@@ -295,6 +297,18 @@ TEST_F(Mending, WrittenMendsArePlayedShippedAndWatched) {
     save();  // Without "mends".
     haft(0, "build");
     EXPECT_FALSE(exists(dir / "out/imp.rod.mended.glb"));
+}
+
+TEST_F(Mending, ShardsPlayAndShipTheMends) {
+    haft(0, "mend --write");
+    haft(0, "check --shard 1/2 -o parts/one");
+    haft(0, "check --shard 2/2 -o parts/two");
+    haft(0, "build --shards parts");
+    EXPECT_EQ(read_file(dir / "out/imp.wand.mended.glb"), read_file(dir / "mends/imp.wand.glb"));
+
+    figure.clips[0].channels[0].times[1] = 0.4;
+    write_file(dir / "figure.glb", formats::model_glb(figure));
+    EXPECT_THAT(haft(1, "check --shard 1/2 -o parts/one"), HasSubstr("run haft mend"));
 }
 
 TEST_F(Mending, AChangedClipOrFileFailsThePairingUntilItIsMendedAgain) {
@@ -405,6 +419,7 @@ TEST_F(Mending, RealArmsAreMendedAndTheirFilesPassTheCheck) {
     haft(0, "mend --write");
     EXPECT_GT(clip_in_report(0)["depth_before_mm"], 4);
     EXPECT_FALSE(clip_in_report(0)["turns"].empty());
+    EXPECT_EQ(clip_in_report(0)["fingers_only"], false);
     haft(0, "check");
     for (const std::string body : {"squire", "mannequin"}) {
         EXPECT_TRUE(validate_glb(dir / ("mends/" + body + ".longsword.glb")));

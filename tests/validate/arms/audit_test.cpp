@@ -9,9 +9,9 @@
 namespace haft::test {
 namespace {
 
-// Whether the audit objects, by that rule, to a clip of one second with one channel added.
+// Whether the audit objects, by that rule, to a clip of one second with channels added.
 bool audit_finds(validate::Obstacle rule, Figure figure, const std::string& name,
-                 const Channel& added, const MendLimits& limits = {}) {
+                 const std::vector<Channel>& added, const MendLimits& limits = {}) {
     figure.play(name, 1);
     const std::vector<Pairing> pairings{figure.pairing()};
     const validate::SurfaceCache prepared;
@@ -24,7 +24,7 @@ bool audit_finds(validate::Obstacle rule, Figure figure, const std::string& name
                              surfaces.body(*pairings[0].body, pairings[0].attachments[0]),
                              task.arms, played, task.intent.ground);
     Clip keys = figure.own_keys();
-    keys.channels.push_back(added);
+    keys.channels.insert(keys.channels.end(), added.begin(), added.end());
     return std::ranges::count(validate::audit_keys(task, keys, depth), rule,
                               &validate::BrokenRule::rule) > 0;
 }
@@ -37,8 +37,8 @@ TEST(MendAudit, CatchesEachRuleJustBeyondItsLimit) {
     const Vec3 z(0, 0, 1);
     const auto limit_lies_between = [&](Obstacle rule, const Channel& within, const Channel& beyond,
                                         const MendLimits& limits = {}) {
-        return !audit_finds(rule, figure, "Stand", within, limits) &&
-               audit_finds(rule, figure, "Stand", beyond, limits);
+        return !audit_finds(rule, figure, "Stand", {within}, limits) &&
+               audit_finds(rule, figure, "Stand", {beyond}, limits);
     };
     const auto held = [](int node, const Vec3& axis, double angle) {
         return swing_of(node, axis, 1, {angle, angle});
@@ -59,6 +59,22 @@ TEST(MendAudit, CatchesEachRuleJustBeyondItsLimit) {
         limit_lies_between(Obstacle::kArmInBody, held(shoulder, z, 12), held(shoulder, z, 16)));
 }
 
+TEST(MendAudit, TakesAWristOfTwoJointsAsAWhole) {
+    Figure figure;
+    // With skin of its own, the slot is a second joint of the wrist.
+    const int second = figure.right.slot;
+    figure.add_piece("mitten", box_mesh(Vec3(-0.045), Vec3(0.045)), second);
+    ASSERT_EQ(validate::find_arms(figure.pairing())[0].wrists.size(), 2);
+    const auto strains = [&](double each) {
+        return audit_finds(validate::Obstacle::kWrist, figure, "Stand",
+                           {swing_of(figure.right.wrist, {1, 0, 0}, 1, {each, each}),
+                            swing_of(second, {1, 0, 0}, 1, {each, each})});
+    };
+
+    EXPECT_FALSE(strains(37));
+    EXPECT_TRUE(strains(38));
+}
+
 TEST(MendAudit, CatchesAnItemThatSinksAndAGunThatStrays) {
     Figure figure;
     figure.attachments.clear();
@@ -67,7 +83,7 @@ TEST(MendAudit, CatchesAnItemThatSinksAndAGunThatStrays) {
     gun.points["muzzle"] = {0, 0.8, 0};
     held.item = std::make_shared<BakedItem>(gun);
     const auto tipped = [&](double angle) {
-        return swing_of(figure.right.elbow, {1, 0, 0}, 1, {angle, angle});
+        return std::vector{swing_of(figure.right.elbow, {1, 0, 0}, 1, {angle, angle})};
     };
 
     // Each degree lowers the fist by 6 mm.

@@ -206,6 +206,43 @@ TEST(MendArms, TakesAChopToLandWhereItStopsDead) {
     EXPECT_LT(last_landing({0, 0, 10, 45, 90, 125, 145, 160, 172, 182}), 4.5 / 30);
 }
 
+// The wind-up is faster than the thrust. The rod then goes 0.25 m along itself, and dwells there.
+TEST(MendArms, HoldsAThrustWhereItLandsAndAlongItsLine) {
+    Figure figure;
+    const Vec4 back(figure.body.model.nodes[figure.right.shoulder].rest.translation, 0);
+    const Vec4 out = back + Vec4(0, 0.25, 0, 0);
+    figure.play("Stab", 1,
+                {keyed(figure.right.shoulder, Property::kTranslation, Interpolation::kLinear,
+                       {0, 0.1, 0.2, 0.3, 1}, {back - Vec4(0.45, 0, 0, 0), back, back, out, out})});
+    const Pairing pairing = figure.pairing();
+    const validate::ClipIntent intent = validate::read_intent(pairing, whole_clip(pairing, 0),
+                                                              validate::find_arms(pairing), {}, {});
+
+    std::vector<validate::Landmark> held = intent.landmarks;
+    std::erase_if(held, [](const validate::Landmark& mark) { return mark.line == Vec3(0); });
+    ASSERT_EQ(held.size(), 22);  // Each frame from 0.3 s to the end.
+    EXPECT_NEAR(held.front().time, 0.3, 1e-6);
+    EXPECT_LT(held.front().tolerance, 0.11);
+    EXPECT_GT(held.back().line.y, 0.999);
+}
+
+// A wrist alone would tip the rod by 6 degrees, and move its tip by 84 mm, as it dwells.
+TEST(MendArms, KeepsTheBladeOfAThrustFromTipping) {
+    Figure figure;
+    figure.add_block_on_rod(0.066);
+    const Vec4 out(figure.body.model.nodes[figure.right.shoulder].rest.translation, 0);
+    figure.play("Stab", 1,
+                {keyed(figure.right.shoulder, Property::kTranslation, Interpolation::kLinear,
+                       {0, 0.2, 1}, {out - Vec4(0, 0.22, 0, 0), out, out})});
+
+    const ArmMend mend = figure.mend();
+
+    ASSERT_TRUE(mend.keys);
+    const Vec3 rod = figure.place_in(*mend.keys, 0.8, figure.right.slot, {0, 1, 0}) -
+                     figure.place_in(*mend.keys, 0.8, figure.right.slot);
+    EXPECT_GT(rod.y, std::cos(radians(3)));
+}
+
 TEST(MendArms, MovesAGunAsideAndKeepsItsAim) {
     Figure figure;
     BakedItem gun = *figure.attachments[0].item;
