@@ -47,6 +47,17 @@ bool is_in_own_hand(const Finding& finding, const Pairing& pairing) {
            });
 }
 
+bool is_in_own_arm(const Finding& finding, const Pairing& pairing, std::span<const Arm> arms) {
+    const Model& model = pairing.body->model;
+    const int node = node_of_finding(model, finding);
+    const int arm = node == kNone ? kNone : arm_of_node(model, arms, node);
+    return arm != kNone && !finding.subject.other &&
+           std::ranges::any_of(pairing.attachments, [&](const Attachment& held) {
+               return held.socket == finding.socket && held.hand != kNone && !held.worn &&
+                      arm_of_node(model, arms, held.bone) == arm;
+           });
+}
+
 // A piece of gear on the head, or a mesh of the body that is named as headgear.
 bool is_against_helmet(const Finding& finding) {
     const std::string piece = without_letter_case(finding.piece);
@@ -84,6 +95,7 @@ bool goes_to_the_ground(const Model& model, const Clip& clip) {
 template <typename IsMeant>
 std::vector<TouchAdvice> meant_touches(const Pairing& pairing, const PairingResult& before,
                                        const IsMeant& is_meant, const SurfaceCache& prepared) {
+    const std::vector<Arm> arms = find_arms(pairing);
     const auto is_chosen = [&](const Finding& finding, const PairingResult&) {
         return is_meant(finding) || std::ranges::any_of(before.findings, [&](const Finding& whole) {
                    const bool is_beside =
@@ -92,9 +104,9 @@ std::vector<TouchAdvice> meant_touches(const Pairing& pairing, const PairingResu
                         std::ranges::count(finding.subject.nearby_bones, whole.bone) > 0);
                    return is_meant(whole) && whole.socket == finding.socket &&
                           whole.part == finding.part &&
-                          (is_beside ||
-                           (whole.kind == ContactKind::kBody && whole.subject.on_holding_arm &&
-                            finding.subject.on_holding_arm));
+                          (is_beside || (whole.kind == ContactKind::kBody &&
+                                         is_in_own_arm(whole, pairing, arms) &&
+                                         is_in_own_arm(finding, pairing, arms)));
                });
     };
     std::vector<TouchAdvice> touches;
@@ -149,6 +161,7 @@ std::vector<TimeRange> clear_ends(Pairing trial, PairingResult found, const Surf
 Diagnosis diagnose(const Pairing& pairing, const PairingResult& before, const ArmMend& attempt,
                    const Surfaces& surfaces, const SurfaceCache& prepared) {
     const Model& model = pairing.body->model;
+    const std::vector<Arm> arms = find_arms(pairing);
     const bool is_pinned =
         attempt.obstacle == Obstacle::kNoArm || attempt.obstacle == Obstacle::kAim;
     const bool falls = goes_to_the_ground(model, model.clips[pairing.clips.front()]);
@@ -164,7 +177,7 @@ Diagnosis diagnose(const Pairing& pairing, const PairingResult& before, const Ar
                             attempt.obstacle == Obstacle::kInHand && !falls)) {
             return true;
         }
-        return (finding.kind == ContactKind::kHand || finding.subject.on_holding_arm ||
+        return (finding.kind == ContactKind::kHand || is_in_own_arm(finding, pairing, arms) ||
                 is_pinned) &&
                lasts_all_through(finding, pairing);
     };
