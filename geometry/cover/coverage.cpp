@@ -14,6 +14,7 @@ namespace {
 // In metres, on a person.
 constexpr double kLongestPatch = 0.015;
 constexpr double kHemWidth = 0.025;
+constexpr double kSnugHem = 0.015;  // A looser one folds, and so cannot be told to have a hole.
 constexpr double kLeastHoleToRim = 0.012;  // Patches do not tell a nearer hole from a notch.
 
 // Cloth is over the skin that is no further from it than this many times the nearest skin, plus the
@@ -200,7 +201,6 @@ private:
             }
             tree.find_near(positions[at], positions[at],
                            distances[at] + kLongestPatch * figure_.scale, found_);
-            std::ranges::sort(found_);
             const Vec3 halfway = (positions[at] + points_[openings[at]].position) / 2.0;
             std::size_t outward = at;
             std::size_t inward = at;
@@ -216,7 +216,8 @@ private:
             }
             if (distances[inward] >= 2 * distances[at]) {
                 PatchCover& hem = covers_[covered[at]];
-                const bool has_room = distances[at] >= kLeastHoleToRim * figure_.scale;
+                const bool has_room = distances[at] >= kLeastHoleToRim * figure_.scale &&
+ hem.gap <= kSnugHem * figure_.scale;
                 hem = {Cover::kHem, hem.gap, covered[has_room ? outward : at], covered[inward]};
             } else {
                 covers_[covered[at]].cover = Cover::kNarrow;

@@ -15,6 +15,8 @@ namespace haft {
 namespace {
 
 constexpr double kPersonHeight = 1.8;
+constexpr double kFlatLidRadii = 3;  // The lid of an armhole reaches well below the arm.
+constexpr double kLargestOutgrowth = 0.25;  // Of the area of the region that it grows from.
 constexpr double kVanishedSize = 0.002;
 constexpr double kWeightRounding = 1e-4;  // In metres, for weights that do not quite sum to 1.
 
@@ -89,7 +91,7 @@ public:
         const TriangleTree& skin = made_.layers[kSkinLayer].tree.front();
         const std::vector<bool> is_lid = lids_across(
             bones_, rest_positions(piece), triangles,
-            [&skin](const Vec3& point) { return std::sqrt(skin.nearest(point).squared_distance); });
+            [&skin](const Vec3& point) { return std::sqrt(skin.nearest(point).squared_distance); }, kFlatLidRadii);
         std::vector<Face> cloth;
         std::vector<Face> lids;
         for (std::size_t at = 0; at < faces.size(); ++at) {
@@ -241,6 +243,27 @@ private:
         return made_.vertices.deformers[heaviest].node;
     }
 
+    // An ear or a horn goes with its head, so that a helmet lies between it and its core.
+    [[nodiscard]] std::vector<int> regions_with_outgrowths(const std::vector<double>& areas) const {
+        std::vector<int> regions = regions_by_area(body_.nodes, areas);
+        std::vector<double> of_region(areas.size());
+        std::vector<double> below = areas;
+        for (std::size_t node = areas.size(); node-- > 0;) {
+            of_region[regions[node]] += areas[node];
+            if (const int parent = body_.nodes[node].parent; parent != kNone) {
+                below[parent] += below[node];
+            }
+        }
+        for (int node = 0; node < std::ssize(areas); ++node) {
+            const int parent = body_.nodes[node].parent;
+            if (parent != kNone && (regions[node] != node ||
+                                    below[node] < kLargestOutgrowth * of_region[regions[parent]])) {
+                regions[node] = regions[parent];
+            }
+        }
+        return regions;
+    }
+
     void add_cores(FigureLayer& skin) {
         const std::vector<Vec3>& rest = made_.vertices.rest;
         std::vector<double> areas(body_.nodes.size());
@@ -248,7 +271,7 @@ private:
             made_.faces[at].bone = heaviest_node_of(skin.triangles[at]);
             areas[made_.faces[at].bone] += glm::length(area_normal(rest, skin.triangles[at]));
         }
-        const std::vector<int> regions = regions_by_area(body_.nodes, std::move(areas));
+        const std::vector<int> regions = regions_with_outgrowths(areas);
         std::map<int, SkinMoments> moments;
         for (std::size_t at = 0; at < skin.triangles.size(); ++at) {
             const auto [a, b, c] = skin.triangles[at];

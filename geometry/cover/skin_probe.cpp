@@ -22,6 +22,9 @@ constexpr double kPeakSpacing = 5e-4;
 // A face that nothing crosses is on one side of the cloth, so a few of its patches tell which.
 constexpr std::uint32_t kPatchStride = 6;
 
+// On a larger face, the one peak of a long ridge could be at a rim, so each patch has its own.
+constexpr std::size_t kMostPatchesToAPeak = 24;
+
 // Area is measured on this many rows of cells in a patch: more where the piece crosses its face.
 constexpr int kCrossedRows = 4;
 
@@ -49,6 +52,11 @@ Vec3 nearest_cloth_weights(const TreeTriangle& corners, const Vec3& point) {
         }
     }
     return best;
+}
+
+TreeTriangle corners_of_patch(const TreeTriangle& face, const SkinPatch& patch) {
+    const auto& [a, b, c] = patch.corners;
+    return {point_of_face(face, a), point_of_face(face, b), point_of_face(face, c)};
 }
 
 // Calls `visit` with each of rows * rows triangles that make up `whole`.
@@ -101,15 +109,29 @@ bool SkinProbe::is_through(Site& site) {
     if (site.normal == Vec3(0) || posed_.has_vanished(site.layer)) {
         return false;
     }
+    const auto add_peak = [this](const Vec3& peak) {
+        if (std::ranges::none_of(peaks_, [&](const Vec3& known) {
+                return glm::distance(known, peak) < kPeakSpacing;
+            })) {
+            peaks_.push_back(peak);
+        }
+    };
+    const std::span<const SkinPatch> patches(
+        coverage_.patches.begin() + coverage_.first_patch[site.face],
+        coverage_.patches.begin() + coverage_.first_patch[site.face + 1]);
     cloth.find_in_box(bounds(site.corners), found_);
     for (const std::uint32_t triangle : found_) {
         if (const std::optional<Vec3> peak = peak_over(site.corners, cloth.corners(triangle))) {
             site.cloth = triangle;
             site.is_crossed = true;
-            if (std::ranges::none_of(peaks_, [&](const Vec3& known) {
-                    return glm::distance(known, *peak) < kPeakSpacing;
-                })) {
-                peaks_.push_back(*peak);
+            add_peak(*peak);
+            if (patches.size() <= kMostPatchesToAPeak || site.counts_hems) {
+                continue;
+            }
+            for (const SkinPatch& patch : patches) {
+                if (const auto own = peak_over(corners_of_patch(site.corners, patch), cloth.corners(triangle))) {
+                    add_peak(*own);
+                }
             }
         }
     }
@@ -154,10 +176,12 @@ bool SkinProbe::is_at_opening(const Site& site, const Vec3& position, std::uint3
     const bool same_shell =
         figure_.faces[coverage_.patches[under].face].shell == figure_.faces[site.face].shell;
     const Cover cloth = covers[same_shell ? under : patch].cover;
-    if (cloth != Cover::kHem && cloth != Cover::kOpening) {
+    const PatchCover& own = covers[patch];
+    // The middle of a strap is a rim to all but the skin that it lay on.
+    if (cloth == Cover::kNone || cloth == Cover::kCovered ||
+        (cloth == Cover::kNarrow && own.cover == Cover::kNarrow)) {
         return false;
     }
-    const PatchCover& own = covers[patch];
     if (own.cover != Cover::kHem) {
         return true;
     }
@@ -260,10 +284,7 @@ ShownSkin SkinProbe::shown_on(std::size_t layer, std::span<const std::uint32_t> 
         const std::size_t before = shown.mesh.triangles.size();
         for (std::uint32_t patch = coverage_.first_patch[face];
              patch < coverage_.first_patch[face + 1]; ++patch) {
-            const auto& [first, second, third] = coverage_.patches[patch].corners;
-            const TreeTriangle whole{point_of_face(site.corners, first),
-                                     point_of_face(site.corners, second),
-                                     point_of_face(site.corners, third)};
+            const TreeTriangle whole = corners_of_patch(site.corners, coverage_.patches[patch]);
             const Vec3 middle = (whole[0] + whole[1] + whole[2]) / 3.0;
             const double radius =
                 std::max({glm::distance(whole[0], middle), glm::distance(whole[1], middle),

@@ -96,6 +96,7 @@ public:
                 if (!probe) {
                     probe.emplace(body_.figure, body_.coverage);
                 }
+                deepen(*probe, played, record.time, record);
                 climb_to_peak(*probe, played, record);
                 results.findings.push_back(finding(*probe, task, played, record));
             }
@@ -129,6 +130,21 @@ private:
         return worst;
     }
 
+    // Takes any deeper skin of the record's group at this time.
+    void deepen(SkinProbe& probe, const Playback& played, double time, ShownRecord& record) const {
+        const std::uint32_t group = body_.faces[record.covered].group;
+        probe.set_pose(pose_at(model_, *played.keys, time));
+        FaceReading reading;
+        for (std::uint32_t covered = 0; covered < body_.faces.size(); ++covered) {
+            if (const CoveredFace& face = body_.faces[covered]; face.group == group) {
+                reading = probe.read(face.layer, face.face, record.depth, reading.cloth);
+                if (reading.depth > record.depth) {
+                    record = {reading.depth, time, reading.point, covered, std::move(record.ranges)};
+                }
+            }
+        }
+    }
+
     // Tries times ever nearer to either side of the deepest so far.
     void climb_to_peak(SkinProbe& probe, const Playback& played, ShownRecord& record) const {
         double seconds = 0;
@@ -138,7 +154,6 @@ private:
         if (seconds == 0 || seconds > kBriefShowing) {
             return;
         }
-        const std::uint32_t group = body_.faces[record.covered].group;
         double stride = kLongestSegment;
         for (int halving = 0; halving < kPeakHalvings; ++halving) {
             stride /= 2;
@@ -148,17 +163,7 @@ private:
                     })) {
                     continue;
                 }
-                probe.set_pose(pose_at(model_, *played.keys, time));
-                FaceReading reading;
-                for (std::uint32_t covered = 0; covered < body_.faces.size(); ++covered) {
-                    if (const CoveredFace& face = body_.faces[covered]; face.group == group) {
-                        reading = probe.read(face.layer, face.face, record.depth, reading.cloth);
-                        if (reading.depth > record.depth) {
-                            record = {reading.depth, time, reading.point, covered,
-                                      std::move(record.ranges)};
-                        }
-                    }
-                }
+                deepen(probe, played, time, record);
             }
         }
     }

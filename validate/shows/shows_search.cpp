@@ -15,7 +15,7 @@ constexpr double kShownMargin = 0.1e-3;
 constexpr double kProvedMargin = 0.25e-3;
 
 // Skin that is through its piece but cannot be seen is tested again when it has moved this far
-// against it.
+// against it, or when anything has moved half as far.
 constexpr double kHiddenTravel = 0.005;
 
 // While a group fails, its deepest skin is looked for at every key, and at least this often.
@@ -64,6 +64,7 @@ public:
         }
         std::vector<std::uint32_t> all(body_.faces.size());
         std::iota(all.begin(), all.end(), 0U);
+        settled_ = pose_at(task_.model, task_.keys, start);
         TestedPose before = test(start, std::move(all), true);
         note_ranges(before.fails, {start, start});
         std::size_t last_measured = 0;
@@ -72,10 +73,13 @@ public:
             const bool measures = steps[at].ends_at_key || at - last_measured >= kMeasuredSteps;
             last_measured = measures ? at : last_measured;
             // No other face can have come through, since it would have had to meet its piece.
-            TestedPose after = test(steps[at].to, faces_of(pairs, before), measures);
+            TestedPose after = steps[at].is_played && has_hardly_moved(steps[at].to)
+                                   ? test_all_but_hidden(steps[at].to, pairs, before, measures)
+                                   : test(steps[at].to, faces_of(pairs, before), measures);
             if (steps[at].is_played) {
                 search_step(before, after, std::move(pairs));
             } else {
+                settled_ = pose_at(task_.model, task_.keys, after.time);
                 note_ranges(after.fails, {after.time, after.time});
             }
             before = std::move(after);
@@ -179,6 +183,38 @@ private:
                 pose.through.push_back({covered, cloth.given_number(reading.cloth), reading.depth});
             }
         }
+        return pose;
+    }
+
+    // Since hidden skin was last tested. If not, that is taken to be now.
+    bool has_hardly_moved(double time) {
+        Pose pose = pose_at(task_.model, task_.keys, time);
+        const auto is_near = [&](const Deformer& deformer) {
+            const Mat4 change =
+                world_from_deformer(deformer, pose) - world_from_deformer(deformer, settled_);
+            const Vec3 most = glm::abs(transform_point(change, deformer.reach.centre())) +
+                              Mat3(glm::abs(Vec3(change[0])), glm::abs(Vec3(change[1])), glm::abs(Vec3(change[2]))) * deformer.reach.size() / 2.0;
+            return glm::length(most) <= kHiddenTravel * body_.figure.scale / 2;
+        };
+        if (pose.morph_weights == settled_.morph_weights &&
+            std::ranges::all_of(body_.figure.vertices.deformers, is_near)) {
+            return true;
+        }
+        settled_ = std::move(pose);
+        return false;
+    }
+
+    TestedPose test_all_but_hidden(double time, std::span<const NearPair> pairs,
+                                   const TestedPose& before, bool measures) {
+        TestedPose shown;
+        std::vector<TestedPose::Through> hidden;
+        for (const TestedPose::Through& face : before.through) {
+            (face.depth > 0 || before.fails[group_of(face.covered)] ? shown.through : hidden)
+                .push_back(face);
+        }
+        TestedPose pose = test(time, faces_of(pairs, shown), measures);
+        pose.through.insert(pose.through.end(), hidden.begin(), hidden.end());
+        std::ranges::sort(pose.through, {}, &TestedPose::Through::covered);
         return pose;
     }
 
@@ -357,6 +393,7 @@ private:
     std::vector<std::uint32_t> near_cloth_;  // By covered face, in the order of its piece's tree.
     std::vector<int> last_shown_;            // By group: the covered face to try first.
     std::int64_t work_left_;
+    Pose settled_;  // In which hidden skin was last tested.
     TimeRange step_;
     std::vector<bool> step_fails_;  // By group.
 };

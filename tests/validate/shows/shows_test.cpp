@@ -43,10 +43,19 @@ Mesh straight_sleeve(double radius) {
     return turned_tube({{-0.1, radius}, {0.1, radius}});
 }
 
-/// An arm 500 mm long on y, whose triangles run its whole length, and a bone for what it wears.
+Mesh arm_in_lengths(int lengths) {
+    std::vector<Vec2> profile;
+    for (int ring = 0; ring <= lengths; ++ring) {
+        profile.emplace_back(0.5 * ring / lengths - 0.25, kSleevedRadius);
+    }
+    return turned_tube(profile, Ends::kCapped);
+}
+
+/// An arm 500 mm long on y, and a bone for what it wears.
 struct SleevedArm : Scene {
-    int arm = add_piece(
-        "arm", turned_tube({{-0.25, kSleevedRadius}, {0.25, kSleevedRadius}}, Ends::kCapped));
+    explicit SleevedArm(int lengths = 20) : arm(add_piece("arm", arm_in_lengths(lengths))) {}
+
+    int arm;
     int cloth_bone = add_node("cloth");
 
     Attachment& cover(const Mesh& mesh) {
@@ -157,16 +166,22 @@ TEST(Shows, GoesByTheOutermostLayer) {
 TEST(Shows, LeavesOutACreaseThatCannotBeSeen) {
     SleevedArm scene;
     scene.cover(shifted(straight_sleeve(0.055), {-0.006, 0, 0}));
-    // Between the corners on +x, the nearest cloth is a flat, at cos(7.5 degrees) of 1 mm or more.
+    // Their corners on +x are 1 mm apart.
     EXPECT_NEAR(only_shown(scene.check()).depth_mm, 1, 0.05);
 
     // The trunk is 1 mm from that side of the arm, and folds round it.
-    scene.add_piece("trunk", joined(box_mesh({0.051, -0.5, -0.08}, {0.1, 0.5, 0.08}),
-                                    joined(box_mesh({-0.02, -0.5, 0.06}, {0.06, 0.5, 0.09}),
-                                           box_mesh({-0.02, -0.5, -0.09}, {0.06, 0.5, -0.06}))));
+    scene.add_piece("trunk", joined(box_mesh({0.051, -0.2, -0.08}, {0.1, 0.2, 0.08}),
+                                    joined(box_mesh({-0.02, -0.2, 0.06}, {0.06, 0.2, 0.09}),
+                                           box_mesh({-0.02, -0.2, -0.09}, {0.06, 0.2, -0.06}))));
     const PairingResult result = scene.check();
     EXPECT_TRUE(std::ranges::none_of(result.findings,
                                      [](const Finding& one) { return one.piece == "arm"; }));
+}
+
+TEST(Shows, FindsANarrowRidgeAlongTrianglesThatOutrunTheSleeve) {
+    SleevedArm scene(1);
+    scene.cover(shifted(straight_sleeve(0.06), {-0.0103, 0, 0}));
+    EXPECT_NEAR(only_shown(scene.check()).depth_mm, 0.3, 0.02);
 }
 
 TEST(Shows, MeasuresAHeadOutsideItsHelmet) {
