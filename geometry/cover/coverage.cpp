@@ -217,7 +217,7 @@ private:
             if (distances[inward] >= 2 * distances[at]) {
                 PatchCover& hem = covers_[covered[at]];
                 const bool has_room = distances[at] >= kLeastHoleToRim * figure_.scale &&
- hem.gap <= kSnugHem * figure_.scale;
+                                      hem.gap <= kSnugHem * figure_.scale;
                 hem = {Cover::kHem, hem.gap, covered[has_room ? outward : at], covered[inward]};
             } else {
                 covers_[covered[at]].cover = Cover::kNarrow;

@@ -15,7 +15,7 @@ namespace haft {
 namespace {
 
 constexpr double kPersonHeight = 1.8;
-constexpr double kFlatLidRadii = 3;  // The lid of an armhole reaches well below the arm.
+constexpr double kFlatLidRadii = 3;         // The lid of an armhole reaches well below the arm.
 constexpr double kLargestOutgrowth = 0.25;  // Of the area of the region that it grows from.
 constexpr double kVanishedSize = 0.002;
 constexpr double kWeightRounding = 1e-4;  // In metres, for weights that do not quite sum to 1.
@@ -91,7 +91,8 @@ public:
         const TriangleTree& skin = made_.layers[kSkinLayer].tree.front();
         const std::vector<bool> is_lid = lids_across(
             bones_, rest_positions(piece), triangles,
-            [&skin](const Vec3& point) { return std::sqrt(skin.nearest(point).squared_distance); }, kFlatLidRadii);
+            [&skin](const Vec3& point) { return std::sqrt(skin.nearest(point).squared_distance); },
+            kFlatLidRadii);
         std::vector<Face> cloth;
         std::vector<Face> lids;
         for (std::size_t at = 0; at < faces.size(); ++at) {

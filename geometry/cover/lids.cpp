@@ -17,7 +17,8 @@ constexpr double kLidWarp = 0.5;      // How far that may leave its plane, in ra
 
 std::vector<bool> lids_across(std::span<const std::array<Vec3, 2>> bones,
                               std::span<const Vec3> positions, std::span<const Triangle> triangles,
-                              const std::function<double(const Vec3&)>& distance_to_skin, double flat_radii) {
+                              const std::function<double(const Vec3&)>& distance_to_skin,
+                              double flat_radii) {
     std::vector<std::vector<std::uint32_t>> triangles_of(positions.size());
     for (std::uint32_t at = 0; at < triangles.size(); ++at) {
         for (const std::uint32_t vertex : triangles[at]) {

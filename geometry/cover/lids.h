@@ -15,7 +15,7 @@ namespace haft {
 /// A lid spreads as far as a limb is wide, and where it stays flat, to `flat_radii` of the limb.
 [[nodiscard]] std::vector<bool> lids_across(
     std::span<const std::array<Vec3, 2>> bones, std::span<const Vec3> positions,
-    std::span<const Triangle> triangles,
-    const std::function<double(const Vec3&)>& distance_to_skin, double flat_radii = 0);
+    std::span<const Triangle> triangles, const std::function<double(const Vec3&)>& distance_to_skin,
+    double flat_radii = 0);
 
 }  // namespace haft

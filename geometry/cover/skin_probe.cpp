@@ -129,7 +129,8 @@ bool SkinProbe::is_through(Site& site) {
                 continue;
             }
             for (const SkinPatch& patch : patches) {
-                if (const auto own = peak_over(corners_of_patch(site.corners, patch), cloth.corners(triangle))) {
+                if (const auto own =
+                        peak_over(corners_of_patch(site.corners, patch), cloth.corners(triangle))) {
                     add_peak(*own);
                 }
             }

@@ -139,7 +139,8 @@ private:
             if (const CoveredFace& face = body_.faces[covered]; face.group == group) {
                 reading = probe.read(face.layer, face.face, record.depth, reading.cloth);
                 if (reading.depth > record.depth) {
-                    record = {reading.depth, time, reading.point, covered, std::move(record.ranges)};
+                    record = {reading.depth, time, reading.point, covered,
+                              std::move(record.ranges)};
                 }
             }
         }

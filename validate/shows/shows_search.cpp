@@ -193,7 +193,9 @@ private:
             const Mat4 change =
                 world_from_deformer(deformer, pose) - world_from_deformer(deformer, settled_);
             const Vec3 most = glm::abs(transform_point(change, deformer.reach.centre())) +
-                              Mat3(glm::abs(Vec3(change[0])), glm::abs(Vec3(change[1])), glm::abs(Vec3(change[2]))) * deformer.reach.size() / 2.0;
+                              Mat3(glm::abs(Vec3(change[0])), glm::abs(Vec3(change[1])),
+                                   glm::abs(Vec3(change[2]))) *
+                                  deformer.reach.size() / 2.0;
             return glm::length(most) <= kHiddenTravel * body_.figure.scale / 2;
         };
         if (pose.morph_weights == settled_.morph_weights &&
