@@ -25,7 +25,7 @@ struct SkinPatch {
 constexpr double kLoosestCloth = 0.25;
 
 enum class Cover : std::uint8_t {
-    kNone,     ///< The piece has nothing to do with it.
+    kApart,    ///< The piece has nothing to do with it.
     kOpening,  ///< Bare skin beside what the piece covers, such as a wrist or a face.
     kHem,      ///< Covered, and so near an opening that the piece's rim may sink into it.
     kNarrow,   ///< As near an opening, but in the middle of a strap.
@@ -33,7 +33,7 @@ enum class Cover : std::uint8_t {
 };
 
 struct PatchCover {
-    Cover cover = Cover::kNone;
+    Cover cover = Cover::kApart;
     float gap = 0;  ///< Up to the piece's outermost layer, at rest. 0 where that is under the skin.
     /// Of a hem: a patch halfway to the opening, or else itself, and one twice as far from it.
     std::uint32_t outward = 0;

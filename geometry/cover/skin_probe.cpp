@@ -179,7 +179,7 @@ bool SkinProbe::is_at_opening(const Site& site, const Vec3& position, std::uint3
     const Cover cloth = covers[same_shell ? under : patch].cover;
     const PatchCover& own = covers[patch];
     // The middle of a strap is a rim to all but the skin that it lay on.
-    if (cloth == Cover::kNone || cloth == Cover::kCovered ||
+    if (cloth == Cover::kApart || cloth == Cover::kCovered ||
         (cloth == Cover::kNarrow && own.cover == Cover::kNarrow)) {
         return false;
     }

@@ -98,7 +98,7 @@ void FaceShader::take_material(const Facets& facets, std::int32_t face) {
         return signs *
                ((b - a) * uv_from_weights[1][across] - (c - a) * uv_from_weights[0][across]);
     };
-    tangent_ = {.first = simd::splat(axis(1))};
+    tangent_ = {simd::splat(axis(1)), simd::splat(Vec3f(0)), simd::splat(Vec3f(0))};
     image_up_ = axis(0);
 }
 
