@@ -7,6 +7,7 @@
 #include "validate/mend/arm_search.h"
 #include "validate/mend/audit.h"
 #include "validate/penetration/clip_check.h"
+#include "validate/rank/finding_items.h"
 
 namespace haft::validate {
 namespace {
@@ -90,8 +91,9 @@ public:
         }
         if (!mend_.left.empty()) {
             const Finding& first = mend_.left[0];
+            const Attachment* other = other_item_of(problem_.task.pairing, first);
             const bool held = first.subject.has_hand && !first.subject.worn &&
-                              (!first.subject.other || first.subject.on_holding_arm) &&
+                              (other == nullptr || other->skinning) &&
                               first.anchor != Anchor::kBody;
             mend_.obstacle = held ? Obstacle::kInHand : Obstacle::kNoArm;
             return;

@@ -17,6 +17,7 @@
 #include "core/hash.h"
 #include "core/packing.h"
 #include "geometry/animation/frame_rate.h"
+#include "validate/rank/finding_items.h"
 
 // A finding's prominence is the product of three fractions: its depth against the size of what it
 // enters, how long it lasts, and from how many sides it can be seen.
@@ -35,22 +36,6 @@ constexpr double kMostJudgedSize = 0.15;
 constexpr double kNoticedSeconds = 0.25;  // What lasts this long is seen in full.
 constexpr std::size_t kSightLines = 32;
 constexpr double kOpenSightLines = 0.4;  // Of them, about as many as leave a bare limb.
-
-std::size_t index_of_item(const Pairing& pairing, const std::string& socket,
-                          const std::string& item) {
-    return std::ranges::find_if(pairing.attachments,
-                                [&](const Attachment& one) {
-                                    return one.socket == socket && one.item->name == item;
-                                }) -
-           pairing.attachments.begin();
-}
-
-// Null against the body.
-const Attachment* other_item_of(const Pairing& pairing, const Finding& finding) {
-    const std::optional<AttachmentId>& other = finding.subject.other;
-    return other ? &pairing.attachments.at(index_of_item(pairing, other->socket, other->item))
-                 : nullptr;
-}
 
 // The hand, what lies below it, and the bones above it up to where the arm meets the trunk.
 bool is_on_arm(const Model& model, int hand, const std::string& bone) {
