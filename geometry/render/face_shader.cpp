@@ -170,8 +170,8 @@ void FaceShader::shade_material(const float* x, const float* y, std::span<Vec3x4
     const Material& factors = shown_.material->factors;
     const std::size_t count = lights.size();
     Stage<Weights> weights;
-    Stage<Float4> u;
-    Stage<Float4> v;
+    Stage<Float4> u{};
+    Stage<Float4> v{};
     for (std::size_t at = 0; at < count; ++at) {
         weights[at] = weights_at(four_of(x, at), four_of(y, at));
         u[at] = u_.at(weights[at]);
