@@ -22,7 +22,7 @@ constexpr double kHiddenTravel = 0.005;
 constexpr std::size_t kMeasuredSteps = 4;
 
 // In steps of work, of which a test of two triangles is one.
-constexpr std::int64_t kStepsToPose = 5000;
+constexpr std::int64_t kStepsToDress = 5000;
 constexpr std::int64_t kStepsToRead = 50;
 constexpr std::int64_t kStepsToSweep = 100;
 constexpr int kMostStepHalvings = 24;
@@ -367,7 +367,7 @@ private:
             return;
         }
         std::vector<std::uint32_t> faces = faces_of(open, {});
-        work_left_ -= kStepsToPose + kStepsToRead * std::ssize(faces);
+        work_left_ -= kStepsToDress + kStepsToRead * std::ssize(faces);
         const TestedPose middle = test(time, faces, false);
         note_fails(middle);
         // Any other face is done with, so the ends are passed on without it.
