@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "geometry/cover/cloaks.h"
 #include "geometry/cover/skin_rays.h"
 #include "geometry/math/disjoint_sets.h"
 #include "geometry/query/point_tree.h"
@@ -280,8 +281,10 @@ Coverage find_coverage(const DressedFigure& figure, std::span<const std::size_t>
         }
     }
     coverage.layers.resize(figure.layers.size());
+    coverage.cloak_sides.resize(figure.layers.size());
     tbb::parallel_for(std::size_t{0}, layers.size(), [&](std::size_t at) {
         coverage.layers[layers[at]] = CoverFinder(figure, points, layers[at]).find();
+        coverage.cloak_sides[layers[at]] = find_cloak_sides(figure, layers[at]);
     });
     return coverage;
 }

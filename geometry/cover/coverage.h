@@ -48,6 +48,7 @@ struct Coverage {
     std::vector<std::uint32_t> first_patch;  ///< By face, and one more.
     /// By layer, then by patch. Empty for the skin, and for a piece that need not cover any.
     std::vector<std::vector<PatchCover>> layers;
+    std::vector<std::vector<std::int8_t>> cloak_sides;  ///< By layer, from `find_cloak_sides`.
 
     /// The patch of a face whose centre is nearest to `point`, with the face at `corners`.
     [[nodiscard]] std::uint32_t patch_near(std::uint32_t face, const TreeTriangle& corners,

@@ -142,7 +142,9 @@ bool SkinProbe::is_through(Site& site) {
     std::uint32_t seen = 0;
     for (std::uint32_t patch = coverage_.first_patch[site.face];
          patch < coverage_.first_patch[site.face + 1]; ++patch) {
-        if (coverage_.layers[site.layer][patch].is_covered() && seen++ % kPatchStride == 0 &&
+        if ((coverage_.layers[site.layer][patch].is_covered() ||
+             !coverage_.cloak_sides[site.layer].empty()) &&
+            seen++ % kPatchStride == 0 &&
             has_cloth_beneath(
                 site.layer,
                 {site.face, point_of_face(site.corners, coverage_.patches[patch].centre()),
@@ -196,11 +198,35 @@ bool SkinProbe::is_at_opening(const Site& site, const Vec3& position, std::uint3
            !has_cloth_beneath(site.layer, inward);
 }
 
+// 0 unless the nearest cloth is a cloak's, which the skin is through and on the outer side of.
+double SkinProbe::depth_beyond_cloak(Site& site, const SkinPoint& point) {
+    const std::vector<std::int8_t>& sides = coverage_.cloak_sides[site.layer];
+    if (sides.empty()) {
+        return 0;
+    }
+    const double depth = distance_to_cloth(site, point.position, 0);
+    const TriangleTree& cloth = posed_.tree(site.layer);
+    const TreeTriangle& corners = cloth.corners(site.cloth);
+    // Beside the cloak's edge, a point is far less high over the cloth than it is distant.
+    const double height = sides[cloth.given_number(site.cloth)] *
+                          glm::dot(unit_normal_of(corners), point.position - corners[0]);
+    return height > std::max(depth / 2, kLeastShownDepth) &&
+                   (site.is_crossed || rays_.is_over(site.layer, point)) &&
+                   rays_.can_be_seen(point, all_layers_)
+               ? depth
+               : 0;
+}
+
 // 0 unless the point shows, and is deeper than `least`. The quickest tests come first.
 double SkinProbe::shown_depth(Site& site, const Vec3& position, std::uint32_t patch, double least) {
     const SkinPoint point{site.face, position, site.normal};
+    if (least > 0 && distance_to_cloth(site, position, least) <= least) {
+        return 0;
+    }
+    if (const double depth = depth_beyond_cloak(site, point); depth > 0) {
+        return depth;
+    }
     if (!coverage_.layers[site.layer][patch].is_covered() ||
-        (least > 0 && distance_to_cloth(site, position, least) <= least) ||
         has_cloth_above(site.layer, point, patch)) {
         return 0;
     }

@@ -68,6 +68,7 @@ private:
     [[nodiscard]] double distance_to_cloth(Site& site, const Vec3& point, double near_enough);
     [[nodiscard]] double shown_depth(Site& site, const Vec3& position, std::uint32_t patch,
                                      double least);
+    [[nodiscard]] double depth_beyond_cloak(Site& site, const SkinPoint& point);
     [[nodiscard]] bool is_at_opening(const Site& site, const Vec3& position, std::uint32_t patch);
     [[nodiscard]] std::uint32_t patch_under_cloth(const Site& site, const Vec3& position);
     [[nodiscard]] SkinPoint centre_of(std::uint32_t patch) const;

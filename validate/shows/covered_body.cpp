@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "geometry/animation/bone_faces.h"
 #include "validate/penetration/surfaces.h"
@@ -39,7 +40,13 @@ void add_covered_faces(CoveredBody& body, const Pairing& pairing, std::size_t la
     const PosedFigure rest(body.figure);
     std::map<CoverGroup, std::uint32_t> numbers;
     std::uint32_t nearest = 0;
-    for (const std::uint32_t face : body.coverage.faces_under(layer)) {
+    std::vector<std::uint32_t> faces = body.coverage.faces_under(layer);
+    if (!body.coverage.cloak_sides[layer].empty()) {
+        // Any limb may swing through a cloak.
+        faces.resize(body.figure.faces.size());
+        std::iota(faces.begin(), faces.end(), 0);
+    }
+    for (const std::uint32_t face : faces) {
         const std::uint32_t source = body.figure.layers[kSkinLayer].sources[face];
         CoverGroup group{.layer = layer, .node = node_of_triangle(model, source)};
         if (parts.size() > 1) {

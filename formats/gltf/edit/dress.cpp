@@ -23,8 +23,11 @@ std::vector<int> nodes_in_file(const Model& body, const JoinedModel& joined,
     return numbers;
 }
 
-std::vector<SplitMesh> hidden_triangles(const Outfit& outfit, const JoinedModel& joined,
-                                        const GltfOrigins& origins, std::span<const int> numbers) {
+// The hidden skin, and the meshes that the body ignores, which were never checked against the
+// outfit.
+std::vector<SplitMesh> left_out_triangles(const Model& body, const Outfit& outfit,
+                                          const JoinedModel& joined, const GltfOrigins& origins,
+                                          std::span<const int> numbers) {
     const Model& model = joined.imported.model;
     // Converting puts a node's primitives of a second skin under a new child of it.
     const auto owner = [&](const Primitive& primitive) {
@@ -34,6 +37,15 @@ std::vector<SplitMesh> hidden_triangles(const Outfit& outfit, const JoinedModel&
                    : own;
     };
     std::vector<SplitMesh> meshes;
+    for (int at = 0; at < std::ssize(model.primitives); ++at) {
+        const Primitive& primitive = model.primitives[at];
+        if (std::ranges::none_of(body.primitives, [&](const Primitive& kept) {
+                return numbers[kept.node] == owner(primitive);
+            })) {
+            const std::vector<bool> whole(primitive.mesh.triangles.size(), true);
+            meshes.push_back({.node = primitive.node, .subsets = {{at, whole}}});
+        }
+    }
     for (const HiddenSkin& hidden : outfit.hidden_skin) {
         int ordinal = 0;
         for (int at = 0; at < std::ssize(model.primitives); ++at) {
@@ -68,8 +80,9 @@ DressedGlbs dressed_glbs(const ModelSource& source, const Folders& allowed, cons
         // The outfit goes on first, since taking skin away may renumber the nodes.
         const WholeGltf clothed(with_merged_gear(whole.content(), numbers, body, outfit),
                                 joined.path);
-        dressed.glbs.push_back(glb_without(joined.imported.model, clothed.content(), origins,
-                                           hidden_triangles(outfit, joined, origins, numbers)));
+        dressed.glbs.push_back(
+            glb_without(joined.imported.model, clothed.content(), origins,
+                        left_out_triangles(body, outfit, joined, origins, numbers)));
     }
     return dressed;
 } catch (const GltfJson::exception&) {

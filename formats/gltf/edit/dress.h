@@ -16,8 +16,8 @@ struct DressedGlbs {
 };
 
 /// The bytes of each BODY.SET.STATE.dressed.glb: the body's own file, or a glTF made from it, less
-/// an outfit's hidden skin and with its merged mesh. `body` is as it was read from `source`.
-/// Throws InputError as `read_model` does.
+/// the meshes that it ignores and an outfit's hidden skin, and with its merged mesh. `body` is as
+/// it was read from `source`. Throws InputError as `read_model` does.
 [[nodiscard]] DressedGlbs dressed_glbs(const ModelSource& source, const Folders& allowed,
                                        const Model& body, std::span<const Outfit> outfits);
 

@@ -295,6 +295,21 @@ TEST_F(Garments, DressACopyOfTheBodyWithoutItsHiddenSkin) {
     EXPECT_THAT(text("limb.suit.dressed.glb"), HasSubstr("PNG of skin"));
 }
 
+TEST_F(Garments, DressACopyWithoutTheMeshesThatTheBodyIgnores) {
+    suit()["dressed"] = true;
+    Model limb = bare_limb();
+    limb.nodes.push_back({"old coat"});
+    limb.primitives.push_back({.node = static_cast<int>(limb.nodes.size()) - 1,
+                               .mesh = box_mesh({-0.2, 0.3, -0.2}, {0.2, 0.7, 0.2})});
+    write_file(dir / "limb.glb", formats::model_glb(limb));
+    recipe["bodies"]["limb"]["ignore"] = "old coat";
+
+    const Outcome outcome = haft({"bake"});
+
+    ASSERT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
+    expect_dressed("limb.glb");
+}
+
 TEST_F(Garments, DressABodyFromFbx) {
     write_file(dir / "limb.fbx", limb_as_fbx());
     recipe["bodies"]["limb"]["source"] = "limb.fbx";

@@ -140,6 +140,29 @@ TEST(Shows, LetsSkinSlideOutOfAnOpening) {
     EXPECT_TRUE(scene.check().passed());
 }
 
+TEST(Shows, FindsBareSkinThatSwingsThroughACloak) {
+    // It hangs 300 mm off the arm, too far to cover any skin.
+    const Mesh cloak{
+        .positions = {{0.35, -0.2, -0.2}, {0.35, 0.2, -0.2}, {0.35, 0.2, 0.2}, {0.35, -0.2, 0.2}},
+        .triangles = {{0, 1, 2}, {0, 2, 3}}};
+    const auto swung = [&](double by, bool faces_in) {
+        SleevedArm scene;
+        Mesh mesh = cloak;
+        for (Triangle& triangle : mesh.triangles) {
+            std::swap(triangle[0], triangle[faces_in ? 1 : 0]);
+        }
+        scene.cover(mesh);
+        scene.add_clip({flick(scene.cloth_bone, -by)});
+        return scene.check();
+    };
+    for (const bool faces_in : {false, true}) {
+        EXPECT_TRUE(swung(0.299, faces_in).passed());
+        const Finding found = only_shown(swung(0.31, faces_in));
+        EXPECT_GT(found.depth_mm, 0);
+        EXPECT_LE(found.depth_mm, 10.01);
+    }
+}
+
 TEST(Shows, GoesByTheOutermostLayer) {
     SleevedArm lined;
     lined.cover(

@@ -5,13 +5,15 @@
 
 /** @returns {Address} */
 export function readAddress() {
-  return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  // Pairings' names hold "+", which a query string would read as a space.
+  return Object.fromEntries(new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")));
 }
 
 /** @param {Address} address */
 export function writeAddress(address) {
   const named = Object.entries(address).filter(([, value]) => value !== undefined);
-  const hash = `#${new URLSearchParams(named).toString().replaceAll("%2F", "/")}`;
+  const query = new URLSearchParams(named).toString();
+  const hash = `#${query.replaceAll("%2F", "/").replaceAll("+", "%20")}`;
   if (hash !== location.hash) {
     history.replaceState(null, "", hash);
   }
