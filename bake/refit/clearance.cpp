@@ -14,7 +14,7 @@ constexpr double kContactMetres = 0.015;  // Further from the skin than this, cl
 constexpr double kDeepestPushMetres = 0.04;
 constexpr double kContactStiffness = 30;  // Of a sample with a whole spacing to itself.
 // A triangle that is steeper than this is a rim, or a lid that closes an opening inside the body.
-constexpr double kLeastFacing = 0.4;
+constexpr double kLeastClothFacing = 0.4;
 
 constexpr std::size_t kLeastEndVertices = 12;
 
@@ -30,7 +30,7 @@ std::vector<ClothSample> cloth_samples(const Cloth& cloth, double size) {
     std::vector<bool> taken(cloth.positions.size());
     std::vector<ClothSample> samples;
     for (std::uint32_t at = 0; at < cloth.triangles.size(); ++at) {
-        if (std::abs(cloth.facing(at)) < kLeastFacing) {
+        if (std::abs(cloth.facing(at)) < kLeastClothFacing) {
             continue;
         }
         const Triangle& triangle = cloth.triangles[at];
@@ -117,7 +117,7 @@ std::optional<Constraint> over_skin_vertex(const Cloth& cloth, const TriangleTre
          tree.line_hits(skin.mesh.positions[vertex], normal, -kContactMetres * skin.size,
                         kContactMetres * skin.size)) {
         if ((!lowest || hit.along < lowest->along) &&
-            std::abs(cloth.facing(hit.point.triangle)) >= kLeastFacing &&
+            std::abs(cloth.facing(hit.point.triangle)) >= kLeastClothFacing &&
             glm::dot(normal, cloth.outward_at(hit.point)) > 0.3) {
             lowest = hit;
         }

@@ -65,6 +65,7 @@ std::vector<std::uint32_t> add_to_cloth(Cloth& cloth, const Mesh& mesh,
     for (const auto& [a, b, c] : mesh.triangles) {
         cloth.triangles.push_back({vertices[a], vertices[b], vertices[c]});
     }
+    cloth.first_triangles.push_back(static_cast<std::uint32_t>(cloth.triangles.size()));
     return vertices;
 }
 

@@ -13,10 +13,11 @@ namespace haft::bake::refit {
 struct Cloth {
     std::vector<Vec3> positions;
     std::vector<Triangle> triangles;
-    std::vector<BoneWeights> weights;  ///< Over the body's nodes.
-    std::vector<Vec3> outward;         ///< A unit vector away from each vertex's bones.
-    std::vector<double> radius;        ///< How far it is from them.
-    std::vector<bool> lids;            ///< By triangle, as in find_lids().
+    std::vector<std::uint32_t> first_triangles{0};  ///< Of each piece, and one more.
+    std::vector<BoneWeights> weights;               ///< Over the body's nodes.
+    std::vector<Vec3> outward;   ///< A unit vector away from each vertex's bones.
+    std::vector<double> radius;  ///< How far it is from them.
+    std::vector<bool> lids;      ///< By triangle, as in find_lids().
     /// The vertices of each part that keeps its shape, once the rest is fitted.
     std::vector<std::vector<std::uint32_t>> rigid_parts;
 

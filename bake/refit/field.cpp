@@ -19,6 +19,7 @@ constexpr std::uint32_t kNoNode = ~0U;
 constexpr double kBending = 4;
 constexpr double kSliding = 0.02;  // Along the skin. Without it a hood would slip off the head.
 constexpr double kStaying = 0.002;
+constexpr double kLocalStaying = 0.15;
 
 constexpr int kFieldSteps = 90;
 constexpr double kSettledMetres = 2e-6;
@@ -91,8 +92,10 @@ Constraint unposed(Constraint constraint, const Vec3& outward, std::span<const M
     return constraint;
 }
 
-DisplacementField::DisplacementField(const Cloth& cloth, double size)
-    : terms_(cloth.positions.size()), size_(size) {
+DisplacementField::DisplacementField(const Cloth& cloth, double size, Spread spread)
+    : terms_(cloth.positions.size()),
+      size_(size),
+      staying_(spread == Spread::kLocal ? kLocalStaying : kStaying) {
     const std::size_t count = cloth.positions.size();
     const double spacing = kNodeSpacingMetres * size;
     const std::vector<bool> rigid = rigid_vertices(cloth);
@@ -196,7 +199,7 @@ DisplacementField::Vectors DisplacementField::elastic_forces(const Vectors& disp
         const FieldNode& node = nodes_[at];
         const Vec3& own = displacements[at];
         forces[at] +=
-            own * kStaying + (own - node.outward * glm::dot(own, node.outward)) * kSliding;
+            own * staying_ + (own - node.outward * glm::dot(own, node.outward)) * kSliding;
         if (node.neighbours.empty()) {
             continue;
         }

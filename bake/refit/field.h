@@ -37,8 +37,11 @@ inline void add_constraints(std::vector<Constraint>& all, std::span<const Constr
 /// legs do not, since they face apart. A rigid part is one node, and only shifts.
 class DisplacementField {
 public:
+    /// How far a push carries: over a whole limb, or a few nodes.
+    enum class Spread { kWide, kLocal };
+
     /// `size` is the body's, as in OuterSkin.
-    DisplacementField(const Cloth& cloth, double size);
+    DisplacementField(const Cloth& cloth, double size, Spread spread = Spread::kWide);
 
     /// Moves the cloth's vertices by the smoothest displacement that meets the constraints.
     void displace(Cloth& cloth, std::span<const Constraint> constraints) const;
@@ -66,6 +69,7 @@ private:
     std::vector<FieldNode> nodes_;
     std::vector<std::vector<Term>> terms_;  ///< Of each vertex. Their weights sum to 1.
     double size_;
+    double staying_;
 };
 
 }  // namespace haft::bake::refit

@@ -12,10 +12,14 @@
 namespace haft::bake::refit {
 namespace {
 
-constexpr double kPosesPerSecond = 30;
+constexpr double kTellingPosesPerSecond = 30;
 constexpr double kMostCandidatePoses = 3000;
 constexpr std::size_t kMostPoses = 48;
 constexpr double kSamePoseTurn = 0.06;  // About 3.5 degrees.
+constexpr double kClosePosesPerSecond = 360;
+constexpr double kMostCloseCandidates = 12000;
+constexpr double kClosePoseTurn = 0.025;
+constexpr std::size_t kMostClosePoses = 4000;
 
 constexpr double kPosedClearanceMetres = 0.0025;
 constexpr double kDeepestShowMetres = 0.03;
@@ -69,6 +73,60 @@ std::vector<int> bending_joints(const Model& body, const Cloth& cloth) {
         }
     }
     return joints;
+}
+
+struct ClipSample {
+    const Clip* clip = nullptr;  ///< None at rest.
+    double time = 0;
+    std::vector<Mat3> bends;
+
+    [[nodiscard]] Pose pose(const Model& body) const {
+        return clip != nullptr ? pose_at(body, *clip, time) : rest_pose(body);
+    }
+};
+
+/// The rest pose, and then each clip at `rate`, or less often if that makes over `most`.
+std::vector<ClipSample> clip_samples(const Model& body, std::span<const int> clips,
+                                     const Pose& bind, const Cloth& cloth, double rate,
+                                     double most) {
+    double seconds = 0;
+    for (const int clip : clips) {
+        seconds += body.clips[clip].duration - body.clips[clip].start;
+    }
+    rate = std::min(rate, most / std::max(seconds, 1.0));
+    std::vector<ClipSample> samples(1);
+    for (const int index : clips) {
+        const Clip& clip = body.clips[index];
+        const int steps =
+            std::max(static_cast<int>(std::round((clip.duration - clip.start) * rate)), 1);
+        for (int step = 0; step <= steps; ++step) {
+            samples.push_back({&clip, glm::mix(clip.start, clip.duration, 1.0 * step / steps)});
+        }
+    }
+    const std::vector<int> joints = bending_joints(body, cloth);
+    for_each_index(samples.size(), [&](std::size_t at) {
+        samples[at].bends = joint_bends(body, joints, bind, samples[at].pose(body));
+    });
+    return samples;
+}
+
+/// The first sample, and then each time the one that is least like any so far.
+std::vector<std::size_t> most_different(std::span<const ClipSample> samples) {
+    std::vector<double> novelty(samples.size(), kInfinity);
+    std::vector<std::size_t> chosen;
+    while (chosen.size() < kMostPoses) {
+        const auto next =
+            static_cast<std::size_t>(std::ranges::max_element(novelty) - novelty.begin());
+        if (novelty[next] < kSamePoseTurn) {
+            break;
+        }
+        chosen.push_back(next);
+        for (std::size_t at = 0; at < samples.size(); ++at) {
+            novelty[at] =
+                std::min(novelty[at], bend_difference(samples[at].bends, samples[next].bends));
+        }
+    }
+    return chosen;
 }
 
 struct PosedScene {
@@ -254,46 +312,33 @@ private:
 
 std::vector<Pose> telling_poses(const Model& body, std::span<const int> clips, const Pose& bind,
                                 const Cloth& cloth) {
-    struct Candidate {
-        const Clip* clip = nullptr;
-        double time = 0;
-        std::vector<Mat3> bends;
-        double novelty = kInfinity;
-    };
-    double seconds = 0;
-    for (const int clip : clips) {
-        seconds += body.clips[clip].duration - body.clips[clip].start;
-    }
-    const double rate = std::min(kPosesPerSecond, kMostCandidatePoses / std::max(seconds, 1.0));
-    const Clip rest;
-    std::vector<Candidate> candidates{{&rest}};
-    for (const int index : clips) {
-        const Clip& clip = body.clips[index];
-        const int steps =
-            std::max(static_cast<int>(std::round((clip.duration - clip.start) * rate)), 1);
-        for (int step = 0; step <= steps; ++step) {
-            candidates.push_back({&clip, glm::mix(clip.start, clip.duration, 1.0 * step / steps)});
-        }
-    }
-    const std::vector<int> joints = bending_joints(body, cloth);
-    for_each_index(candidates.size(), [&](std::size_t at) {
-        Candidate& candidate = candidates[at];
-        candidate.bends =
-            joint_bends(body, joints, bind, pose_at(body, *candidate.clip, candidate.time));
-    });
+    const std::vector<ClipSample> samples =
+        clip_samples(body, clips, bind, cloth, kTellingPosesPerSecond, kMostCandidatePoses);
     std::vector<Pose> poses;
-    while (poses.size() < kMostPoses) {
-        const Candidate& next = *std::ranges::max_element(candidates, {}, &Candidate::novelty);
-        if (next.novelty < kSamePoseTurn) {
-            break;
-        }
-        poses.push_back(pose_at(body, *next.clip, next.time));
-        for (Candidate& candidate : candidates) {
-            candidate.novelty =
-                std::min(candidate.novelty, bend_difference(candidate.bends, next.bends));
-        }
+    for (const std::size_t at : most_different(samples)) {
+        poses.push_back(samples[at].pose(body));
     }
     return poses;
+}
+
+ClosePoses close_poses(const Model& body, std::span<const int> clips, const Pose& bind,
+                       const Cloth& cloth) {
+    const std::vector<ClipSample> samples =
+        clip_samples(body, clips, bind, cloth, kClosePosesPerSecond, kMostCloseCandidates);
+    std::vector<ClipSample> kept;
+    double turn = kClosePoseTurn;
+    while (kept.empty() || kept.size() > kMostClosePoses) {
+        kept = {samples.front()};
+        for (const ClipSample& sample : samples) {
+            if (bend_difference(sample.bends, kept.back().bends) > turn) {
+                kept.push_back(sample);
+            }
+        }
+        turn *= 1.25;
+    }
+    ClosePoses close{std::vector<Pose>(kept.size()), most_different(kept)};
+    for_each_index(kept.size(), [&](std::size_t at) { close.poses[at] = kept[at].pose(body); });
+    return close;
 }
 
 std::vector<Constraint> clear_in_poses(const Cloth& cloth, std::span<const LayerLink> links,

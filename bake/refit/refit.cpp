@@ -128,7 +128,7 @@ PlacedPiece place_by_skin(const Model& body, const BindPose& bind, const OuterSk
 }
 
 /// Reshapes those of the pieces that ask for it, as one cloth.
-void tailor_pieces(const Model& body, const BindPose& bind, std::span<const GarmentToFit> pieces,
+void tailor_pieces(const Body& body, const BindPose& bind, std::span<const GarmentToFit> pieces,
                    std::span<const int> clips, std::span<PlacedPiece> placed) {
     Cloth cloth;
     std::vector<Vec3> as_made;
@@ -247,7 +247,7 @@ std::vector<FittedGarment> fit_garments(const Body& body, std::span<const Garmen
         }
         placed.push_back(refit::place_by_skin(model, bind, *at_rest, piece.item->mesh));
     }
-    refit::tailor_pieces(model, bind, pieces, clips, placed);
+    refit::tailor_pieces(body, bind, pieces, clips, placed);
     const Skin skin = refit::extended_skin(own_skin, bind, placed);
     std::vector<FittedGarment> fitted;
     fitted.reserve(pieces.size());

@@ -1,6 +1,7 @@
 #include "bake/refit/rigid_parts.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "bake/refit/rotation_fit.h"
 
@@ -8,6 +9,8 @@ namespace haft::bake::refit {
 namespace {
 
 constexpr double kBuckleMetres = 0.09;
+constexpr double kAssemblyMetres = 0.13;  // Beyond this, mail or a chain must bend.
+constexpr double kTouchMetres = 0.005;
 constexpr double kSameWeights = 0.05;
 // A plate that would miss its fitted place by more than this fraction of its size is left as it was
 // fitted: no one size suits a greave on a leg that is half as long and twice as thick.
@@ -60,7 +63,7 @@ double height_over_skin(const Cloth& cloth, const OuterSkin& skin, std::uint32_t
 }  // namespace
 
 std::vector<HardPart> find_hard_parts(const Cloth& cloth, std::span<const Vec3> as_made,
-                                      double size) {
+                                      std::span<const LayerLink> links, double size) {
     std::vector<HardPart> parts;
     for (std::vector<std::uint32_t>& part : connected_parts(cloth)) {
         const bool is_large =
@@ -69,6 +72,28 @@ std::vector<HardPart> find_hard_parts(const Cloth& cloth, std::span<const Vec3> 
             parts.push_back({std::move(part), is_large});
         }
     }
+    std::vector<int> small_part_of(cloth.positions.size(), kNone);
+    for (int at = 0; at < std::ssize(parts); ++at) {
+        for (const std::uint32_t vertex : parts[at].vertices) {
+            small_part_of[vertex] = parts[at].is_plate ? kNone : at;
+        }
+    }
+    for (const LayerLink& link : links) {
+        const int one = small_part_of[link.vertex];
+        const int other = small_part_of[cloth.triangles[link.other.triangle][0]];
+        if (one == kNone || other == kNone || one == other || link.gap > kTouchMetres * size) {
+            continue;
+        }
+        std::vector<std::uint32_t> both = parts[one].vertices;
+        both.insert(both.end(), parts[other].vertices.begin(), parts[other].vertices.end());
+        if (bounds(points_of(both, as_made)).longest_side() < kAssemblyMetres * size) {
+            for (const std::uint32_t vertex : std::exchange(parts[other].vertices, {})) {
+                small_part_of[vertex] = one;
+            }
+            parts[one].vertices = std::move(both);
+        }
+    }
+    std::erase_if(parts, [](const HardPart& part) { return part.vertices.empty(); });
     return parts;
 }
 

@@ -14,9 +14,11 @@ struct HardPart {
     bool is_plate = false;
 };
 
-/// `as_made` has each vertex as its author placed it, at the body's scale.
+/// `as_made` has each vertex as its author placed it, at the body's scale. Small parts that touch,
+/// such as a buckle and the tip of its strap, are one.
 [[nodiscard]] std::vector<HardPart> find_hard_parts(const Cloth& cloth,
-                                                    std::span<const Vec3> as_made, double size);
+                                                    std::span<const Vec3> as_made,
+                                                    std::span<const LayerLink> links, double size);
 
 /// How high over the skin a vertex of a plate should be at most.
 struct PlateSeat {

@@ -1,6 +1,7 @@
 #include "bake/refit/tailor.h"
 
 #include "bake/refit/clearance.h"
+#include "bake/refit/last_fitting.h"
 #include "bake/refit/lids.h"
 #include "bake/refit/motion.h"
 #include "bake/refit/rigid_parts.h"
@@ -17,15 +18,16 @@ constexpr int kMotionRounds = 3;
 
 }  // namespace
 
-void tailor(Cloth& cloth, std::span<const Vec3> as_made, const Model& body, const Pose& bind,
+void tailor(Cloth& cloth, std::span<const Vec3> as_made, const Body& wearer, const Pose& bind,
             std::span<const int> clips) {
+    const Model& body = wearer.model;
     const OuterSkin skin = outer_skin(body, bind);
     const std::vector<BoneAxis> axes = bone_axes(body, bind, skin);
     enlarge_ends(cloth, skin, axes);
     point_outward(cloth, axes);
     cloth.lids = find_lids(cloth, skin, axes);
     std::vector<LayerLink> links = find_layers(cloth, skin.size);
-    const std::vector<HardPart> hard = find_hard_parts(cloth, as_made, skin.size);
+    const std::vector<HardPart> hard = find_hard_parts(cloth, as_made, links, skin.size);
     const std::vector<PlateSeat> seats = plate_seats(cloth, skin, hard, links);
     const auto alter = [&](std::vector<Constraint> constraints) {
         add_constraints(constraints, keep_layers(cloth, links, skin.size));
@@ -60,6 +62,7 @@ void tailor(Cloth& cloth, std::span<const Vec3> as_made, const Model& body, cons
         add_constraints(constraints, clear_in_poses(cloth, links, body, skin, bind, poses));
         alter(std::move(constraints));
     }
+    cover_shown_skin(cloth, links, wearer, skin, bind, close_poses(body, clips, bind, cloth));
 }
 
 }  // namespace haft::bake::refit

@@ -44,6 +44,25 @@ Clip bending() {
                           .values = {{0, 0, 0, 1}, {bent.x, bent.y, bent.z, bent.w}}}}};
 }
 
+/// A limb of radius 0.06 with a muscle at 0.45 m, which is fullest at the second of three times.
+Body flexing(double growth, const Vec3& times) {
+    Body wearer = body(0.06);
+    Primitive& skin = wearer.model.primitives[0];
+    std::vector<Vec3>& swelling = skin.morph_targets.emplace_back();
+    for (const Vec3& position : skin.mesh.positions) {
+        const double rise = std::max(1 - std::abs(position.y - 0.45) / 0.1, 0.0);
+        swelling.push_back(Vec3(position.x, 0, position.z) * (rise * growth / 0.06));
+    }
+    wearer.model.nodes[0].morph_weights = {0};
+    wearer.model.clips = {{.name = "flex",
+                           .duration = 1,
+                           .channels = {{.node = 0,
+                                         .property = Property::kWeight,
+                                         .times = {times.x, times.y, times.z},
+                                         .values = {Vec4(0), Vec4(1), Vec4(0)}}}}};
+    return wearer;
+}
+
 TEST(Refit, LetsATubeOutOnAFatterLimb) {
     const BakedItem sleeve = garment(tube(0.05, 0.3, 0.6));
 
@@ -222,20 +241,7 @@ TEST(Refit, EnlargesAHoodForAHeadThreeTimesItsSize) {
 }
 
 TEST(Refit, MakesRoomForAMuscleThatSwellsInAClip) {
-    Body wearer = body(0.06);
-    Primitive& skin = wearer.model.primitives[0];
-    std::vector<Vec3>& swelling = skin.morph_targets.emplace_back();
-    for (const Vec3& position : skin.mesh.positions) {
-        const double rise = std::max(1 - std::abs(position.y - 0.45) / 0.1, 0.0);
-        swelling.push_back(Vec3(position.x, 0, position.z) * (rise * 0.012 / 0.06));
-    }
-    wearer.model.nodes[0].morph_weights = {0};
-    wearer.model.clips = {{.name = "flex",
-                           .duration = 1,
-                           .channels = {{.node = 0,
-                                         .property = Property::kWeight,
-                                         .times = {0, 0.5, 1},
-                                         .values = {Vec4(0), Vec4(1), Vec4(0)}}}}};
+    const Body wearer = flexing(0.012, {0, 0.5, 1});
     const BakedItem sleeve = garment(tube(0.05, 0.2, 0.7));
 
     const Mesh still = refitted(wearer, {sleeve})[0].item->mesh;
@@ -247,6 +253,44 @@ TEST(Refit, MakesRoomForAMuscleThatSwellsInAClip) {
         ASSERT_LT(radius_of(moving.positions[at]), 0.072 + kClearance);
     }
     expect_snug({moving.positions.begin(), moving.positions.begin() + 25}, 0.06);
+}
+
+// It is over before the next of 30 frames a second.
+const Vec3 kTwitch(0.5, 0.5 + 1.0 / 60, 0.5 + 2.0 / 60);
+
+TEST(Refit, CoversAMuscleThatTwitchesBetweenFrames) {
+    const auto fit = [] {
+        return refitted(flexing(0.012, kTwitch), {garment(tube(0.05, 0.1, 0.8))}, {0})[0]
+            .item->mesh.positions;
+    };
+
+    const std::vector<Vec3> positions = fit();
+
+    for (std::size_t at = 350; at < 375; ++at) {  // The row at 0.45 m.
+        ASSERT_GT(radius_of(positions[at]), 0.072 + 0.001);
+        ASSERT_LT(radius_of(positions[at]), 0.072 + 2 * kClearance);
+    }
+    expect_snug({positions.begin(), positions.begin() + 25}, 0.06);
+    EXPECT_EQ(positions, tbb::task_arena(1).execute(fit));
+}
+
+TEST(Refit, MakesNoLumpForSkinThatItCannotCover) {
+    const auto worn = refitted(flexing(0.06, kTwitch), {garment(tube(0.05, 0.1, 0.8))}, {0});
+
+    expect_snug(worn[0].item->mesh.positions, 0.06);
+}
+
+TEST(Refit, KeepsAStrapsTipOnItsBuckle) {
+    const Mesh belt = tube(0.05, 0.3, 0.5);
+    const Mesh buckle = box_mesh({-0.02, 0.38, 0.051}, {0.005, 0.42, 0.055});
+    const Mesh tip = box_mesh({0, 0.39, 0.056}, {0.025, 0.41, 0.058});
+    const BakedItem item = garment(joined(joined(belt, buckle), tip));
+
+    const Mesh mesh = refitted(body(0.1), {item})[0].item->mesh;
+
+    const Vec2 range = stretch_range(item.mesh.positions, mesh.positions, belt.positions.size());
+    EXPECT_NEAR(range.x, 1, 1e-3);
+    EXPECT_NEAR(range.y, 1, 1e-3);
 }
 
 TEST(Refit, GivesTheSameNumbersOnOneThread) {
