@@ -114,9 +114,17 @@ struct FirstPairing {
     bool offered = false;  ///< On a mount, and written as a comment.
 };
 
+/// The garments among the models, as one set that is refitted to each body.
+struct FirstOutfit {
+    std::string name;
+    std::vector<FirstItem> pieces;  ///< Each has only its name, source and colours.
+    std::size_t most_triangles = 0;
+};
+
 /// A recipe worked out from models alone, for a person to correct.
 struct FirstRecipe {
     std::vector<FirstItem> items;
+    FirstOutfit outfit;
     std::vector<FirstBody> bodies;
     std::vector<FirstPairing> pairings;
     std::vector<FirstSprite> sprites;

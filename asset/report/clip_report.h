@@ -50,7 +50,8 @@ struct FindingSubject {
     std::vector<std::string> jointed_bones;  ///< Those of the regions just above and below it.
     bool on_holding_arm = false;             ///< `bone` is the item's hand, or on the arm above it.
     bool on_mount = false;
-    bool skinned = false;  ///< Whether the item is a garment.
+    bool skinned = false;   ///< Whether the item is a garment.
+    bool refitted = false;  ///< Whether that was reshaped for the body.
 };
 
 /// A depth that was measured at a real time and point.

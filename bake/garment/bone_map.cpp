@@ -8,6 +8,7 @@
 #include "bake/pairing/lookup.h"
 #include "core/figure_text.h"
 #include "core/names.h"
+#include "geometry/animation/pose.h"
 
 namespace haft::bake {
 namespace {
@@ -30,6 +31,26 @@ std::string bone_to_paste(const Model& model, int bone) {
     return quoted + "\"";
 }
 
+// Some rigs have their sides misnamed, so the bones' places must agree with their names.
+void refuse_crossed_bones(const BodyRecipe& recipe, const Body& body, const Model& skeleton) {
+    const Pose own_rest = rest_pose(skeleton);
+    const Pose body_rest = rest_pose(body.model);
+    for (const auto& [own, theirs] : recipe.bones) {
+        const int bone = find_bone(body, theirs);
+        for (const int node : bones_named(skeleton, own)) {
+            const int side = side_of_bone(skeleton.nodes[node].name);
+            if (side * side_of_bone(body.model.nodes[bone].name) < 0 &&
+                own_rest.world_from_node[node][3].x * body_rest.world_from_node[bone][3].x < 0) {
+                throw InputError(
+                    theirs.where,
+                    fmt::format(R"("{}" is on the {} and "{}" is not, which would twist the )"
+                                "garment; name the bone on the same side",
+                                own, side > 0 ? "left" : "right", theirs.value));
+            }
+        }
+    }
+}
+
 }  // namespace
 
 BoneNames checked_bone_names(const BodyRecipe& recipe, const Body& body, const std::string& set,
@@ -44,11 +65,12 @@ BoneNames checked_bone_names(const BodyRecipe& recipe, const Body& body, const s
     for (const GarmentToFit& piece : pieces) {
         const GarmentRig& rig = *piece.item->garment;
         const std::vector<int>& joints = rig.skinning.skin.joints;
+        const Model skeleton = skeleton_of_garment(rig);
+        refuse_crossed_bones(recipe, body, skeleton);
         const std::vector<int> bound = bind_garment_bones(body.model, rig, names);
         if (std::ranges::none_of(joints, [&](int node) { return bound[node] == kNone; })) {
             continue;
         }
-        const Model skeleton = skeleton_of_garment(rig);
         const std::vector<int> guessed = guess_garment_bones(body.model, skeleton, bound);
         for (const int node : joints) {
             const std::string own = bone_to_paste(skeleton, node);

@@ -37,14 +37,6 @@ bool names_a_clip(const OwnModel& own) {
     return std::filesystem::path(own.path).stem().string().find('@') != std::string::npos;
 }
 
-std::size_t triangles_of_model(const Model& model) {
-    std::size_t count = 0;
-    for (const Primitive& primitive : model.primitives) {
-        count += primitive.mesh.triangles.size();
-    }
-    return count;
-}
-
 bool is_same_character(const OwnModel& own, const OwnModel& other) {
     if (names_a_clip(own) || names_a_clip(other)) {
         return name_of_model_file(own.path) == name_of_model_file(other.path);
@@ -59,6 +51,14 @@ bool is_same_character(const OwnModel& own, const OwnModel& other) {
 }
 
 }  // namespace
+
+std::size_t triangles_of_model(const Model& model) {
+    std::size_t count = 0;
+    for (const Primitive& primitive : model.primitives) {
+        count += primitive.mesh.triangles.size();
+    }
+    return count;
+}
 
 std::string name_of_model_file(const std::string& path) {
     const std::filesystem::path file(path);
@@ -88,31 +88,20 @@ bool repeats_a_body(std::span<const OwnModel> models, std::size_t at) {
     return false;
 }
 
-void refuse_garments(std::span<const OwnModel> models) {
-    for (const OwnModel& own : models) {
-        for (const OwnModel& body : models) {
-            if (&own == &body || own.model.skins.empty() || !own.model.clips.empty() ||
-                !std::ranges::all_of(own.model.skins[0].joints, [&](int joint) {
-                    return std::ranges::count(body.model.nodes, own.model.nodes[joint].name,
-                                              &Node::name) > 0;
-                })) {
-                continue;
-            }
-            // Against its own skeleton, so that a short figure on a shared rig is no garment.
-            const Flesh flesh = flesh_of(own.model);
-            Box skeleton;
-            for (const int joint : own.model.skins[0].joints) {
-                skeleton.add(flesh.joint(joint));
-            }
-            if (flesh.height() < 0.7 * skeleton.size().y &&
-                flesh_of(body.model).height() > skeleton.size().y) {
-                throw InputError(Where{own.path}, "this is a garment for " +
-                                                      name_of_model_file(body.path) +
-                                                      ", and neither a body nor an item; export it "
-                                                      "as part of that body, or leave it out");
-            }
-        }
+bool is_garment_for(const Model& model, const Model& body) {
+    if (model.skins.empty() || !model.clips.empty() ||
+        !std::ranges::all_of(model.skins[0].joints, [&](int joint) {
+            return std::ranges::count(body.nodes, model.nodes[joint].name, &Node::name) > 0;
+        })) {
+        return false;
     }
+    // Against its own skeleton, so that a short figure on a shared rig is no garment.
+    const Flesh flesh = flesh_of(model);
+    Box skeleton;
+    for (const int joint : model.skins[0].joints) {
+        skeleton.add(flesh.joint(joint));
+    }
+    return flesh.height() < 0.7 * skeleton.size().y && flesh_of(body).height() > skeleton.size().y;
 }
 
 std::vector<std::size_t> clip_files_of(std::span<const OwnModel> models, std::size_t body) {

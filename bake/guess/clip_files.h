@@ -15,8 +15,10 @@ namespace haft::bake {
 /// several alike, the one without an `@` in its name, or else the first, is the body.
 [[nodiscard]] bool repeats_a_body(std::span<const OwnModel> models, std::size_t at);
 
-/// Throws InputError on a garment: a small skin on the bones of a whole body that is also given.
-void refuse_garments(std::span<const OwnModel> models);
+/// Whether a model is a small skin on the bones of a whole body.
+[[nodiscard]] bool is_garment_for(const Model& model, const Model& body);
+
+[[nodiscard]] std::size_t triangles_of_model(const Model& model);
 
 /// The models whose clips a body should play.
 [[nodiscard]] std::vector<std::size_t> clip_files_of(std::span<const OwnModel> models,

@@ -419,10 +419,39 @@ void add_loose_item(FirstRecipe& recipe, const OwnModel& own, std::span<const Gu
     }
 }
 
+/// Each body that has the bones of every garment wears them all.
+void add_first_outfit(FirstRecipe& recipe, std::span<const OwnModel> garments,
+                      std::span<const GuessedBody> bodies) {
+    FirstOutfit& outfit = recipe.outfit;
+    outfit.name = unused_entry_name("outfit", recipe.items);
+    for (const OwnModel& own : garments) {
+        outfit.pieces.push_back(
+            {.name = unused_entry_name(name_of_model_file(own.path), outfit.pieces),
+             .source = own.path,
+             .source_colors = own.has_its_textures});
+        outfit.most_triangles = std::max(outfit.most_triangles, triangles_of_model(own.model));
+    }
+    for (std::size_t at = 0; at < bodies.size() && !garments.empty(); ++at) {
+        if (std::ranges::all_of(garments, [&](const OwnModel& own) {
+                return is_garment_for(own.model, bodies[at].own->model);
+            })) {
+            recipe.pairings.push_back(
+                {.body = recipe.bodies[at].name, .item = outfit.name, .worn = true});
+        }
+    }
+}
+
 }  // namespace
 
-FirstRecipe recipe_from_models(std::span<const OwnModel> models, bool as_it_is, bool for_sprites) {
-    refuse_garments(models);
+FirstRecipe recipe_from_models(std::span<const OwnModel> given, bool as_it_is, bool for_sprites) {
+    std::vector<OwnModel> garments;
+    std::vector<OwnModel> models;
+    for (const OwnModel& own : given) {
+        const auto wears = [&](const OwnModel& body) {
+            return is_garment_for(own.model, body.model);
+        };
+        (std::ranges::any_of(given, wears) ? garments : models).push_back(own);
+    }
     std::vector<GuessedBody> bodies;
     std::vector<const OwnModel*> others;
     for (std::size_t at = 0; at < models.size(); ++at) {
@@ -455,6 +484,7 @@ FirstRecipe recipe_from_models(std::span<const OwnModel> models, bool as_it_is, 
             add_loose_item(recipe, *own, bodies, for_sprites);
         }
     }
+    add_first_outfit(recipe, garments, bodies);
     return recipe;
 }
 

@@ -93,6 +93,10 @@ void print_first_recipe(const FirstRecipe& recipe) {
             item.node.empty() ? item.frame_guess : "a prop, left where it hangs",
             item.size == 1 ? "" : fmt::format("; out of scale, so sized by {:.3g}", item.size)));
     }
+    for (const FirstItem& piece : recipe.outfit.pieces) {
+        print_result(fmt::format("gear {}/{}: a garment, refitted to each body that wears it",
+                                 recipe.outfit.name, piece.name));
+    }
 }
 
 void write_guessed_recipe(const std::filesystem::path& recipe, const FirstRecipe& first) {

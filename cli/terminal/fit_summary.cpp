@@ -22,6 +22,17 @@ std::string describe_change(const Recipe& recipe, const validate::FitChange& cha
                          fmt::format("moves it by at most {:.1f} mm", change.movement_mm));
 }
 
+// Only a piece of gear has a slash in its name.
+bool is_only_of_gear(const PairingResult& result) {
+    return std::ranges::all_of(
+               result.findings,
+               [](const Finding& one) { return one.accepted || one.subject.worn; }) &&
+           std::ranges::all_of(
+               result.slips,
+               [](const Slip& one) { return one.item.find('/') != std::string::npos; }) &&
+           result.undecided.empty();
+}
+
 void add_clips_left(const PairingResult& result, std::vector<Line>& lines) {
     std::string names;
     const auto clips = validate::clips_left(result);
@@ -138,6 +149,11 @@ std::vector<Line> fit_summary(const Recipe& recipe, const validate::PairingFit& 
             lines.emplace_back(pairing.name + ": cleared (continuous) by");
             break;
         case validate::FitVerdict::kStuck:
+            if (pairing.moved.empty() && is_only_of_gear(pairing.left)) {
+                lines.emplace_back(pairing.name +
+                                   ": what is left is in its gear, and no fit clears it");
+                break;
+            }
             lines.emplace_back(pairing.name + ": found no fit that keeps the hold and clears it" +
                                (pairing.moved.empty()
                                     ? ""

@@ -166,6 +166,23 @@ std::string first_item_text(const FirstItem& item, bool mythril) {
                               {recipe_block("pieces", {recipe_block(item.worn_on, entries)})});
 }
 
+std::string first_outfit_text(const FirstOutfit& outfit, bool mythril) {
+    RecipeLines pieces;
+    for (const FirstItem& piece : outfit.pieces) {
+        pieces.push_back(fmt::format(
+            R"({}: {{ "source": {}{} }})", recipe_string(piece.name), recipe_string(piece.source),
+            piece.source_colors && !mythril ? R"(, "paint": "source")" : ""));
+    }
+    return recipe_block(outfit.name,
+                        {R"("skinned": true)",
+                         with_guess("reshaped for each body; remove this if they were made for it",
+                                    R"("refit": true)"),
+                         fmt::format("// For each piece. None is simplified until this is lower.\n"
+                                     R"("max_triangles": {})",
+                                     outfit.most_triangles),
+                         with_guess("these are worn together", recipe_block("pieces", pieces))});
+}
+
 std::string first_socket_text(const FirstSocket& socket) {
     const RecipeLines entries{
         with_guess(socket.bone_guess, "\"bone\": " + recipe_string(socket.bone)),
@@ -278,6 +295,9 @@ std::string first_recipe_text(const FirstRecipe& recipe) {
     RecipeLines gear;
     for (const FirstItem& item : recipe.items) {
         (item.worn_on.empty() ? items : gear).push_back(first_item_text(item, recipe.mythril));
+    }
+    if (!recipe.outfit.pieces.empty()) {
+        gear.push_back(first_outfit_text(recipe.outfit, recipe.mythril));
     }
     RecipeLines bodies(recipe.bodies.size());
     std::ranges::transform(recipe.bodies, bodies.begin(), first_body_text);

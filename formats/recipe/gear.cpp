@@ -139,9 +139,11 @@ void require_gear_sockets(const GearRecipe& set, const Name& worn, const BodyRec
                           const std::vector<ItemRecipe>& items) {
     for (const GearPiece& piece : set.pieces) {
         if (!items[piece.item].skinned && index_named(body.sockets, piece.name) == kNone) {
-            throw InputError(worn.where, set.name + " has a piece on \"" + piece.name + "\", but " +
-                                             body.name + " has no such socket" +
-                                             suggest(piece.name, names_in(body.sockets)));
+            throw InputError(worn.where,
+                             set.name + " has a piece on \"" + piece.name + "\", but " + body.name +
+                                 " has no such socket" +
+                                 suggest(piece.name, names_in(body.sockets)) +
+                                 R"(; a garment needs none, but takes "skinned": true)");
         }
     }
 }

@@ -26,6 +26,12 @@ const BodyRecipe& require_body(const Recipe& recipe, const Name& name) {
 }
 
 void require_item(const Recipe& recipe, const Name& name) {
+    if (index_named(recipe.items, name.value) == kNone &&
+        index_named(recipe.gear, name.value) != kNone) {
+        throw InputError(
+            name.where,
+            "\"" + name.value + R"(" is a set of gear, which is worn; put it under "wear")");
+    }
     entry_named(recipe.items, name, "there is no item");
     if (is_piece_of_gear(recipe, name.value)) {
         throw InputError(

@@ -65,6 +65,10 @@ CauseExtent extent_of(const Cause& cause) {
     return extent;
 }
 
+double allowance_for(double depth_mm) {
+    return std::ceil(depth_mm * 1.02 + 1);
+}
+
 // Ends each clip before its first finding, where that leaves some of every one.
 std::string cut_remedy(const CauseExtent& extent) {
     std::string skipped;
@@ -80,6 +84,25 @@ std::string cut_remedy(const CauseExtent& extent) {
     return all_start_well
                ? ended + R"( under "clips" in place of each name, if it is let go by then)"
                : R"("skip": [)" + skipped + "], if it is not held there";
+}
+
+std::string garment_remedy(const Cause& cause, const Finding& worst) {
+    if (!worst.subject.refitted) {
+        return R"("refit": true on )" + worst.item;
+    }
+    std::map<std::string, double> depths;
+    for (const Problem* problem : cause.problems) {
+        double& depth = depths[problem->finding->bone];
+        depth = std::max(depth, problem->finding->depth_mm);
+    }
+    std::string touches;
+    for (const auto& [bone, depth] : depths) {
+        touches += fmt::format(R"({}{{"bone": {}, "max_mm": {:g}}})", touches.empty() ? "" : ", ",
+                               json_quoted(bone), allowance_for(depth));
+    }
+    return fmt::format(
+        R"(more room or more vertices at {} in the model of {}, or if that skin may show, "touches": [{}] on it)",
+        worst.bone, worst.item, touches);
 }
 
 std::string remedy_for(const Cause& cause, const CauseExtent& extent, const std::string& recipe) {
@@ -98,13 +121,9 @@ std::string remedy_for(const Cause& cause, const CauseExtent& extent, const std:
         worst.anchor == Anchor::kFist ||
         (worst.anchor == Anchor::kGround && !worst.subject.on_mount && !extent.recovers);
     const bool may_cut = is_let_go && !extent.at_rest && extent.clips.size() <= kClipsInRemedy;
-    const double allowed_mm = std::ceil(extent.deepest_mm * 1.02 + 1);
+    const double allowed_mm = allowance_for(extent.deepest_mm);
     if (worst.kind == ContactKind::kShows) {
-        return worst.subject.skinned
-                   ? fmt::format(
-                         R"("refit": true on {}; if it has that, give it more room or more vertices at {})",
-                         worst.item, worst.bone)
-                   : command("fit");
+        return worst.subject.skinned ? garment_remedy(cause, worst) : command("fit");
     }
     if (worst.anchor == Anchor::kSecondHand) {
         return command("mend");

@@ -32,6 +32,7 @@ FindingSubject read_subject(const JsonFields& fields) {
     fields.read("mounted", subject.on_mount, &JsonValue::as_bool);
     fields.read("on_holding_arm", subject.on_holding_arm, &JsonValue::as_bool);
     fields.read("skinned", subject.skinned, &JsonValue::as_bool);
+    fields.read("refitted", subject.refitted, &JsonValue::as_bool);
     fields.read("nearby_bones", subject.nearby_bones, read_strings);
     fields.read("jointed_bones", subject.jointed_bones, read_strings);
     if (const JsonValue* shape = fields.find("shape")) {
@@ -59,7 +60,7 @@ Finding read_finding(const JsonValue& value) {
          "clip",     "time",      "depth_mm",     "limit_mm",     "point",         "ranges",
          "accepted", "objection", "recorded_mm",  "nearby_bones", "jointed_bones", "draw",
          "frame",    "severity",  "anchor_point", "worn",         "mounted",       "on_holding_arm",
-         "shape",    "other",     "area_mm2",     "skinned"});
+         "shape",    "other",     "area_mm2",     "skinned",      "refitted"});
     const FindingKey key = read_key(fields);
     Finding finding{.kind = key.kind,
                     .item = key.item,

@@ -40,7 +40,7 @@ Json reported_finding_json(const Finding& finding) {
     for (const auto& [key, is_so] :
          {std::pair("worn", subject.worn), std::pair("mounted", subject.on_mount),
           std::pair("on_holding_arm", subject.on_holding_arm),
-          std::pair("skinned", subject.skinned)}) {
+          std::pair("skinned", subject.skinned), std::pair("refitted", subject.refitted)}) {
         if (is_so) {
             object[key] = true;
         }

@@ -43,7 +43,9 @@ std::vector<Hint> hints_for(const Finding& finding) {
             static_cast<std::size_t>(*finding.anchor))};
     }
     if (finding.kind == ContactKind::kShows) {
-        return {finding.subject.skinned ? Hint::kGarmentShows : Hint::kPieceShows};
+        const Hint of_garment =
+            finding.subject.refitted ? Hint::kRefittedShows : Hint::kGarmentShows;
+        return {finding.subject.skinned ? of_garment : Hint::kPieceShows};
     }
     if (finding.subject.shape.is_swing()) {
         return {Hint::kSwing};
@@ -270,13 +272,18 @@ const char* hint_text(Hint hint) {
             return R"(under the ground: end the clip before the item is dropped, with {"name": )"
                    R"(CLIP, "to": SECONDS} under "clips", or raise "ground_mm" in its "check")";
         case Hint::kGarmentShows:
-            return R"(skin through a garment: "refit": true reshapes it for this body; if it is )"
-                   R"(refitted already, "skip" clips that it is never worn in, allow what is meant )"
-                   R"(with "touches", or give a piece that need not hide skin "covers": false)";
+            return R"(skin through a garment: "refit": true reshapes it for this body, and a piece )"
+                   R"(that need not hide skin takes "covers": false)";
+        case Hint::kRefittedShows:
+            return R"(skin through a refitted garment: check the body's "bones" if it sits wrongly, )"
+                   R"("skip" clips that it is never worn in, allow what is meant with "touches" )"
+                   R"(or a sliver with "check": {"shows_mm": MM}; a piece that need not hide skin )"
+                   R"(takes "covers": false)";
         case Hint::kPieceShows:
             return R"(skin through a piece: `haft fit` seats it on this body, as "multiplier", )"
                    R"("nudge" and "turn" under "fits" do; "ignore" hair that the game hides under )"
-                   R"(it, or allow what is meant with "touches")";
+                   R"(it; where it is seated already, raise its "multiplier" a little, or allow a )"
+                   R"(sliver with "check": {"shows_mm": MM} on it)";
         case Hint::kWorn:
             break;
     }

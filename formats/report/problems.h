@@ -33,6 +33,7 @@ enum class Hint {
     kGap,
     kGround,
     kGarmentShows,
+    kRefittedShows,
     kPieceShows,
     kWorn
 };

@@ -31,6 +31,35 @@ constexpr double kTowardOpening = 0.65;
 
 constexpr int kMostPatchHalvings = 20;
 
+// Skin is of another limb than some cloth if the way along the skeleton to each bone that moves the
+// cloth has this many joints, and this share of the body's size. A finger in a mitten has too short
+// a way, and a knee in a skirt too few joints.
+constexpr int kJointsToOtherLimb = 3;
+constexpr double kWayToOtherLimb = 0.15;
+constexpr double kLeastClothWeight = 0.1;
+constexpr double kClothOnItsLimb = 0.08;  // In metres, on a person. Looser cloth is a cloak.
+
+struct SkeletonWay {
+    int joints = 0;
+    double length = 0;
+};
+
+// Nodes in separate trees have none.
+SkeletonWay way_along_skeleton(const DressedFigure& figure, int one, int other) {
+    SkeletonWay way;
+    while (one != other) {
+        int& later = one > other ? one : other;
+        const int parent = figure.parents[later];
+        if (parent == kNone) {
+            return {};
+        }
+        ++way.joints;
+        way.length += glm::distance(figure.joints[later], figure.joints[parent]);
+        later = parent;
+    }
+    return way;
+}
+
 void add_skin_patches(std::vector<SkinPatch>& patches, const TreeTriangle& face, SkinPatch patch,
                       double longest, int halvings) {
     const auto length = [&](std::size_t edge) {
@@ -76,6 +105,7 @@ public:
             }
         }
         cover_what_sticks_out();
+        uncover_other_limbs();
         find_hems();
         return std::move(covers_);
     }
@@ -151,6 +181,54 @@ private:
         for (const std::uint32_t patch : near_) {
             if (is_beyond_[patch] && is_rooted[joined.root(triangles[points_[patch].face][0])]) {
                 covers_[patch].cover = Cover::kCovered;
+            }
+        }
+    }
+
+    // Whether the nearest cloth is worn by another limb, as trousers are beside a hand.
+    bool lies_beside(const SkinPoint& point, double body_size) {
+        const TriangleTree& cloth = posed_.tree(layer_);
+        const std::uint32_t nearest = cloth.nearest(point.position).triangle;
+        std::vector<int> movers;
+        for (const std::uint32_t vertex :
+             figure_.layers[layer_].triangles[cloth.given_number(nearest)]) {
+            for (const auto& [deformer, value] : figure_.vertices.terms_of(vertex)) {
+                if (value.w >= kLeastClothWeight) {
+                    movers.push_back(figure_.vertices.deformers[deformer].node);
+                }
+            }
+        }
+        if (!std::ranges::all_of(movers, [&](int node) {
+                const SkeletonWay way =
+                    way_along_skeleton(figure_, node, figure_.faces[point.face].bone);
+                return way.joints >= kJointsToOtherLimb &&
+                       way.length >= kWayToOtherLimb * body_size;
+            })) {
+            return false;
+        }
+        const double reach = kClothOnItsLimb * figure_.scale;
+        const TriangleTree& skin = posed_.tree(kSkinLayer);
+        Box around;
+        around.add(point.position - 2 * reach);
+        around.add(point.position + 2 * reach);
+        skin.find_in_box(around, found_);
+        const TreeTriangle& corners = cloth.corners(nearest);
+        const Vec3 middle = (corners[0] + corners[1] + corners[2]) / 3.0;
+        return std::ranges::any_of(found_, [&](std::uint32_t face) {
+            return std::ranges::count(movers, figure_.faces[skin.given_number(face)].bone) > 0 &&
+                   squared_distance_to(skin.corners(face), middle) <= reach * reach;
+        });
+    }
+
+    // Such skin is no opening either, so the cloth beside it does not become a rim.
+    void uncover_other_limbs() {
+        const double body_size =
+            bounds(std::span(figure_.vertices.rest).first(figure_.layers[kSkinLayer].end_vertex))
+                .longest_side();
+        for (const std::uint32_t patch : near_) {
+            if (covers_[patch].is_covered() && lies_beside(points_[patch], body_size)) {
+                covers_[patch] = {};
+                is_beyond_[patch] = true;
             }
         }
     }

@@ -344,7 +344,13 @@ DressedFigure dress_figure(const Model& body, const RiggedSurface& skin,
             dresser.add_layer(pieces[at], lids[at]);
         }
     }
-    return dresser.take();
+    DressedFigure figure = dresser.take();
+    const Pose rest = rest_pose(body);
+    for (std::size_t node = 0; node < body.nodes.size(); ++node) {
+        figure.parents.push_back(body.nodes[node].parent);
+        figure.joints.emplace_back(rest.world_from_node[node][3]);
+    }
+    return figure;
 }
 
 bool has_faces_to_dress(const RiggedSurface& surface, bool is_body) {

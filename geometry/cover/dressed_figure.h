@@ -37,6 +37,8 @@ struct DressedFigure {
     /// Lids hide skin, but nothing shows through them.
     std::vector<FigureLayer> layers;
     std::vector<SkinFace> faces;  ///< By the skin's triangles.
+    std::vector<int> parents;     ///< By the body's nodes, as is `joints`.
+    std::vector<Vec3> joints;     ///< At rest.
     /// What lengths that suit a person are multiplied by. It is above 1 for a larger body.
     double scale = 1;
 };

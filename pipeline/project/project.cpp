@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "asset/recipe/generate_recipe.h"
+#include "bake/garment/garment_slips.h"
 #include "bake/generate/bag/rig.h"
 #include "bake/generate/generated_item.h"
 #include "bake/item.h"
@@ -269,6 +270,7 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
     });
     bake::add_helmet_slips(recipe, scope.pairings, project.holders, project.items,
                            project.pairings);
+    bake::add_garment_slips(scope.pairings, project.holders, project.pairings);
     for (const bake::AssembledPairing& made : project.pairings) {
         add_warnings(project.warnings, made.warnings);
     }

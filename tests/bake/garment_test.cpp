@@ -2,6 +2,7 @@
 
 #include "asset/item/plain_vertices.h"
 #include "bake/garment/bone_guess.h"
+#include "bake/garment/garment_slips.h"
 #include "bake/garment/hidden_skin.h"
 #include "bake/garment/worn_copy.h"
 #include "bake/item.h"
@@ -149,6 +150,40 @@ TEST(Garment, GuessesBonesByTheirWordsAndElseByTheirPlaces) {
         EXPECT_EQ(guessed[joint], joint) << garment.nodes[joint].name;
     }
     EXPECT_EQ(guessed.back(), hand);
+}
+
+TEST(Garment, GuessesALimbsBonesInOrderAndPassesOverMeshes) {
+    const auto legs = [](const char* trunk, const char* upper, const char* lower) {
+        BoxRig rig = box_rig("hand_r", "hand_l");
+        for (const auto& [from, to] : {std::pair("trunk", trunk), {"a2", upper}, {"f2", lower}}) {
+            rig.model.nodes[index_named(rig.model.nodes, from)].name = to;
+        }
+        rig.hang("Thigh_L_plate", lower, box_mesh(Vec3(0), Vec3(0.1)));
+        return rig.model;
+    };
+    const Model garment = legs("pelvis", "thigh_l", "calf_l");
+
+    const std::vector<int> guessed = bake::guess_garment_bones(
+        legs("torso_1", "leg_L_1", "leg_L_2"), garment, std::vector(garment.nodes.size(), kNone));
+
+    for (const char* name : {"pelvis", "thigh_l", "calf_l"}) {
+        const int joint = index_named(garment.nodes, name);
+        EXPECT_EQ(guessed[joint], joint) << name;
+    }
+}
+
+TEST(Garment, IsAMisfitWhereItIsNotOnTheBody) {
+    const auto misfit = [](const Mat4& moved) {
+        return bake::garment_misfit(bare_limb().primitives[0].mesh,
+                                    transformed(limb_sleeve().primitives[0].mesh, moved))
+            .value_or("");
+    };
+    EXPECT_EQ(misfit(Mat4(1)), "");
+    EXPECT_EQ(misfit(scale_matrix(Vec3(0.005))), "is only 4 mm long on");
+    EXPECT_EQ(misfit(scale_matrix(Vec3(2))), "is 1.6 times the size of");
+    EXPECT_EQ(misfit(translation_matrix({0.16, 0, 0})), "does not touch");
+    EXPECT_EQ(misfit(translation_matrix({0.15, 0, 0})), "");
+    EXPECT_EQ(misfit(translation_matrix({0, -0.3, 0})), "hangs 200 mm below all of");
 }
 
 class HiddenLimb : public testing::Test {

@@ -318,15 +318,20 @@ TEST(GuessHands, FollowsVrmsMapWhereShapeAndNamesSayOtherwise) {
     EXPECT_EQ(guessed_sockets(body).at(0).hand, "b2");
 }
 
-TEST(GuessBodies, RefusesAGarmentForABody) {
+TEST(GuessBodies, DressesABodyInAGarmentOnItsBones) {
     const Model body = box_rig("hand_r", "hand_l").model;
     Model vest = body;
     vest.primitives[0].mesh.positions.resize(8);  // The trunk's box.
     vest.primitives[0].mesh.triangles.resize(12);
     vest.primitives[0].influences.resize(8);
-    EXPECT_THROW((void)bake::recipe_from_models(std::array{bake::OwnModel{"body.glb", body},
-                                                           bake::OwnModel{"vest.glb", vest}}),
-                 InputError);
+    const FirstRecipe recipe = bake::recipe_from_models(
+        std::array{bake::OwnModel{"vest.glb", vest}, bake::OwnModel{"body.glb", body}});
+    EXPECT_THAT(names_in(recipe.bodies), ElementsAre("body"));
+    EXPECT_THAT(recipe.items, testing::IsEmpty());
+    EXPECT_THAT(names_in(recipe.outfit.pieces), ElementsAre("vest"));
+    ASSERT_EQ(recipe.pairings.size(), 1);
+    EXPECT_TRUE(recipe.pairings[0].worn);
+    EXPECT_EQ(recipe.pairings[0].item, recipe.outfit.name);
 }
 
 TEST(GuessBodies, TakesMixamosFilesAsOneBodysClipsThoughEachHasTheSkin) {

@@ -208,7 +208,8 @@ private:
                         .part = group.part,
                         .clip = played.source,
                         .has_hand = false,
-                        .skinned = piece.skinning != nullptr},
+                        .skinned = piece.skinning != nullptr,
+                        .refitted = piece.item->changes.refitted},
             .area_mm2 = shown_area(probe, task, face.group) / (kMillimetre * kMillimetre)};
         if (group.region != kNone) {
             note_bones(probe, face, found);

@@ -7,6 +7,7 @@
 #include "formats/gltf/write/model_writer.h"
 #include "formats/import/model_reader.h"
 #include "geometry/animation/pose.h"
+#include "tests/support/box_rig.h"
 #include "tests/support/fbx_text.h"
 #include "tests/support/khronos.h"
 #include "tests/support/limb.h"
@@ -202,7 +203,46 @@ TEST_F(Garments, BindByTheGuessThatTheErrorGives) {
     expect_refusal(R"(did you mean "DEF-shin")");
 }
 
+TEST_F(Garments, FailWhereTheyAreNotOnTheBody) {
+    Model plain = limb_sleeve();
+    plain.skins.clear();
+    plain.primitives = {
+        {.node = 2, .mesh = transformed(plain.primitives[0].mesh, translation_matrix({1, 0, 0}))}};
+    write_file(dir / "sleeve.glb", formats::model_glb(plain));
+    recipe["bodies"]["limb"]["sockets"] = {{"any name", {{"bone", "hip"}, {"mount", true}}}};
+
+    const Outcome outcome = haft({"check"});
+
+    EXPECT_EQ(outcome.exit_code, 1);
+    EXPECT_THAT(outcome.out, HasSubstr("suit/any name does not touch limb; it has no weights"));
+    EXPECT_THAT(outcome.out, HasSubstr(R"(give it "skinned": false)"));
+    suit()["covers"] = false;
+    EXPECT_EQ(haft({"check"}).exit_code, 0);
+}
+
+TEST_F(Garments, AreWornAsInitWritesThemButNotWithTheirSidesCrossed) {
+    const Model body = box_rig("hand_r", "hand_l").model;
+    Model glove = body;
+    Primitive& cloth = glove.primitives[0];
+    cloth.mesh = box_mesh({0.69, 1.34, -0.06}, {0.81, 1.46, 0.06});
+    cloth.influences.assign(cloth.mesh.positions.size(), cloth.influences.back());
+    write_file(dir / "body.glb", formats::model_glb(body));
+    write_file(dir / "glove.glb", formats::model_glb(glove));
+
+    ASSERT_EQ(haft({"init", "game", "--from", "body.glb", "glove.glb"}).exit_code, 0);
+    const Outcome checked = haft({"check", "game"});
+
+    EXPECT_EQ(checked.exit_code, 0) << checked.out << checked.err;
+    EXPECT_THAT(checked.out, HasSubstr("body/outfit"));
+    suit()["pieces"]["any name"]["source"] = "glove.glb";
+    recipe["bodies"]["limb"] = {{"source", "body.glb"}, {"bones", {{"hand_l", "hand_r"}}}};
+    expect_refusal(R"("hand_l" is on the left and "hand_r" is not)");
+}
+
 TEST_F(Garments, RefuseKeysThatCannotApply) {
+    suit().erase("skinned");
+    expect_refusal(R"(a garment needs none, but takes "skinned": true)");
+    suit()["skinned"] = true;
     suit()["size"] = 2;
     expect_refusal("has weights, so its bones place it");
     suit().erase("size");

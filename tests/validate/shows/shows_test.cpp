@@ -132,6 +132,22 @@ TEST(Shows, AllowsARimToSinkButNotASleeveNorAHoleBesideIt) {
     EXPECT_TRUE(passes({{-0.1, 0.055}, {0.1, 0.055}}, Ends::kCapped));
 }
 
+TEST(Shows, LeavesAHandThatHangsBesideAGarmentBare) {
+    // A slab is sunk in the side of the cloth, at the end of a chain of bones 300 mm long each.
+    const auto passes = [](int joints) {
+        SleevedArm scene;
+        int bone = scene.arm;
+        for (int joint = 0; joint < joints; ++joint) {
+            bone = scene.add_node("joint", bone, {0, joint % 2 == 0 ? 0.3 : -0.3, 0});
+        }
+        scene.add_piece("hand", box_mesh({0.06, -0.3, -0.05}, {0.09, 0.3, 0.05}), bone);
+        scene.wear(straight_sleeve(0.08), scene.arm).covers = true;
+        return scene.check().passed();
+    };
+    EXPECT_TRUE(passes(2));
+    EXPECT_FALSE(passes(0));
+}
+
 TEST(Shows, LetsSkinSlideOutOfAnOpening) {
     SleevedArm scene;
     scene.cover(turned_tube({{-0.1, 0.055}, {0.07, 0.055}, {0.1, 0.045}}));
@@ -329,6 +345,21 @@ TEST(Shows, SearchesOnlyWhatTheMemoLacks) {
     EXPECT_TRUE(check().passed());
     scene.body.model.clips[0].channels = {flick(scene.cloth_bone, 0.013)};
     EXPECT_NEAR(only_shown(check()).depth_mm, 8, 0.1);
+}
+
+TEST(Shows, OffersTouchesAndNoRefitForAGarmentThatHasOne) {
+    SleevedArm scene;
+    Attachment& sleeve = scene.cover(straight_sleeve(0.045));
+    BakedItem item = *sleeve.item;
+    item.changes.refitted = true;
+    sleeve.item = std::make_shared<const BakedItem>(item);
+    const ClipReport report{.pairings = {scene.check()}};
+
+    const formats::RunVerdict verdict = formats::run_verdict(report, std::nullopt);
+    const std::string remedy = formats::causes_of(verdict).at(0).remedy;
+
+    EXPECT_THAT(remedy, HasSubstr(R"("touches": [{"bone": "arm", "max_mm": 7}])"));
+    EXPECT_THAT(remedy, testing::Not(HasSubstr("refit")));
 }
 
 TEST(Shows, IsReportedDrawnAndAcceptedByABaseline) {

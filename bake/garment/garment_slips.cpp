@@ -1,0 +1,110 @@
+#include "bake/garment/garment_slips.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "asset/pairing/posing.h"
+#include "geometry/query/triangle_tree.h"
+
+namespace haft::bake {
+namespace {
+
+// Of the body's longest side.
+constexpr double kSmallestGarment = 0.0075;
+constexpr double kLargestGarment = 1.3;
+constexpr double kFurthestGarment = 0.05;
+constexpr double kLowestGarment = 0.1;
+
+bool has_vertex_near(const Mesh& mesh, const Mesh& other, double distance) {
+    const TriangleTree tree(other.positions, other.triangles);
+    const double squared = distance * distance;
+    return std::ranges::any_of(mesh.positions, [&](const Vec3& position) {
+        return tree.nearest(position, 0, squared).squared_distance <= squared;
+    });
+}
+
+/// By the recipe's name for each garment that has one.
+std::map<std::string, std::string> misfits_on(const Holder& holder) {
+    std::map<std::string, std::string> misfits;
+    if (holder.garments.empty()) {
+        return misfits;
+    }
+    const Model& model = holder.body->model;
+    const Pose rest = rest_pose(model);
+    Mesh skin;
+    for (const Primitive& primitive : model.primitives) {
+        append(skin, {posed_positions(model, primitive, rest), primitive.mesh.triangles});
+    }
+    for (const auto& entry : holder.garments) {
+        const WornPiece& piece = entry.second;
+        const Attachment worn{.item = piece.item, .skinning = piece.skinning};
+        if (const auto misfit =
+                garment_misfit(skin, {posed_positions(worn, rest), piece.item->mesh.triangles})) {
+            misfits[piece.item->name] = *misfit;
+        }
+    }
+    return misfits;
+}
+
+}  // namespace
+
+std::optional<std::string> garment_misfit(const Mesh& body, const Mesh& garment) {
+    if (body.triangles.empty() || garment.triangles.empty()) {
+        return std::nullopt;
+    }
+    const Box whole = bounds(body.positions);
+    const Box own = bounds(garment.positions);
+    const double size = whole.longest_side();
+    if (own.longest_side() < kSmallestGarment * size) {
+        return fmt::format("is only {:.2g} mm long on", own.longest_side() / kMillimetre);
+    }
+    if (own.longest_side() > kLargestGarment * size) {
+        return fmt::format("is {:.1f} times the size of", own.longest_side() / size);
+    }
+    // Either may have large triangles, with no vertex near the other.
+    if (!has_vertex_near(garment, body, kFurthestGarment * size) &&
+        !has_vertex_near(body, garment, kFurthestGarment * size)) {
+        return "does not touch";
+    }
+    if (const double below = whole.min.y - own.min.y; below > kLowestGarment * size) {
+        return fmt::format("hangs {:.0f} mm below all of", below / kMillimetre);
+    }
+    return std::nullopt;
+}
+
+void add_garment_slips(std::span<const PlannedPairing> plans, std::span<const Holder> holders,
+                       std::span<AssembledPairing> pairings) {
+    std::vector<std::map<std::string, std::string>> misfits(holders.size());
+    std::ranges::transform(holders, misfits.begin(), misfits_on);
+    for (std::size_t at = 0; at < plans.size(); ++at) {
+        Pairing& pairing = pairings[at].pairing;
+        const auto& found = misfits[plans[at].body];
+        for (const Attachment& worn : pairing.attachments) {
+            if (!worn.skinning) {
+                continue;
+            }
+            const bool is_weightless = worn.item->garment->skinning.influences.empty();
+            if (is_weightless &&
+                index_named(holders[plans[at].body].sockets, worn.socket) != kNone) {
+                pairings[at].assumptions.push_back(
+                    worn.item->name +
+                    R"( has no weights, so it takes the body's; to hang it on the socket of its name, give it "skinned": false)");
+            }
+            const auto misfit = found.find(worn.item->name);
+            if (!worn.covers || misfit == found.end()) {
+                continue;
+            }
+            const char* remedy =
+                is_weightless
+                    ? R"(it has no weights, so put it on the body with its "frame" and "size")"
+                    : R"(check its "refit" and "unit" and the body's "bones", or make it a rigid piece with a fit)";
+            pairing.slips.push_back(
+                {worn.item->name, worn.socket,
+                 fmt::format(R"({} {} {}; {}. If that is meant, give it "covers": false)",
+                             worn.item->name, misfit->second, pairing.body->name, remedy)});
+        }
+    }
+}
+
+}  // namespace haft::bake
