@@ -12,7 +12,7 @@ inline constexpr std::size_t kGarmentInfluences = 4;
 /// How a garment's mesh, which is in bind space, follows a skeleton.
 struct Skinning {
     Skin skin;
-    /// kGarmentInfluences for each vertex of the plain mesh. They are exact as written, and sum to 1.
+    /// kGarmentInfluences for each vertex of the plain mesh, exact as written. They sum to 1.
     std::vector<Influence> influences;
 };
 
