@@ -30,7 +30,8 @@ constexpr std::array<CauseWords, 7> kCauseWords{
      {"badly seated",
       R"(a bad seat: try haft fit --write first; "touches" is for contact that you mean)"},
      {"a helmet is in the way",
-      R"(a helmet: make it or the item smaller, or "ignore" it on the body if the game hides it)"},
+      R"(a helmet: make it or the item smaller, raise "max_turn" under "mend", or "ignore" it )"
+      "on the body if the game hides it"},
      {"stow it", "a roll or a fall: have the game stow or drop the item in what is left out"},
      {"beyond the limits",
       R"(beyond the limits: raise any that is named, under "mend", or animate that stretch anew)"},
@@ -96,6 +97,28 @@ void add_pairing_lines(const PairingMends& pairing, bool full, std::vector<Line>
                         cause == MendCause::kLimits ? ", and " + worst.advice.obstacle : "",
                         clips.size() > 1 ? fmt::format("; and {} more", clips.size() - 1) : ""));
     }
+}
+
+void add_given_way_lines(const pipeline::HandGivenWay& hand, std::vector<Line>& lines) {
+    lines.emplace_back(fmt::format(
+        "  {} gives way: it leaves {} by up to {:.0f} mm in {}{}", hand.hand, hand.item,
+        hand.most_mm, json_quoted(hand.clips.front()),
+        hand.clips.size() > 1 ? fmt::format(" and {} more", hand.clips.size() - 1) : ""));
+    if (!hand.grip) {
+        return;
+    }
+    const auto& [from, to, radius] = *hand.grip;
+    const std::string cylinder =
+        fmt::format(R"("from": [{:g}, {:g}, {:g}], "to": [{:g}, {:g}, {:g}], "radius": {:g})",
+                    from.x, from.y, from.z, to.x, to.y, to.z, radius);
+    lines.emplace_back(fmt::format(
+        R"(    if it should hold on, make the "grip" of {} a list, add this, and mend again:)",
+        hand.item));
+    if (hand.grip_assumed) {
+        lines.emplace_back(fmt::format("      {{ {} }},", cylinder));
+    }
+    lines.emplace_back(
+        fmt::format(R"(      {{ {}, "hand": {} }})", cylinder, json_quoted(hand.hand)));
 }
 
 /// What to paste into one entry of `used`, for all of its pairings.
@@ -219,6 +242,9 @@ std::vector<Line> mend_summary(const pipeline::MendRun& run, const Recipe& recip
     for (std::size_t at = 0; at < run.selected.size(); ++at) {
         const PairingMends& pairing = run.selected[at];
         add_pairing_lines(pairing, full, lines);
+        for (const pipeline::HandGivenWay& hand : run.given_way[at]) {
+            add_given_way_lines(hand, lines);
+        }
         for (const ClipMend& clip : pairing.clips) {
             if (clip.result == MendResult::kUnmended) {
                 causes.insert(clip.advice.cause);

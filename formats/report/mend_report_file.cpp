@@ -53,6 +53,8 @@ Json clip_mend_json(const ClipMend& clip) {
               {"finger_turns", clip.finger_turns}};
     if (clip.result == MendResult::kUnmended) {
         json["advice"] = advice_json(clip.advice);
+    } else if (clip.was_adrift) {
+        json["gap_before"] = clip.advice.contact;
     }
     json["hashes"] = {{"source", clip.source}, {"inputs", clip.inputs}};
     return json;
@@ -120,6 +122,7 @@ ClipMend read_clip_mend(const JsonValue& value) {
                   .inputs = mend_text(hashes, "inputs")};
     const JsonValue* adrift = value.find("adrift_before");
     clip.was_adrift = adrift != nullptr && adrift->as_bool();
+    clip.advice.contact = mend_text(value, "gap_before");
     if (clip.result == MendResult::kUnmended) {
         clip.advice = read_advice(mend_field(value, "advice"));
     }
@@ -180,8 +183,11 @@ std::string describe_repair(const ClipMend& clip) {
     }
     std::vector<std::string> parts;
     if (clip.before_mm > 0) {
+        // The check's words for a gap follow its figure.
+        const std::size_t unit = clip.advice.contact.rfind(" mm ");
         parts.push_back(
-            fmt::format("was {:.0f} mm {}", clip.before_mm, clip.was_adrift ? "adrift" : "deep"));
+            fmt::format("was {:.0f}{}", clip.before_mm,
+                        unit == std::string::npos ? " mm deep" : clip.advice.contact.substr(unit)));
     }
     if (!clip.turns.empty()) {
         const auto [joint, degrees] = greatest_turn(clip);

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "asset/pairing/playing.h"
 #include "asset/report/baseline.h"
 #include "bake/pairing/lookup.h"
+#include "core/names.h"
+#include "core/unicode.h"
 #include "formats/gltf/mend_file.h"
 #include "formats/report/problems.h"
 #include "geometry/animation/constraints.h"
@@ -46,6 +49,8 @@ std::string obstacle_text(Obstacle obstacle, const MendLimits& limits) {
             return "the way out would put it into the ground";
         case Obstacle::kSecondHand:
             return "the second hand could not stay on it";
+        case Obstacle::kLying:
+            return "the way out would leave the body lying with a hand in the air";
         case Obstacle::kUndecided:
         case Obstacle::kAbsent:
             break;
@@ -72,10 +77,18 @@ std::optional<Clip> proved_from_file(Pairing pairing, Clip keys,
     return std::move(read.stored.front());
 }
 
+// A mesh of the body that is named as loose cloth.
+bool is_against_cloth(const Finding& finding) {
+    const std::string piece = without_letter_case(finding.piece);
+    return !finding.subject.other && !finding.anchor &&
+           std::ranges::any_of(std::array{"*cape*", "*cloak*", "*skirt*", "*scarf*", "*tabard*"},
+                               [&](const char* glob) { return glob_matches(glob, piece); });
+}
+
 MendAdvice worded_advice(const MendScene& scene, const Pairing& pairing,
                          const PairingResult& before, const validate::ArmMend& attempt) {
     auto [advice, culprit] =
-        validate::diagnose(pairing, before, attempt, scene.surfaces, scene.prepared);
+        validate::diagnose(pairing, before, attempt, scene.limits, scene.surfaces, scene.prepared);
     const bool is_one_item = pairing.attachments.size() == 1;
     advice.contact =
         !culprit ? formats::outcome_of(before).problems.front().text
@@ -87,6 +100,11 @@ MendAdvice worded_advice(const MendScene& scene, const Pairing& pairing,
             "no turn of up to {:g} degrees brings the hand there (max_turn); move that grip, or "
             R"(take a one-handed clip out of the grip's "clips")",
             scene.limits.max_turn);
+    }
+    if (const auto cloth = std::ranges::find_if(attempt.left, is_against_cloth);
+        cloth != attempt.left.end()) {
+        advice.obstacle += fmt::format(
+            R"(; if the game simulates {}, list it under the body's "sheet")", cloth->piece);
     }
     advice.glob = bake::clip_names_to_type(pairing.body->model)[pairing.clips.front()];
     return advice;
@@ -103,6 +121,8 @@ MendedClip mend_clip(const MendScene& scene, int clip, const PairingResult& befo
         const Finding& deepest = *std::ranges::max_element(before.findings, {}, &Finding::depth_mm);
         entry.before_mm = to_tenths(deepest.depth_mm);
         entry.was_adrift = deepest.kind == ContactKind::kAdrift;
+        // Kept in a mended clip too, to say what the gap was of.
+        entry.advice.contact = entry.was_adrift ? formats::brief_contact(deepest) : "";
     }
     if (const auto shown = std::ranges::find(before.findings, ContactKind::kShows, &Finding::kind);
         shown != before.findings.end()) {

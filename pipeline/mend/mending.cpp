@@ -19,6 +19,7 @@
 #include "pipeline/mend/clip_mender.h"
 #include "pipeline/mend/mend_folder.h"
 #include "pipeline/outputs/writer.h"
+#include "validate/mend/intent.h"
 #include "validate/mend/one_clip.h"
 #include "validate/penetration/checkable.h"
 #include "validate/penetration/clip_check.h"
@@ -30,7 +31,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Raise it when the same inputs would be mended differently, so that older results are redone.
-constexpr int kMendRevision = 3;
+constexpr int kMendRevision = 4;
 constexpr const char* kMendPicturesFolder = "pictures";
 
 /// One pairing on its way through a run.
@@ -180,6 +181,48 @@ PairingMends finish_work(const PairingWork& work, std::vector<Output>& outputs) 
     return entry;
 }
 
+std::string name_of_hand(const Project& project, const Pairing& pairing, int fist) {
+    const Model& body = pairing.body->model;
+    for (const bake::Holder& holder : project.holders) {
+        for (const Socket& socket : holder.sockets) {
+            if (holder.body == pairing.body && socket.hand != kNone &&
+                is_under(body, fist, socket.hand)) {
+                return socket.name;
+            }
+        }
+    }
+    return body.nodes[fist].name;
+}
+
+// From the keys, so that it is said again of results that were in the folder.
+std::vector<HandGivenWay> hands_given_way(const Project& project, const PairingWork& work) {
+    std::vector<HandGivenWay> hands;
+    for (std::size_t at = 0; at < work.clips.size(); ++at) {
+        const auto& [entry, keys] = work.clips[at];
+        if (!keys || entry.turns.empty()) {
+            continue;
+        }
+        for (const auto& [held, fist, metres] :
+             validate::lost_hands(work.pairing, work.pairing.clips[at], *keys)) {
+            const BakedItem& item = *held->item;
+            const std::string hand = name_of_hand(project, work.pairing, fist);
+            auto known = std::ranges::find_if(hands, [&](const HandGivenWay& one) {
+                return one.item == item.name && one.hand == hand;
+            });
+            if (known == hands.end()) {
+                known = hands.insert(
+                    known,
+                    {item.name, hand,
+                     held->grips.empty() ? std::nullopt : std::optional(held->grips[0].cylinder),
+                     item.grip_assumed});
+            }
+            known->clips.push_back(entry.name);
+            known->most_mm = std::max(known->most_mm, metres / kMillimetre);
+        }
+    }
+    return hands;
+}
+
 std::string strip_path(const PairingMends& pairing, const ClipMend& clip) {
     return picture_path(kMendPicturesFolder, pairing.name, {clip.name});
 }
@@ -189,6 +232,8 @@ void draw_strips(Pairing pairing, const PairingMends& entry, const std::string& 
                  const validate::SurfaceCache& prepared, std::vector<Output>& pictures) {
     const Model& body = pairing.body->model;
     const std::vector<Clip> played = formats::read_mend_glb(glb, entry.file, body).played;
+    const std::vector<Pairing> unmended{pairing};
+    const validate::Surfaces surfaces(unmended, prepared);
     pairing.mended.resize(body.clips.size());
     for (const Clip& keys : played) {
         pairing.mended[index_named(body.clips, keys.name)] = std::make_shared<const Clip>(keys);
@@ -199,9 +244,11 @@ void draw_strips(Pairing pairing, const PairingMends& entry, const std::string& 
         const ClipMend& clip =
             entry.clips[index_named(entry.clips, recorded_name(played[at].name))];
         const std::string path = strip_path(entry, clip);
-        const Image strip =
-            validate::draw_mend_strip(pairing, index_named(body.clips, played[at].name), prepared,
-                                      formats::describe_repair(clip));
+        const int source = index_named(body.clips, played[at].name);
+        const PairingResult before =
+            validate::check_one_clip(validate::in_one_clip(unmended[0], source), surfaces);
+        const Image strip = validate::draw_mend_strip(pairing, source, before.findings, prepared,
+                                                      formats::describe_repair(clip));
         pictures[first + at] = {path, formats::picture_png(strip, path, entry.name)};
     });
 }
@@ -260,6 +307,7 @@ MendRun run_mend(Recipe recipe, const MendJob& job, Cache& cache) {
     std::vector<Output> outputs;
     for (const PairingWork& work : works) {
         const PairingMends& entry = run.selected.emplace_back(finish_work(work, outputs));
+        run.given_way.push_back(hands_given_way(project, work));
         if (job.pictures && !entry.file.empty()) {
             draw_strips(work.pairing, entry, std::string(outputs.back().bytes), *project.prepared,
                         outputs);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,10 +17,21 @@ struct MendJob {
     bool pictures = false;
 };
 
+/// A second hand that mends took off an item, since no grip lets it overlap the haft.
+struct HandGivenWay {
+    std::string item;
+    std::string hand;              ///< Its socket, or else its bone.
+    std::optional<Cylinder> grip;  ///< The item's first.
+    bool grip_assumed = false;     ///< The recipe does not have that grip.
+    std::vector<std::string> clips;
+    double most_mm = 0;
+};
+
 struct MendRun {
     MendReport selected;     ///< The pairings that were asked for, in the recipe's order.
     std::vector<int> used;   ///< By those: the recipe's entry that each comes from.
     std::size_t reused = 0;  ///< Clips whose results were in the folder already.
+    std::vector<std::vector<HandGivenWay>> given_way;  ///< By `selected`.
 };
 
 /// Mends each clip whose result the folder does not hold yet, and brings the folder up to date. It

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "asset/pairing/playing.h"
 #include "asset/pairing/shapes.h"
@@ -17,7 +18,7 @@ namespace haft::validate {
 namespace {
 
 constexpr double kLastingFraction = 0.8;  // Of a clip, for contact that belongs to the hold.
-constexpr double kFallenFraction = 0.45;  // Of the height that the head has at rest.
+constexpr int kMostCutsTried = 3;
 constexpr double kGrazeMm = 10;
 constexpr double kShortestKeptSeconds = 0.15;
 
@@ -67,27 +68,15 @@ bool is_against_helmet(const Finding& finding) {
                [&](const char* glob) { return glob_matches(glob, piece); });
 }
 
-// Whether the body lies down or rolls over, by its highest joint.
+// Whether the body lies down or rolls over.
 bool goes_to_the_ground(const Model& model, const Clip& clip) {
     constexpr int kLooks = 30;
-    const Pose rest = rest_pose(model);
-    const auto height = [](const Pose& pose, int node) { return pose.world_from_node[node][3].y; };
-    int head = kNone;
-    double floor = kInfinity;
-    for (const Skin& skin : model.skins) {
-        for (const int joint : skin.joints) {
-            head = head == kNone || height(rest, joint) > height(rest, head) ? joint : head;
-            floor = std::min(floor, height(rest, joint));
-        }
+    std::vector<Pose> poses;
+    for (int look = 0; look <= kLooks; ++look) {
+        poses.push_back(
+            pose_at(model, clip, std::lerp(clip.start, clip.duration, 1.0 * look / kLooks)));
     }
-    for (int look = 0; look <= kLooks && head != kNone; ++look) {
-        const Pose pose =
-            pose_at(model, clip, std::lerp(clip.start, clip.duration, 1.0 * look / kLooks));
-        if (height(pose, head) - floor < kFallenFraction * (height(rest, head) - floor)) {
-            return true;
-        }
-    }
-    return false;
+    return is_down_in_any(model, poses);
 }
 
 // A contact that lasts may pass from bone to bone, and so last on none of them. A stock that lies
@@ -156,10 +145,41 @@ std::vector<TimeRange> clear_ends(Pairing trial, PairingResult found, const Surf
     return ends;
 }
 
+// The start of a clip, up to where the item is dropped or the arms can do no more, if a mend of
+// that much is proved.
+std::vector<TimeRange> mendable_start(Pairing trial, ArmMend attempt, const MendLimits& limits,
+                                      const Surfaces& surfaces) {
+    const int clip = trial.clips.front();
+    const Playback whole = whole_clip(trial, clip);
+    double end = whole.to;
+    for (int round = 0; round < kMostCutsTried; ++round) {
+        double cut = kInfinity;
+        for (const Finding& finding : attempt.left) {
+            for (const TimeRange& range : finding.ranges) {
+                const double time = std::floor(range.from * 100 - 2) / 100;
+                if (finding.time <= range.to && time - whole.from >= kShortestKeptSeconds) {
+                    cut = std::min(cut, time);
+                }
+            }
+        }
+        end = cut < end ? cut : std::floor(100 * std::midpoint(whole.from, end)) / 100;
+        if (end - whole.from < kShortestKeptSeconds) {
+            break;
+        }
+        trial.spans = {{clip, whole.from, end}};
+        attempt = mend_arms(trial, whole, limits, surfaces);
+        if (attempt.obstacle == Obstacle::kAbsent) {
+            return {{-kInfinity, end}};
+        }
+    }
+    return {};
+}
+
 }  // namespace
 
 Diagnosis diagnose(const Pairing& pairing, const PairingResult& before, const ArmMend& attempt,
-                   const Surfaces& surfaces, const SurfaceCache& prepared) {
+                   const MendLimits& limits, const Surfaces& surfaces,
+                   const SurfaceCache& prepared) {
     const Model& model = pairing.body->model;
     const std::vector<Arm> arms = find_arms(pairing);
     const bool is_pinned =
@@ -218,6 +238,13 @@ Diagnosis diagnose(const Pairing& pairing, const PairingResult& before, const Ar
     // An item that is stowed from the start stays so.
     if (falls && !made.advice.keep.empty() && std::isfinite(made.advice.keep.front().from)) {
         made.advice.keep.clear();
+    }
+    const bool drops = std::ranges::any_of(left, [&](const Finding& finding) {
+        return finding.anchor == Anchor::kFist && !lasts_all_through(finding, pairing);
+    });
+    if ((falls || drops) && made.advice.touches.empty() && made.advice.keep.empty() &&
+        pairing.spans.empty()) {
+        made.advice.keep = mendable_start(pairing, attempt, limits, surfaces);
     }
     return made;
 }

@@ -30,6 +30,7 @@ constexpr double kLeastElbowBend = radians(4);
 constexpr double kTiePull = 300;
 constexpr double kFistPull = 3;
 constexpr double kThrustPull = 8;  // A blade that tips off its thrust, against a wrist.
+constexpr double kEdgePull = 20;   // Likewise, one that rolls as it strikes.
 // Times that differ by less are one.
 constexpr double kSameTime = 1e-9;
 
@@ -388,7 +389,7 @@ void ArmProblem::add_joint_ranges(const TimeSample& sample) {
 }
 
 void ArmProblem::add_intent(const TimeSample& sample) {
-    for (const auto& [time, node, point, tolerance, line] : task.intent.landmarks) {
+    for (const auto& [time, node, point, tolerance, line, flat] : task.intent.landmarks) {
         if (std::abs(time - sample.time) >= kSameTime) {
             continue;
         }
@@ -401,6 +402,20 @@ void ArmProblem::add_intent(const TimeSample& sample) {
         if (line != Vec3(0)) {
             pull_along(node, node_axes(turned_.pose, node) * line, kNone,
                        node_axes(sample.before, node) * line, kThrustPull);
+        }
+        // A thrust has no edge to lead with.
+        if (flat != Vec3(0) && line == Vec3(0)) {
+            pull_along(node, node_axes(turned_.pose, node) * flat, kNone,
+                       node_axes(sample.before, node) * flat, kEdgePull);
+        }
+    }
+    for (const auto& [arm, from, most_lift] : task.intent.lying) {
+        if (sample.time >= from) {
+            const Vec3 palm = palm_at(task.arms[arm], turned_.pose);
+            const double lift = palm.y - palm_at(task.arms[arm], sample.before).y;
+            add_move(made_.emplace_back(
+                         length_rule(Obstacle::kLying, lift - 0.9 * most_lift, 0.07 * most_lift)),
+                     task.arms[arm].fist, palm, {0, 1, 0});
         }
     }
     for (const AimedBarrel& barrel : task.intent.barrels) {

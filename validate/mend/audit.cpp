@@ -104,6 +104,12 @@ Obstacle broken_by_joints(const MendTask& task, double time, const Pose& before,
             return Obstacle::kAim;
         }
     }
+    for (const auto& [arm, from, most_lift] : task.intent.lying) {
+        if (time >= from &&
+            palm_at(task.arms[arm], after).y > palm_at(task.arms[arm], before).y + most_lift) {
+            return Obstacle::kLying;
+        }
+    }
     for (const HandTie& tie : task.intent.ties) {
         const TiedPlace tied = tied_place(tie, task.arms[tie.arm], before, after);
         if (glm::distance(tied.place, palm_at(task.arms[tie.arm], after)) > tied.tolerance) {

@@ -37,6 +37,12 @@ constexpr double kPalmOnItem = 0.12;
 constexpr double kTiedSlip = 0.014;
 constexpr double kHandoverShift = 0.006;
 constexpr double kLeastTiedSeconds = 0.25;
+// Likewise: a hand that slips 3 cm has left its item, and one that lies may be raised by 6 cm.
+constexpr double kLostSlip = 0.05;
+constexpr double kLyingLift = 0.1;
+constexpr double kFallenFraction = 0.45;  // Of the height that the head has at rest.
+// An item that is this many times as wide as it is thick has an edge.
+constexpr double kEdgedWidth = 1.5;
 
 // Whether a word of the name starts with one of `stems`. "2H_MeleeAttack" has three words.
 bool has_word(std::string_view name, std::initializer_list<std::string_view> stems) {
@@ -147,16 +153,19 @@ struct StrikePath {
     double top_speed = 0;
 };
 
-// The blow lands at one sample. For as long as the tip then dwells there, it should stay.
-void add_landing(Landmark tip, int landing, const StrikePath& path, const SampledClip& clip,
-                 ClipIntent& intent) {
+// The blow lands at one sample, and must stay for `firm_seconds`. For as long as the tip then
+// dwells there, it should stay.
+void add_landing(Landmark tip, int landing, double firm_seconds, const StrikePath& path,
+                 const SampledClip& clip, ClipIntent& intent) {
     for (int at = landing;
          at < std::ssize(clip.times) &&
          glm::distance(path.places[at], path.places[landing]) < kDwellDistance * clip.height;
          ++at) {
         tip.time = clip.times[at];
+        if (tip.time > clip.times[landing] + firm_seconds) {
+            tip.tolerance = kInfinity;
+        }
         intent.landmarks.push_back(tip);
-        tip.tolerance = kInfinity;
     }
 }
 
@@ -176,7 +185,7 @@ void add_thrusts(const StrikePath& path, const SampledClip& clip, ClipIntent& in
         if (length > kThrustLength * clip.height && fastest / clip.step() > 0.4 * path.top_speed) {
             Landmark tip = path.tip;
             tip.line = path.blade;
-            add_landing(tip, at, path, clip, intent);
+            add_landing(tip, at, 0, path, clip, intent);
         }
         length = 0;
         fastest = 0;
@@ -211,12 +220,15 @@ void add_strikes(const StrikePath& path, const SampledClip& clip, ClipIntent& in
         const bool hits = clip.times[stop] - clip.times[at] < kImpactSeconds &&
                           out_at(stop) > kImpactReach * out_at(furthest);
         for (int index = std::max(at - near, 0); index < std::min(at + near, count); ++index) {
-            if (index != furthest && !(hits && index == stop) &&
-                path.speeds[index] < 0.92 * path.speeds[at]) {
+            if ((hits && index == stop) ||
+                (index != furthest && path.speeds[index] < 0.92 * path.speeds[at])) {
                 continue;
             }
             intent.landmarks.push_back(path.tip);
             intent.landmarks.back().time = clip.times[index];
+        }
+        if (hits) {
+            add_landing(path.tip, stop, kImpactSeconds, path, clip, intent);
         }
     }
 }
@@ -310,7 +322,48 @@ void read_ties(const Pairing& pairing, int source, const Attachment& item,
     }
 }
 
+void read_lying(const Model& model, std::span<const Arm> arms, const SampledClip& clip,
+                ClipIntent& intent) {
+    if (!is_down_in_any(model, {&clip.poses.back(), 1})) {
+        return;
+    }
+    for (int arm = 0; arm < std::ssize(arms); ++arm) {
+        const double lift = kLyingLift * arms[arm].reach;
+        const Vec3 last = palm_at(arms[arm], clip.poses.back());
+        std::size_t at = clip.poses.size() - 1;
+        while (at > 0 && glm::distance(palm_at(arms[arm], clip.poses[at - 1]), last) < lift) {
+            --at;
+        }
+        intent.lying.push_back({arm, clip.times[at], lift});
+    }
+}
+
+// In its bone's space. Zero for a round item, which may roll as it likes.
+Vec3 flat_of_blade(const Attachment& item) {
+    const Vec3 size = bounds(item.item->mesh.positions).size();
+    if (std::max(size.y, size.z) < kEdgedWidth * std::min(size.y, size.z)) {
+        return Vec3(0);
+    }
+    return glm::normalize(Vec3(item.bone_from_item[size.y > size.z ? 2 : 1]));
+}
+
 }  // namespace
+
+bool is_down_in_any(const Model& model, std::span<const Pose> poses) {
+    const Pose rest = rest_pose(model);
+    const auto height = [](const Pose& pose, int node) { return node_origin(pose, node).y; };
+    int head = kNone;
+    double floor = kInfinity;
+    for (const Skin& skin : model.skins) {
+        for (const int joint : skin.joints) {
+            head = head == kNone || height(rest, joint) > height(rest, head) ? joint : head;
+            floor = std::min(floor, height(rest, joint));
+        }
+    }
+    return head != kNone && std::ranges::any_of(poses, [&](const Pose& pose) {
+               return height(pose, head) - floor < kFallenFraction * (height(rest, head) - floor);
+           });
+}
 
 bool AimedBarrel::is_aimed_at(double time) const {
     return std::ranges::any_of(
@@ -366,6 +419,9 @@ ClipIntent read_intent(const Pairing& pairing, const Playback& played, std::span
         intent.ground = rest.min.y;
     }
     const bool swims = intent.ground && has_word(clip.name, {"swim"});
+    if (intent.ground && !swims) {
+        read_lying(model, arms, clip, intent);
+    }
     const bool bare_handed = has_word(clip.name, {"punch", "kick", "unarmed"});
     std::vector<StrikePath> paths;
     for (const Attachment& item : pairing.attachments) {
@@ -386,8 +442,10 @@ ClipIntent read_intent(const Pairing& pairing, const Playback& played, std::span
         }
         const Vec3 tip = bare_handed ? Vec3(0) : tip_of(*item.item);
         paths.push_back(
-            {.tip = {0, item.bone, transform_point(item.bone_from_item, tip),
-                     limits.max_strike_shift * clip.height},
+            {.tip = {.node = item.bone,
+                     .point = transform_point(item.bone_from_item, tip),
+                     .tolerance = limits.max_strike_shift * clip.height,
+                     .flat = bare_handed ? Vec3(0) : flat_of_blade(item)},
              .blade = bare_handed ? Vec3(0) : glm::normalize(Mat3(item.bone_from_item) * tip),
              .trunk = model.nodes[arms[arm].shoulder].parent});
         for (const ClipSpan& stay : item.stays) {
@@ -401,6 +459,36 @@ ClipIntent read_intent(const Pairing& pairing, const Playback& played, std::span
     }
     read_strikes(std::move(paths), clip, intent);
     return intent;
+}
+
+std::vector<LostHand> lost_hands(const Pairing& pairing, int clip, const Clip& mended) {
+    const Model& model = pairing.body->model;
+    const std::vector<Arm> arms = find_arms(pairing);
+    const Playback played = whole_clip(model, clip);
+    const ClipIntent intent = read_intent(pairing, played, arms, {}, {});
+    std::vector<LostHand> lost;
+    for (const HandTie& tie : intent.ties) {
+        const Arm& arm = arms[tie.arm];
+        if (std::ranges::any_of(tie.item->grips, [&](const HeldGrip& grip) {
+                return arm_of_node(model, arms, grip.hand) == tie.arm;
+            })) {
+            continue;
+        }
+        double most = 0;
+        for (int step = 0; step <= (played.to - played.from) * kIntentRate; ++step) {
+            const double time = played.from + step / kIntentRate;
+            const Pose before = pose_at(model, *played.keys, time);
+            if (palm_gap(tie, arm, before) < kPalmOnItem * arm.reach) {
+                const Pose after = pose_at(model, mended, time);
+                most = std::max(most, glm::distance(tied_place(tie, arm, before, after).place,
+                                                    palm_at(arm, after)));
+            }
+        }
+        if (most > kLostSlip * arm.reach) {
+            lost.push_back({tie.item, arm.fist, most});
+        }
+    }
+    return lost;
 }
 
 }  // namespace haft::validate

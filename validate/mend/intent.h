@@ -18,6 +18,14 @@ struct Landmark {
     Vec3 point{0};         ///< In the node's space.
     double tolerance = 0;  ///< In metres. Infinite where it is only a wish.
     Vec3 line{0};  ///< A unit vector in the node's space that should point as it did, or zero.
+    Vec3 flat{0};  ///< Likewise, across the flat of a blade, so that its edge leads as it did.
+};
+
+/// A hand of a body that has come to lie on the ground. Nothing would hold it up.
+struct LyingHand {
+    int arm = kNone;
+    double from = 0;  ///< It is at rest from this time to the clip's end.
+    double most_lift = 0;
 };
 
 /// A barrel that must point as it did.
@@ -57,6 +65,7 @@ struct ClipIntent {
     std::vector<AimedBarrel> barrels;
     std::vector<HandTie> ties;
     std::vector<GripReach> reaches;
+    std::vector<LyingHand> lying;
 };
 
 /// Reads it from the motion, and from the words in the names of the clip and its items.
@@ -75,6 +84,20 @@ struct TiedPlace {
 
 [[nodiscard]] TiedPlace tied_place(const HandTie& tie, const Arm& arm, const Pose& before,
                                    const Pose& after);
+
+/// A hand that was on an item which has no grip for it, and that a mend has taken off.
+struct LostHand {
+    const Attachment* item = nullptr;
+    int fist = kNone;
+    double metres = 0;  ///< The most that it is from its place on the item.
+};
+
+/// Compares `mended` with the body's own keys for a clip.
+[[nodiscard]] std::vector<LostHand> lost_hands(const Pairing& pairing, int clip,
+                                               const Clip& mended);
+
+/// Whether a body is down on the ground in any of some poses, by its highest joint.
+[[nodiscard]] bool is_down_in_any(const Model& model, std::span<const Pose> poses);
 
 /// The point of an item that is furthest from its origin.
 [[nodiscard]] Vec3 tip_of(const BakedItem& item);

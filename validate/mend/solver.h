@@ -26,6 +26,7 @@ enum class Obstacle {
     kArmInBody,   ///< It takes an arm deeper into the body.
     kGround,      ///< It takes an item deeper into the ground.
     kSecondHand,  ///< A second hand cannot stay on the item, or reach its grip.
+    kLying,       ///< It leaves a body that has come to lie with a hand in the air.
     kUndecided,   ///< The check ran out of work.
 };
 

@@ -19,8 +19,8 @@ constexpr int kStripTileWidth = 220;
 constexpr int kStripTileHeight = 280;
 constexpr int kStripLooks = 60;
 
-/// Where a mend moves an item most.
-struct LargestMove {
+/// How a mend moves a point of an item at one time.
+struct PointMove {
     double metres = -1;
     double time = 0;
     const Attachment* held = nullptr;
@@ -35,9 +35,9 @@ Pairing as_seen_at(Pairing pairing, int clip, double time) {
     return pairing;
 }
 
-LargestMove largest_move(const Pairing& pairing, int clip, const Clip& before, const Clip& after) {
+PointMove largest_move(const Pairing& pairing, int clip, const Clip& before, const Clip& after) {
     const Model& model = pairing.body->model;
-    LargestMove most{.held = &pairing.attachments.front()};
+    PointMove most{.held = &pairing.attachments.front()};
     for (int look = 0; look <= kStripLooks; ++look) {
         const double time = std::lerp(before.start, before.duration, 1.0 * look / kStripLooks);
         const Pose one = pose_at(model, before, time);
@@ -62,8 +62,23 @@ LargestMove largest_move(const Pairing& pairing, int clip, const Clip& before, c
     return most;
 }
 
+PointMove move_at_finding(const Pairing& pairing, int clip, const Finding& finding,
+                          const Clip& before, const Clip& after) {
+    const auto found = std::ranges::find_if(pairing.attachments, [&](const Attachment& held) {
+        return held.socket == finding.socket && is_there_at(held, clip, finding.time);
+    });
+    const Attachment& held = found == pairing.attachments.end() ? pairing.attachments[0] : *found;
+    const auto placed = [&](const Clip& keys) {
+        return pose_at(pairing.body->model, keys, finding.time).world_from_node[held.bone];
+    };
+    const Vec3 shift =
+        transform_point(placed(after) * glm::inverse(placed(before)), finding.point) -
+        finding.point;
+    return {glm::length(shift), finding.time, &held, finding.point, shift};
+}
+
 // The side from which neither the item nor its move is end on, and the body does not hide it.
-Vec3 side_for_strip(const LargestMove& move, const Mat4& world_from_item, const Vec3& middle) {
+Vec3 side_for_strip(const PointMove& move, const Mat4& world_from_item, const Vec3& middle) {
     const auto across = [](const Vec3& vector, const Vec3& from) {
         return glm::length(glm::cross(vector, from)) / std::max(glm::length(vector), 1e-3);
     };
@@ -72,8 +87,7 @@ Vec3 side_for_strip(const LargestMove& move, const Mat4& world_from_item, const 
     for (int azimuth = 0; azimuth < 360; azimuth += 20) {
         const Vec3 from(std::sin(radians(azimuth)), 0, std::cos(radians(azimuth)));
         const double score = across(Vec3(world_from_item[0]), from) + across(move.shift, from) +
-                             0.4 * from.z +
-                             (glm::dot(Vec3(world_from_item[3]) - middle, from) > 0 ? 0.5 : 0);
+                             0.4 * from.z + (glm::dot(move.point - middle, from) > 0 ? 1 : 0);
         if (score > best_score) {
             best_score = score;
             best = from;
@@ -117,11 +131,17 @@ Image hand_tile(const Pairing& seen, RasterScene scene, const Attachment& held, 
 
 }  // namespace
 
-Image draw_mend_strip(const Pairing& pairing, int clip, const SurfaceCache& prepared,
-                      const std::string& detail) {
+Image draw_mend_strip(const Pairing& pairing, int clip, std::span<const Finding> findings,
+                      const SurfaceCache& prepared, const std::string& detail) {
     const Model& model = pairing.body->model;
     const std::array<const Clip*, 2> keys{&model.clips[clip], whole_clip(pairing, clip).keys.get()};
-    const LargestMove move = largest_move(pairing, clip, *keys[0], *keys[1]);
+    PointMove move = largest_move(pairing, clip, *keys[0], *keys[1]);
+    bool of_hand = move.metres <= kMillimetre;
+    if (!findings.empty()) {
+        const Finding& deepest = *std::ranges::max_element(findings, {}, &Finding::depth_mm);
+        move = move_at_finding(pairing, clip, deepest, *keys[0], *keys[1]);
+        of_hand = of_hand && deepest.kind == ContactKind::kHand;
+    }
     std::vector<double> times(kStripFrames);
     for (int frame = 0; frame < kStripFrames; ++frame) {
         times[frame] = std::lerp(keys[0]->start, keys[0]->duration, frame / (kStripFrames - 1.0));
@@ -151,7 +171,7 @@ Image draw_mend_strip(const Pairing& pairing, int clip, const SurfaceCache& prep
     }
     Camera near = usual;
     near.target = move.point;
-    near.span = 0.45 * span;
+    near.span = std::max(0.35 * span, 3 * move.metres);  // With where that point went.
 
     const Pairing seen = as_seen_at(pairing, clip, move.time);
     std::vector<SheetTile> tiles;
@@ -165,10 +185,9 @@ Image draw_mend_strip(const Pairing& pairing, int clip, const SurfaceCache& prep
         }
         const RasterScene& scene = scenes[row][worst];
         const Pose own = pose_at(model, *keys[row], move.time);
-        const bool moves = move.metres > kMillimetre;
-        tiles.push_back(
-            {moves ? render(scene, near) : hand_tile(seen, scene, *move.held, own, {-1, 0.5, 0.5}),
-             fmt::format("{:.2f} s, close", move.time)});
+        tiles.push_back({!of_hand ? render(scene, near)
+                                  : hand_tile(seen, scene, *move.held, own, {-1, 0.5, 0.5}),
+                         fmt::format("{:.2f} s, close", move.time)});
         tiles.push_back({hand_tile(seen, scene, *move.held, own, {0.45, 0.1, 1}), "hand"});
     }
     return contact_sheet(tiles, kStripFrames + 2,

@@ -399,6 +399,34 @@ TEST_F(Mending, ItsAdviceCanBePastedToAGreenBuild) {
     haft(0, "build --strict");
 }
 
+// The fist is 1.1 m up, and the pole reaches 1.14 m below it.
+TEST_F(Mending, AGapIsToldInTheWordsOfTheCheck) {
+    Model pole = round_haft(kHaftRadius);
+    for (Vec3& point : pole.primitives[0].mesh.positions) {
+        point.x = point.x < 0 ? -1.14 : point.x;
+    }
+    write_file(dir / "rod.glb", formats::model_glb(pole));
+    recipe["check"]["ground_mm"] = 20;
+    recipe["used"][0] =
+        json::parse(R"({"body": "imp", "hold": {"right": "rod"}, "clips": "talk"})");
+    save();
+    for (int run = 0; run < 2; ++run) {  // The second reads it from the report.
+        EXPECT_THAT(haft(0, "mend -v"), HasSubstr(R"("talk": was 40 mm under the ground;)"));
+    }
+    EXPECT_EQ(schema_faults("mend-report", read_file(dir / "mends/mend-report.json")), "");
+}
+
+TEST_F(Mending, ClothThatIsInTheWayIsNamedAsASheet) {
+    figure.nodes.push_back({"Imp_Cape"});
+    figure.primitives.push_back({.node = static_cast<int>(figure.nodes.size()) - 1,
+                                 .mesh = box_mesh({0.1, 0.5, -0.35}, {0.2, 0.7, -0.25})});
+    write_file(dir / "figure.glb", formats::model_glb(figure));
+    recipe["used"][0] = json::parse(R"({"body": "imp", "hold": {"back": "rod"}, "clips": "talk"})");
+    save();
+    EXPECT_THAT(haft(1, "mend -v"),
+                HasSubstr(R"(simulates Imp_Cape, list it under the body's "sheet")"));
+}
+
 // Arms, on a body from an FBX with a unit and on one with borrowed clips.
 TEST_F(Mending, RealArmsAreMendedAndTheirFilesPassTheCheck) {
     SKIP_WITHOUT_TEST_DATA();

@@ -199,11 +199,40 @@ TEST(MendArms, TakesAChopToLandWhereItStopsDead) {
         const std::vector<int> bones{figure.right.slot};
         const validate::ClipIntent intent = validate::read_intent(
             pairing, whole_clip(pairing, 0), validate::find_arms(pairing, bones), {}, {});
-        return intent.landmarks.empty() ? 0 : intent.landmarks.back().time;
+        double last = 0;
+        for (const validate::Landmark& mark : intent.landmarks) {
+            last = mark.tolerance < kInfinity ? std::max(last, mark.time) : last;
+        }
+        return last;
     };
-    EXPECT_NEAR(last_landing({0, 0, 10, 45, 90, 125, 125, 125, 125, 125}), 6 / 30.0, 1e-6);
+    // It lands at the sixth, and may not bounce for 0.1 s.
+    EXPECT_NEAR(last_landing({0, 0, 10, 45, 90, 125, 125, 125, 125, 125}), 9 / 30.0, 1e-6);
     // One that follows through is free after its fastest.
     EXPECT_LT(last_landing({0, 0, 10, 45, 90, 125, 145, 160, 172, 182}), 4.5 / 30);
+}
+
+// The blade's edge is 0.3 m before its haft and 30 mm into a block, so a roll of 6 degrees about
+// the haft would clear it and leave the tip where it is.
+TEST(MendArms, KeepsTheEdgeOfAStrikeFromRolling) {
+    Figure figure;
+    figure.attachments.clear();
+    Attachment& axe = figure.hold({{"haft", box_mesh({-0.1, -0.01, -0.01}, {0.8, 0.01, 0.01})},
+                                   {"edge", box_mesh({0.1, 0.01, -0.01}, {0.2, 0.3, 0.01})}},
+                                  figure.right.slot);
+    axe.hand = figure.right.wrist;
+    axe.grips = {{{{-0.1, 0, 0}, {0.1, 0, 0}, 0.1}, figure.right.wrist}};
+    axe.bone_from_item = Mat4(Mat3({0, 1, 0}, {0, 0, 1}, {1, 0, 0}));
+    figure.add_block({-0.28, 1.15, 0.66}, 0.05);
+    figure.play(
+        "Attack", 1,
+        {swing_of(figure.right.wrist, {1, 0, 0}, 1, {-40, -40, -35, -20, 0, 20, 35, 40, 40})});
+
+    const ArmMend mend = figure.mend();
+
+    ASSERT_TRUE(mend.keys);
+    const Vec3 flat = figure.place_in(*mend.keys, 0.5, figure.right.slot, {1, 0, 0}) -
+                      figure.place_in(*mend.keys, 0.5, figure.right.slot);
+    EXPECT_LT(degrees(std::acos(flat.x)), 2.5);
 }
 
 // The wind-up is faster than the thrust. The rod then goes 0.25 m along itself, and dwells there.
@@ -299,6 +328,28 @@ TEST(MendArms, KeepsAnItemOutOfTheGroundAndLiftsOneThatIsTooDeep) {
     }
 }
 
+// A rod points from the fist to 0.25 m under the ground, and the wrist is stiff.
+TEST(MendArms, LiftsAHandOnlyWhileTheBodyIsUp) {
+    for (const bool lies : {false, true}) {
+        Figure figure;
+        figure.attachments.clear();
+        figure.hold_rod(figure.right, {-0.01, -1.25, -0.01}, {0.01, 0.1, 0.01}).limits.ground_mm =
+            20;
+        const int head = figure.add_node("head", Figure::kRoot, {0, 1.6, 0});
+        figure.body.model.skins.push_back(
+            {.joints = {Figure::kRoot, head}, .joint_from_mesh = {Mat4(1), Mat4(1)}});
+        const Vec4 place(0, lies ? 0.2 : 1.6, 0, 0);
+        figure.play("Still", 0.2,
+                    {keyed(head, Property::kTranslation, Interpolation::kLinear, {0, 0.2},
+                           {place, place})});
+
+        const ArmMend mend =
+            figure.mend({.max_turn = 15, .max_wrist_bend = 1, .max_wrist_twist = 1});
+
+        EXPECT_EQ(mend.keys == nullptr, lies);
+    }
+}
+
 TEST(MendArms, KeepsTheArmOutOfTheBody) {
     Figure figure;
     // One block is in the rod just above the fist, and another lies along the inside of the
@@ -339,6 +390,25 @@ TEST(MendArms, MovesTwoHandsTogether) {
     EXPECT_LT(glm::distance(figure.place_in(*mend.keys, 0.1, figure.left.slot), on_rod), 0.01);
     EXPECT_GT(glm::distance(figure.place_in(figure.own_keys(), 0.1, figure.left.slot), on_rod),
               0.015);
+}
+
+TEST(MendArms, TellsOfAHandThatIsTakenOffAnItemWithNoGripForIt) {
+    Figure figure = two_handed(0);
+    figure.play("Stand", 0.2);
+    Clip moved = figure.own_keys();
+    const Vec4 away(
+        figure.body.model.nodes[figure.left.shoulder].rest.translation + Vec3(0, 0, 0.1), 0);
+    moved.channels.push_back(keyed(figure.left.shoulder, Property::kTranslation,
+                                   Interpolation::kLinear, {0, 0.2}, {away, away}));
+    EXPECT_TRUE(validate::lost_hands(figure.pairing(), 0, moved).empty());
+
+    figure.attachments[0].grips.pop_back();
+    const Pairing pairing = figure.pairing();
+    EXPECT_TRUE(validate::lost_hands(pairing, 0, figure.own_keys()).empty());
+    const std::vector<validate::LostHand> lost = validate::lost_hands(pairing, 0, moved);
+    ASSERT_EQ(lost.size(), 1);
+    EXPECT_EQ(lost[0].fist, figure.left.wrist);
+    EXPECT_NEAR(lost[0].metres, 0.1, 1e-6);
 }
 
 TEST(MendArms, BringsASecondHandToItsGrip) {
