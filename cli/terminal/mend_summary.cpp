@@ -99,15 +99,20 @@ void add_pairing_lines(const PairingMends& pairing, bool full, std::vector<Line>
     }
 }
 
-void add_given_way_lines(const pipeline::HandGivenWay& hand, std::vector<Line>& lines) {
+void add_given_way_lines(const pipeline::HandGivenWay& hand, const Recipe& recipe,
+                         std::vector<Line>& lines) {
     lines.emplace_back(fmt::format(
         "  {} gives way: it leaves {} by up to {:.0f} mm in {}{}", hand.hand, hand.item,
         hand.most_mm, json_quoted(hand.clips.front()),
         hand.clips.size() > 1 ? fmt::format(" and {} more", hand.clips.size() - 1) : ""));
-    if (!hand.grip) {
+    const auto item = std::ranges::find(recipe.items, hand.item, &ItemRecipe::name);
+    if (!hand.grip || item == recipe.items.end()) {
         return;
     }
-    const auto& [from, to, radius] = *hand.grip;
+    // A recipe gives a grip before the item's "size".
+    const Vec3 from = hand.grip->from / item->size;
+    const Vec3 to = hand.grip->to / item->size;
+    const double radius = hand.grip->radius / item->size;
     const std::string cylinder =
         fmt::format(R"("from": [{:g}, {:g}, {:g}], "to": [{:g}, {:g}, {:g}], "radius": {:g})",
                     from.x, from.y, from.z, to.x, to.y, to.z, radius);
@@ -243,7 +248,7 @@ std::vector<Line> mend_summary(const pipeline::MendRun& run, const Recipe& recip
         const PairingMends& pairing = run.selected[at];
         add_pairing_lines(pairing, full, lines);
         for (const pipeline::HandGivenWay& hand : run.given_way[at]) {
-            add_given_way_lines(hand, lines);
+            add_given_way_lines(hand, recipe, lines);
         }
         for (const ClipMend& clip : pairing.clips) {
             if (clip.result == MendResult::kUnmended) {
