@@ -12,8 +12,8 @@ namespace {
 constexpr double kSampleTravel = 0.05;
 constexpr int kLeastSamplesInStep = 3;
 constexpr int kMostSamplesInStep = 20;
-// Poses that one clip may measure: enough for some twenty descents.
-constexpr std::int64_t kLeastWork = 16000;
+// Poses that one clip may measure: enough for twenty descents or more.
+constexpr std::int64_t kLeastWork = 32000;
 constexpr std::int64_t kWorkPerKnot = 350;
 constexpr int kDescentSteps = 30;
 constexpr int kMostFruitlessRounds = 3;
