@@ -15,6 +15,8 @@ constexpr int kMostSamplesInStep = 20;
 // Poses that one clip may measure: enough for twenty descents or more.
 constexpr std::int64_t kLeastWork = 32000;
 constexpr std::int64_t kWorkPerKnot = 350;
+// A smaller correction is sought only early on, so that work is left for what the proof sends back.
+constexpr std::int64_t kLeastWorkToShrink = 8000;
 constexpr int kDescentSteps = 30;
 constexpr int kMostFruitlessRounds = 3;
 // A miss this deep between samples, as a fraction of an arm, is a jump through something.
@@ -233,7 +235,7 @@ Attempt ArmSearch::escape(Attempt attempt) {
 
 Attempt ArmSearch::shrink(Attempt attempt) {
     if (!attempt.holds || peak_of(attempt.correction) < kModestTurn ||
-        2 * problem_.work > budget_) {
+        problem_.work > std::max(kLeastWorkToShrink, kWorkPerKnot * zero_.last() / 2)) {
         return attempt;
     }
     const std::vector<Correction> starts = sides_.starts(attempt, widest_in(attempt));
