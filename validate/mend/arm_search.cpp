@@ -15,7 +15,7 @@ constexpr int kMostSamplesInStep = 20;
 // Poses that one clip may measure: enough for twenty descents or more.
 constexpr std::int64_t kLeastWork = 32000;
 constexpr std::int64_t kWorkPerKnot = 350;
-// A smaller correction is sought only early on, so that work is left for what the proof sends back.
+// After this much work, a correction that holds is kept rather than made smaller.
 constexpr std::int64_t kLeastWorkToShrink = 8000;
 constexpr int kDescentSteps = 30;
 constexpr int kMostFruitlessRounds = 3;
