@@ -5,6 +5,7 @@
 
 #include "asset/pairing/fist_hole.h"
 #include "bake/guess/words.h"
+#include "geometry/math/direction.h"
 
 namespace haft::bake {
 namespace {
@@ -105,15 +106,7 @@ std::vector<Digit> digits_of(const HandView& view) {
 /// The direction across `along` in which a hand's skin is widest.
 Vec3 breadth_of(const std::vector<Vec3>& skin, const Vec3& along) {
     const Vec3 u = direction_across({1, 0, 0}, along);
-    const Vec3 v = glm::cross(along, u);
-    const Vec3 middle = bounds(skin).centre();
-    Vec2 doubled(0);
-    for (const Vec3& point : skin) {
-        const Vec2 offset(glm::dot(point - middle, u), glm::dot(point - middle, v));
-        doubled += Vec2(offset.x * offset.x - offset.y * offset.y, 2 * offset.x * offset.y);
-    }
-    const double angle = std::atan2(doubled.y, doubled.x) / 2;
-    return u * std::cos(angle) + v * std::sin(angle);
+    return broadest_in_plane(skin, bounds(skin).centre(), u, glm::cross(along, u));
 }
 
 Frame frame_by_fingers(const HandView& view, std::vector<Digit> fingers) {

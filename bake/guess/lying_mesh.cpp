@@ -117,12 +117,8 @@ double least_asymmetry(const LyingMesh& lying) {
 }  // namespace
 
 std::vector<Vec3> even_samples(const Mesh& mesh, int count) {
-    std::vector<double> running;
-    running.reserve(mesh.triangles.size());
-    double area = 0;
-    for (const Triangle& triangle : mesh.triangles) {
-        running.push_back(area += glm::length(area_normal(mesh.positions, triangle)));
-    }
+    const std::vector<double> running = running_areas(mesh);
+    const double area = running.empty() ? 0 : running.back();
     std::vector<Vec3> samples;
     for (int at = 0; at < count; ++at) {
         const auto found = std::ranges::lower_bound(running, area * (at + 0.5) / count);

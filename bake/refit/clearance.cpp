@@ -155,8 +155,9 @@ void enlarge_ends(Cloth& cloth, const OuterSkin& skin, std::span<const BoneAxis>
         std::ranges::nth_element(ratios, middle);
         const double growth = std::max(*middle - 1, 0.0);
         for (std::size_t at = 0; at < cloth.positions.size(); ++at) {
-            cloth.positions[at] += (cloth.positions[at] - axis.from) * growth *
-                                   ramp(0.3, 1, weight_on(cloth.weights[at], axis.node));
+            cloth.positions[at] +=
+                (cloth.positions[at] - axis.from) * growth *
+                glm::smoothstep(0.3, 1.0, weight_on(cloth.weights[at], axis.node));
         }
     }
 }

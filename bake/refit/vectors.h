@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 
 #include "geometry/math/direction.h"
@@ -17,12 +16,6 @@ namespace haft::bake::refit {
 /// The identity stands in where there is no inverse, as for a bone that is scaled to nothing.
 [[nodiscard]] inline Mat4 inverse_or_identity(const Mat4& matrix) {
     return std::isnormal(glm::determinant(matrix)) ? glm::inverse(matrix) : Mat4(1);
-}
-
-/// Rises smoothly from 0 at `from` to 1 at `to`, which may be the lesser.
-[[nodiscard]] inline double ramp(double from, double to, double value) {
-    const double fraction = std::clamp((value - from) / (to - from), 0.0, 1.0);
-    return fraction * fraction * (3 - 2 * fraction);
 }
 
 }  // namespace haft::bake::refit

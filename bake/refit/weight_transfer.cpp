@@ -52,10 +52,11 @@ InpaintingSystem inpainting_system(const Cloth& cloth, std::span<const SkinPoint
         const double distance = glm::distance(cloth.positions[at], beneath[at].position) / size;
         // Either side of the cloth may face the skin.
         const double facing = std::abs(glm::dot(normals[at], beneath[at].normal));
-        double trust = ramp(kNoMatchMetres, kSureMatchMetres, distance) *
-                       std::max(ramp(0.5, 0.8, facing), ramp(kSureMatchMetres, 0, distance));
+        double trust = glm::smoothstep(kNoMatchMetres, kSureMatchMetres, distance) *
+                       std::max(glm::smoothstep(0.5, 0.8, facing),
+                                glm::smoothstep(kSureMatchMetres, 0.0, distance));
         if (!cloth.outward.empty()) {  // Skin that faces the other way is another limb's.
-            trust *= ramp(-0.2, 0.2, glm::dot(cloth.outward[at], beneath[at].normal));
+            trust *= glm::smoothstep(-0.2, 0.2, glm::dot(cloth.outward[at], beneath[at].normal));
         }
         system.trust.push_back(std::max(trust * trust, kLeastTrust) * areas[at] /
                                std::pow(kMatchSmoothingMetres * size, 2));

@@ -64,10 +64,6 @@ std::vector<Vec3> spread_directions(int count) {
     return directions;
 }
 
-double degrees_between(const Vec3& one, const Vec3& other) {
-    return degrees(angle_between(one, other));
-}
-
 Vec3 cheapest_axis(const std::function<double(const Vec3&)>& cost, const Vec3& about,
                    double most_degrees) {
     using Tried = std::pair<double, Vec3>;

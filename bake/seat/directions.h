@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "geometry/math/direction.h"
 #include "geometry/math/math.h"
 
 namespace haft::bake {
@@ -21,8 +22,6 @@ struct DirectionCell {
 
 /// Unit vectors that are spread evenly over the sphere, from +z to -z.
 [[nodiscard]] std::vector<Vec3> spread_directions(int count);
-
-[[nodiscard]] double degrees_between(const Vec3& one, const Vec3& other);
 
 /// The axis of least cost, for a cost that is the same for its two ends. It is no more than
 /// `most_degrees` from `about`.

@@ -5,6 +5,7 @@
 
 #include "bake/guess/lying_mesh.h"
 #include "bake/seat/directions.h"
+#include "geometry/math/direction.h"
 
 namespace haft::bake {
 namespace {
@@ -40,15 +41,7 @@ Vec3 ridge_to_wings(std::span<const Vec3> samples, const Vec3& mirror, std::vect
 /// The direction in the mirror plane along which the ridge is longest.
 Vec3 along_ridge(std::span<const Vec3> ridge, const Vec3& mirror) {
     const Vec3 one = glm::normalize(glm::cross(mirror, Mat3(1)[std::abs(mirror.y) < 0.7 ? 1 : 0]));
-    const Vec3 other = glm::cross(mirror, one);
-    const Vec3 middle = mean_of(ridge);
-    Vec2 doubled(0);
-    for (const Vec3& point : ridge) {
-        const Vec2 flat(glm::dot(point - middle, one), glm::dot(point - middle, other));
-        doubled += Vec2(flat.x * flat.x - flat.y * flat.y, 2 * flat.x * flat.y);
-    }
-    const double angle = std::atan2(doubled.y, doubled.x) / 2;
-    return one * std::cos(angle) + other * std::sin(angle);
+    return broadest_in_plane(ridge, mean_of(ridge), one, glm::cross(mirror, one));
 }
 
 /// The normal of the plane that parts a plate's front from its back.

@@ -19,12 +19,8 @@ constexpr double kSightLineSlant = radians(50);
 
 // At equal steps of area. Within a triangle they follow the R2 sequence, which covers it evenly.
 std::vector<MeshPoint> samples_by_area(const Mesh& mesh) {
-    std::vector<double> areas;
-    areas.reserve(mesh.triangles.size());
-    double whole = 0;
-    for (const Triangle& triangle : mesh.triangles) {
-        areas.push_back(whole += glm::length(area_normal(mesh.positions, triangle)));
-    }
+    const std::vector<double> areas = running_areas(mesh);
+    const double whole = areas.empty() ? 0 : areas.back();
     std::vector<MeshPoint> samples;
     for (std::size_t at = 0; at < kErrorSamples && whole > 0; ++at) {
         const double step = static_cast<double>(at) + 0.5;
@@ -36,10 +32,6 @@ std::vector<MeshPoint> samples_by_area(const Mesh& mesh) {
                            {1 - weights.x - weights.y, weights.x, weights.y}});
     }
     return samples;
-}
-
-double degrees_between_normals(const Vec3& one, const Vec3& other) {
-    return degrees(angle_between(one, other));
 }
 
 // Pairs points along lines of sight, unlike the bake, so that the bake's mistakes show.
@@ -68,9 +60,8 @@ public:
         const MeshPoint seen = seen_on_original(position, *to_eye);
         const Triangle& triangle = simple_.triangles[seen.triangle];
         return NormalError{
-            degrees_between_normals(wanted, blended_at(simple_.normals, triangle, seen.weights)),
-            degrees_between_normals(wanted,
-                                    mapped_normal(simple_, triangle, seen.weights, normal_map_))};
+            degrees_between(wanted, blended_at(simple_.normals, triangle, seen.weights)),
+            degrees_between(wanted, mapped_normal(simple_, triangle, seen.weights, normal_map_))};
     }
 
 private:

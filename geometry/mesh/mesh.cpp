@@ -73,6 +73,16 @@ Vec3 area_normal(std::span<const Vec3> positions, const Triangle& triangle) {
     return glm::cross(positions[triangle[1]] - first, positions[triangle[2]] - first);
 }
 
+std::vector<double> running_areas(const Mesh& mesh) {
+    std::vector<double> areas;
+    areas.reserve(mesh.triangles.size());
+    double sum = 0;
+    for (const Triangle& triangle : mesh.triangles) {
+        areas.push_back(sum += glm::length(area_normal(mesh.positions, triangle)));
+    }
+    return areas;
+}
+
 double signed_volume(const Mesh& mesh) {
     double sum = 0;
     for (const Triangle& triangle : mesh.triangles) {

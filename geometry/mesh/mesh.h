@@ -39,6 +39,9 @@ void append(Mesh& mesh, const Mesh& more);
 /// The cross product of two sides: outward, and twice the triangle's area long.
 [[nodiscard]] Vec3 area_normal(std::span<const Vec3> positions, const Triangle& triangle);
 
+/// Twice the area of each triangle and of all before it, for sampling by area.
+[[nodiscard]] std::vector<double> running_areas(const Mesh& mesh);
+
 /// Positive for a closed mesh whose faces look outward.
 [[nodiscard]] double signed_volume(const Mesh& mesh);
 

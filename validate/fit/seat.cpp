@@ -27,7 +27,7 @@ Vec3 in_fit_order(const Vec3& xyz) {
 }
 
 // No direction in the item, such as its edge's or its muzzle's, turns by more.
-double degrees_between(const Vec3& turn, const Vec3& other) {
+double degrees_between_turns(const Vec3& turn, const Vec3& other) {
     const auto rotation = [](const Vec3& angles) {
         return decompose(socket_from_item({.turn = angles}, std::nullopt, std::nullopt)).rotation;
     };
@@ -98,7 +98,7 @@ FitSpace::FitSpace(const Seat& seat) : seat_(&seat), origin_(seat.leeway.origin)
                      Vec3(std::hypot(at.y, at.z), std::hypot(at.x, at.z), std::hypot(at.x, at.y)));
         scale_lever_ = std::max(scale_lever_, glm::length(arm));
     }
-    if (degrees_between(original.turn, origin_.turn) > seat.leeway.turn) {
+    if (degrees_between_turns(original.turn, origin_.turn) > seat.leeway.turn) {
         origin_.turn = original.turn;
     }
     if (std::abs(scale_of(original) / scale_of(origin_) - 1) > seat.leeway.resize) {
@@ -146,10 +146,10 @@ FitSpace::HolePlace FitSpace::place_of(const Vec3& centre, const Fit& fit) const
 bool FitSpace::allows_turn(const Fit& fit) const {
     const Vec3& start = seat_->original.turn;
     const double most = kWithinLimit * seat_->leeway.turn;
-    return fit.turn == start ||
-           (degrees_between(fit.turn, origin_.turn) <= most &&
-            degrees_between(fit.turn, start) <= most &&
-            degrees_between(fit.turn, Vec3(0)) <= std::max(most, degrees_between(start, Vec3(0))));
+    return fit.turn == start || (degrees_between_turns(fit.turn, origin_.turn) <= most &&
+                                 degrees_between_turns(fit.turn, start) <= most &&
+                                 degrees_between_turns(fit.turn, Vec3(0)) <=
+                                     std::max(most, degrees_between_turns(start, Vec3(0))));
 }
 
 bool FitSpace::allows_size(const Fit& fit) const {
