@@ -10,6 +10,10 @@
 namespace haft::bake::refit {
 namespace {
 
+// On a limb of less than this radius, lengths shrink with it, down to this fraction.
+constexpr double kThinLimbMetres = 0.045;
+constexpr double kLeastLimbSize = 0.2;
+
 /// For each node, its own axes and those that carry them on in nearly a straight line. So the top
 /// of a boot points away from the thigh, and not up from the knee.
 std::map<int, std::vector<BoneAxis>> axes_by_node(std::span<const BoneAxis> axes) {
@@ -76,7 +80,8 @@ std::vector<BoneAxis> bone_axes(const Model& body, const Pose& pose, const Outer
     std::vector<double> longest(count);
     for (int node = 0; node < count; ++node) {
         const int parent = body.nodes[node].parent;
-        if (parent != kNone && in_flesh[node] && in_flesh[parent]) {
+        // The bones of ears, eyes or a jaw say nothing of a head's shape.
+        if (parent != kNone && parent != skin.head && in_flesh[node] && in_flesh[parent]) {
             axes.push_back(
                 {parent, node, joint_position(pose, parent), joint_position(pose, node)});
             longest[parent] =
@@ -108,6 +113,30 @@ void point_outward(Cloth& cloth, std::span<const BoneAxis> axes) {
             cloth.outward[at] = glm::normalize(sum);
         }
     }
+}
+
+std::vector<double> limb_sizes(const Model& body, const OuterSkin& skin,
+                               std::span<const BoneAxis> axes) {
+    const std::vector<double> radii = flesh_radii(skin, axes);
+    std::vector<Vec2> sums(body.nodes.size(), Vec2(0));  // Of radii, and of their weights.
+    for (const Triangle& triangle : skin.mesh.triangles) {
+        const double area = glm::length(area_normal(skin.mesh.positions, triangle));
+        for (const std::uint32_t vertex : triangle) {
+            for (const auto& [node, weight] : skin.weights[vertex]) {
+                sums[node] += Vec2(radii[vertex], 1) * (weight * area);
+            }
+        }
+    }
+    std::vector<double> of_nodes(sums.size(), skin.size);
+    for (std::size_t node = 0; node < sums.size(); ++node) {
+        if (sums[node].y > 0) {
+            of_nodes[node] = std::clamp(sums[node].x / sums[node].y / kThinLimbMetres,
+                                        kLeastLimbSize * skin.size, skin.size);
+        } else if (const int parent = body.nodes[node].parent; parent != kNone) {
+            of_nodes[node] = of_nodes[parent];
+        }
+    }
+    return of_nodes;
 }
 
 std::vector<double> flesh_radii(const OuterSkin& skin, std::span<const BoneAxis> axes) {

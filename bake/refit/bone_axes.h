@@ -27,6 +27,10 @@ struct BoneAxis {
 /// skin, they tell a trouser leg which leg is its own, however deep in either it lies.
 void point_outward(Cloth& cloth, std::span<const BoneAxis> axes);
 
+/// For each node, the body's size, or less where its flesh is as thin as a finger.
+[[nodiscard]] std::vector<double> limb_sizes(const Model& body, const OuterSkin& skin,
+                                             std::span<const BoneAxis> axes);
+
 /// The same as Cloth::radius, for each vertex of the skin.
 [[nodiscard]] std::vector<double> flesh_radii(const OuterSkin& skin,
                                               std::span<const BoneAxis> axes);

@@ -15,6 +15,10 @@ inline constexpr double kClearanceMetres = 0.004;
 /// that. No bone says how large a head is, and it may be many times the size of the hood.
 void enlarge_ends(Cloth& cloth, const OuterSkin& skin, std::span<const BoneAxis> axes);
 
+/// Moves all but a hood out from its bones, where the body is far stouter, until it nearly fits.
+/// Its parts are then as far apart as the field needs, to tell one from another.
+void enlarge_girths(Cloth& cloth, const OuterSkin& skin);
+
 /// Lets out cloth that lies inside the body, however deep, straight away from its bones.
 [[nodiscard]] std::vector<Constraint> let_out(const Cloth& cloth, const OuterSkin& skin,
                                               std::span<const BoneAxis> axes);

@@ -41,6 +41,10 @@ Vec3 Cloth::outward_at(const MeshPoint& place) const {
     return unit_or_zero(blended_at(outward, triangles[place.triangle], place.weights));
 }
 
+double Cloth::size_at(const MeshPoint& place) const {
+    return blended_at(sizes, triangles[place.triangle], place.weights);
+}
+
 double Cloth::facing(std::uint32_t triangle) const {
     if (lids[triangle]) {
         return 0;

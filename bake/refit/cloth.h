@@ -17,12 +17,15 @@ struct Cloth {
     std::vector<BoneWeights> weights;               ///< Over the body's nodes.
     std::vector<Vec3> outward;   ///< A unit vector away from each vertex's bones.
     std::vector<double> radius;  ///< How far it is from them.
-    std::vector<bool> lids;      ///< By triangle, as in find_lids().
+    /// By vertex: the size that its lengths go by, from limb_sizes().
+    std::vector<double> sizes;
+    std::vector<bool> lids;  ///< By triangle, as in find_lids().
     /// The vertices of each part that keeps its shape, once the rest is fitted.
     std::vector<std::vector<std::uint32_t>> rigid_parts;
 
     [[nodiscard]] Vec3 position_at(const MeshPoint& place) const;
     [[nodiscard]] Vec3 outward_at(const MeshPoint& place) const;
+    [[nodiscard]] double size_at(const MeshPoint& place) const;
     /// 1 where a triangle faces straight out, -1 on a lining, and 0 on a rim or a lid.
     [[nodiscard]] double facing(std::uint32_t triangle) const;
 };

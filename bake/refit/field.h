@@ -32,44 +32,39 @@ inline void add_constraints(std::vector<Constraint>& all, std::span<const Constr
 [[nodiscard]] Constraint unposed(Constraint constraint, const Vec3& outward,
                                  std::span<const Mat3> motion);
 
+struct FieldNode {
+    Vec3 outward{0};
+    std::vector<std::uint32_t> neighbours;
+    bool rigid = false;
+};
+
+struct FieldTerm {
+    std::uint32_t node = 0;
+    float weight = 0;
+};
+
 /// A smooth displacement of the space round a cloth, blended from nodes that are spread over it.
 /// Layers over one patch of skin share their nodes, so they move together; the inner sides of two
 /// legs do not, since they face apart. A rigid part is one node, and only shifts.
 class DisplacementField {
 public:
-    /// How far a push carries: over a whole limb, or a few nodes.
+    /// How far a push carries: over a whole limb, or a few nodes. Beyond those, nothing moves.
     enum class Spread { kWide, kLocal };
 
-    /// `size` is the body's, as in OuterSkin.
-    DisplacementField(const Cloth& cloth, double size, Spread spread = Spread::kWide);
+    explicit DisplacementField(const Cloth& cloth, Spread spread = Spread::kWide);
 
     /// Moves the cloth's vertices by the smoothest displacement that meets the constraints.
     void displace(Cloth& cloth, std::span<const Constraint> constraints) const;
 
 private:
-    struct Term {
-        std::uint32_t node = 0;
-        double weight = 0;
-    };
-    struct FieldNode {
-        Vec3 outward{0};
-        std::vector<std::uint32_t> neighbours;
-        bool rigid = false;
-    };
-    using Vectors = std::vector<Vec3>;
-
     void add_rigid_node(const Cloth& cloth, std::span<const std::uint32_t> part,
                         std::span<const std::uint32_t> nearest_node);
-    [[nodiscard]] Vectors at_vertices(const Vectors& of_nodes) const;
-    [[nodiscard]] Vectors at_nodes(const Vectors& of_vertices) const;
-    /// Half the gradient of the cloth's own energy, which is quadratic.
-    [[nodiscard]] Vectors elastic_forces(const Vectors& displacements) const;
-    [[nodiscard]] std::vector<double> preconditioner(std::span<const Constraint> constraints) const;
+    [[nodiscard]] std::vector<bool> nodes_near_pushes(
+        std::span<const Constraint> constraints) const;
 
     std::vector<FieldNode> nodes_;
-    std::vector<std::vector<Term>> terms_;  ///< Of each vertex. Their weights sum to 1.
-    double size_;
-    double staying_;
+    std::vector<std::vector<FieldTerm>> terms_;  ///< Of each vertex. Their weights sum to 1.
+    Spread spread_;
 };
 
 }  // namespace haft::bake::refit

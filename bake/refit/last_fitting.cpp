@@ -19,7 +19,9 @@ namespace {
 constexpr int kMostAlterations = 20;
 constexpr int kAlterationsForMargin = 8;  // After these, skin that only nearly shows is left.
 
-constexpr double kSwellingMetres = 0.0012;
+// In all the poses of one sweep. A coarse body, or a fist in a glove, has many that cannot be seen.
+constexpr std::size_t kMostProbedPatches = 2'000'000;
+
 constexpr double kOverSkinMetres = 0.002;  // How far past the skin a first lift aims.
 constexpr double kLiftStepMetres = 0.008;
 constexpr double kWholeLiftMetres = 0.025;  // More would be a lump, which is worse than a finding.
@@ -37,9 +39,11 @@ struct Sweep {
     std::size_t stride = 1;
     bool only_altered = false;  ///< Where a lift was needed, skin is likeliest to show again.
 
-    [[nodiscard]] std::vector<TrialPose> trials(std::size_t poses) const {
+    [[nodiscard]] std::vector<TrialPose> trials(std::size_t poses, std::size_t patches) const {
+        const std::size_t thinning =
+            look == TrialLook::kProbe ? 1 + poses / stride * patches / kMostProbedPatches : 1;
         std::vector<TrialPose> all;
-        for (std::size_t pose = first_pose; pose < poses; pose += stride) {
+        for (std::size_t pose = first_pose; pose < poses; pose += stride * thinning) {
             all.push_back({pose, look});
         }
         return all;
@@ -64,17 +68,15 @@ std::vector<CoveredFace> faces_of_both(std::span<const CoveredFace> one,
 class LastFitting {
 public:
     LastFitting(Cloth& cloth, std::span<const LayerLink> links, const Model& body,
-                const RiggedSurface& surface, const OuterSkin& skin, const Pose& bind,
-                std::span<const Pose> poses)
+                const RiggedSurface& surface, const OuterSkin& skin,
+                std::span<const double> limb_sizes, const Pose& bind, std::span<const Pose> poses)
         : cloth_(cloth),
           before_(cloth.positions),
           links_(links),
-          body_(body),
-          surface_(surface),
           skin_(skin),
           bind_(bind),
           poses_(poses),
-          worn_(try_on()) {}
+          worn_(cloth, body, surface, bind, limb_sizes) {}
 
     void run(std::span<const std::size_t> telling) {
         // Only these poses are read all over. They find the skin that is at risk in the others.
@@ -97,7 +99,9 @@ public:
                     ? faces_of_both(worn_.around(through_), altered)
                     : altered;
             when_swept[at] = cloth_.positions;
-            clean = mend(kSweeps[at].trials(poses_.size()), faces) ? 0 : clean + 1;
+            clean = mend(kSweeps[at].trials(poses_.size(), worn_.patches_on(faces)), faces)
+                        ? 0
+                        : clean + 1;
         }
     }
 
@@ -109,15 +113,11 @@ private:
         while (!lifts.empty() && alterations_ < kMostAlterations) {
             alter(lifts);
             ++alterations_;
-            worn_ = try_on();
+            worn_.dress();
             lifts = lifts_for({worst_.begin(), worst_.end()},
                               worn_.around(worn_.around(lifted_faces())));
         }
         return alterations_ > at_first;
-    }
-
-    [[nodiscard]] TryOn try_on() const {
-        return {cloth_, body_, surface_, bind_, kSwellingMetres * skin_.size};
     }
 
     [[nodiscard]] std::vector<CoveredFace> lifted_faces() const {
@@ -146,14 +146,16 @@ private:
             return std::ranges::any_of(given_up_, [&](const ShownPoint& other) {
                 return other.where.layer == shown.where.layer &&
                        glm::distance(cloth_.position_at(other.cloth),
-                                     cloth_.position_at(shown.cloth)) < within * skin_.size;
+                                     cloth_.position_at(shown.cloth)) <
+                           within * cloth_.size_at(other.cloth);
             });
         };
         for (const ShownPoint& shown : all) {
             const Vec3 so_far =
                 cloth_.position_at(shown.cloth) -
                 blended_at(before_, cloth_.triangles[shown.cloth.triangle], shown.cloth.weights);
-            if (glm::length(so_far) + glm::length(shown.way) > kWholeLiftMetres * skin_.size &&
+            if (glm::length(so_far) + glm::length(shown.way) >
+                    kWholeLiftMetres * cloth_.size_at(shown.cloth) &&
                 !is_given_up(shown, kGivenUpMetres / 4)) {
                 given_up_.push_back(shown);
             }
@@ -167,10 +169,10 @@ private:
         const auto earlier = times_lifted_.find(shown.where);
         const double room =
             kOverSkinMetres * (earlier == times_lifted_.end() ? 1 : 1 + earlier->second);
+        const double size = cloth_.size_at(shown.cloth);
         Constraint lift = push_at(
             cloth_, shown.cloth, unit_or_zero(shown.way),
-            std::min(glm::length(shown.way) + room * skin_.size, kLiftStepMetres * skin_.size),
-            kLiftStiffness);
+            std::min(glm::length(shown.way) + room * size, kLiftStepMetres * size), kLiftStiffness);
         for (int corner = 0; corner < 3; ++corner) {
             lift.directions[corner] =
                 lift.directions[corner] *
@@ -216,8 +218,7 @@ private:
         }
         add_constraints(constraints, lifts);
         const std::vector<Vec3> was = cloth_.positions;
-        DisplacementField(cloth_, skin_.size, DisplacementField::Spread::kLocal)
-            .displace(cloth_, constraints);
+        DisplacementField(cloth_, DisplacementField::Spread::kLocal).displace(cloth_, constraints);
         add_constraints(earlier_lifts_, lifts);
         for (Constraint& lift : earlier_lifts_) {
             for (int corner = 0; corner < 3; ++corner) {
@@ -231,8 +232,6 @@ private:
     Cloth& cloth_;
     std::vector<Vec3> before_;
     std::span<const LayerLink> links_;
-    const Model& body_;
-    const RiggedSurface& surface_;
     const OuterSkin& skin_;
     const Pose& bind_;
     std::span<const Pose> poses_;
@@ -248,10 +247,11 @@ private:
 }  // namespace
 
 void cover_shown_skin(Cloth& cloth, std::span<const LayerLink> links, const Body& wearer,
-                      const OuterSkin& skin, const Pose& bind, const ClosePoses& close) {
+                      const OuterSkin& skin, std::span<const double> limb_sizes, const Pose& bind,
+                      const ClosePoses& close) {
     const RiggedSurface surface = prepare_surface(wearer.model, wearer.closures);
     if (has_faces_to_dress(surface, true)) {
-        LastFitting(cloth, links, wearer.model, surface, skin, bind, close.poses)
+        LastFitting(cloth, links, wearer.model, surface, skin, limb_sizes, bind, close.poses)
             .run(close.telling);
     }
 }

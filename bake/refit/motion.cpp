@@ -195,7 +195,7 @@ bool is_own_cloth(const Cloth& cloth, const MeshPoint& place, const OuterSkin& s
     return !cloth.lids[place.triangle] &&
            glm::distance(cloth.position_at(place),
                          blended_at(skin.mesh.positions, triangle, weights)) <
-               kOwnClothMetres * skin.size &&
+               kOwnClothMetres * cloth.size_at(place) &&
            glm::dot(cloth.outward_at(place), blended_at(skin.mesh.normals, triangle, weights)) >
                0.1;
 }
@@ -221,7 +221,8 @@ public:
         const Vec3 normal = unit_or_zero(blended_at(scene_.normals, probe.triangle, probe.weights));
         std::optional<LineHit> top;
         for (const LineHit& hit : cloth_tree_.line_hits(point, normal, -deepest_, clearance_)) {
-            if ((!top || hit.along > top->along) && is_own_cloth(cloth_, hit.point, skin_, probe)) {
+            if ((!top || hit.along > top->along) && hit.along <= clearance_at(hit.point) &&
+                is_own_cloth(cloth_, hit.point, skin_, probe)) {
                 top = hit;
             }
         }
@@ -258,6 +259,10 @@ public:
     }
 
 private:
+    [[nodiscard]] double clearance_at(const MeshPoint& place) const {
+        return kPosedClearanceMetres * cloth_.size_at(place);
+    }
+
     /// Rims and other limbs' cloth cross the skin all the time, and are no holes.
     [[nodiscard]] bool moves_with(const MeshPoint& place, const Probe& probe) const {
         const Triangle& triangle = cloth_.triangles[place.triangle];
@@ -282,9 +287,9 @@ private:
         const Vec3 outward =
             unit_or_zero(cloth_.outward_at(hit.point) +
                          2.0 * blended_at(skin_.mesh.normals, probe.triangle, probe.weights));
-        Constraint lift =
-            unposed(push_at(cloth_, hit.point, normal, clearance_ - hit.along, kPosedStiffness),
-                    outward, scene_.motion);
+        Constraint lift = unposed(push_at(cloth_, hit.point, normal,
+                                          clearance_at(hit.point) - hit.along, kPosedStiffness),
+                                  outward, scene_.motion);
         const double gain =
             glm::dot(lift.directions[0] + lift.directions[1] + lift.directions[2], outward);
         // Skin that is only just through may be in sight a moment later, whatever cloth hides it
@@ -293,7 +298,8 @@ private:
             (hit.along > -clearance_
                  ? sees_out({&skin_tree_}, eye, normal, skin_.size)
                  : sees_out({&cloth_tree_, &skin_tree_}, eye, normal, skin_.size))) {
-            lift.least = std::min(lift.least, gain * kGreatestLiftMetres * skin_.size);
+            lift.least =
+                std::min(lift.least, gain * kGreatestLiftMetres * cloth_.size_at(hit.point));
             lifts.push_back(lift);
         }
     }

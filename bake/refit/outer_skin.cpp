@@ -1,5 +1,6 @@
 #include "bake/refit/outer_skin.h"
 
+#include "bake/guess/anatomy.h"
 #include "bake/refit/vectors.h"
 #include "bake/texture/detail.h"
 #include "core/parallel.h"
@@ -96,7 +97,8 @@ OuterSkin outer_skin(const Model& body, const Pose& pose) {
     mesh.triangles = outer_triangles(mesh, size);
     mesh.normals = vertex_normals(mesh.positions, mesh.triangles);
     TriangleTree tree(mesh.positions, mesh.triangles);
-    return {std::move(mesh), std::move(weights), std::move(tree), size};
+    return {std::move(mesh), std::move(weights), std::move(tree), size,
+            guess_anatomy(body, flesh_of(body)).head};
 }
 
 std::vector<Vec3> body_positions(const Model& body, const Pose& pose) {

@@ -26,6 +26,7 @@ struct OuterSkin {
     TriangleTree tree;
     /// 1 for an adult human. Every length that the refit chooses is in proportion to it.
     double size = 1;
+    int head = kNone;  ///< Its bone.
 
     [[nodiscard]] SkinPoint at(const MeshPoint& place) const;
     [[nodiscard]] SkinPoint nearest(const Vec3& point) const;

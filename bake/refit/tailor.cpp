@@ -23,7 +23,16 @@ void tailor(Cloth& cloth, std::span<const Vec3> as_made, const Body& wearer, con
     const Model& body = wearer.model;
     const OuterSkin skin = outer_skin(body, bind);
     const std::vector<BoneAxis> axes = bone_axes(body, bind, skin);
+    const std::vector<double> sizes = limb_sizes(body, skin, axes);
+    for (const BoneWeights& weights : cloth.weights) {
+        double& size = cloth.sizes.emplace_back();
+        for (const auto& [node, weight] : weights) {
+            size += sizes[node] * weight;
+        }
+    }
+    point_outward(cloth, axes);
     enlarge_ends(cloth, skin, axes);
+    enlarge_girths(cloth, skin);
     point_outward(cloth, axes);
     cloth.lids = find_lids(cloth, skin, axes);
     std::vector<LayerLink> links = find_layers(cloth, skin.size);
@@ -31,7 +40,7 @@ void tailor(Cloth& cloth, std::span<const Vec3> as_made, const Body& wearer, con
     const std::vector<PlateSeat> seats = plate_seats(cloth, skin, hard, links);
     const auto alter = [&](std::vector<Constraint> constraints) {
         add_constraints(constraints, keep_layers(cloth, links, skin.size));
-        DisplacementField(cloth, skin.size).displace(cloth, constraints);
+        DisplacementField(cloth).displace(cloth, constraints);
         point_outward(cloth, axes);
     };
 
@@ -62,7 +71,8 @@ void tailor(Cloth& cloth, std::span<const Vec3> as_made, const Body& wearer, con
         add_constraints(constraints, clear_in_poses(cloth, links, body, skin, bind, poses));
         alter(std::move(constraints));
     }
-    cover_shown_skin(cloth, links, wearer, skin, bind, close_poses(body, clips, bind, cloth));
+    cover_shown_skin(cloth, links, wearer, skin, sizes, bind,
+                     close_poses(body, clips, bind, cloth));
 }
 
 }  // namespace haft::bake::refit

@@ -45,10 +45,10 @@ Spoke spoke_along(const Cloth& cloth, const TriangleTree& tree, const OuterSkin&
     }
     std::ranges::stable_sort(hits, {}, &LineHit::along);
     const double inner = hits.front().along;
-    std::erase_if(
-        hits, [&](const LineHit& hit) { return hit.along > inner + kLayersMetres * skin.size; });
-    return {direction, std::move(hits),
-            inner - flesh - (kClearanceMetres + kEaseMetres) * skin.size};
+    const double size = cloth.size_at(hits.front().point);
+    std::erase_if(hits,
+                  [&](const LineHit& hit) { return hit.along > inner + kLayersMetres * size; });
+    return {direction, std::move(hits), inner - flesh - (kClearanceMetres + kEaseMetres) * size};
 }
 
 std::vector<Ring> rings_round(const Cloth& cloth, const TriangleTree& tree, const OuterSkin& skin,

@@ -49,11 +49,17 @@ struct TrialResult {
 /// order.
 class TryOn {
 public:
-    /// `skin` is the prepared surface of `body`, and must have faces to dress.
+    /// `skin` is the prepared surface of `body`, and must have faces to dress. All the arguments
+    /// must outlive it.
     TryOn(const Cloth& cloth, const Model& body, const RiggedSurface& skin, const Pose& bind,
-          double margin);
+          std::span<const double> limb_sizes);
+
+    /// Puts the cloth on again, once its vertices have moved.
+    void dress();
 
     [[nodiscard]] const std::vector<CoveredFace>& covered_faces() const { return covered_; }
+
+    [[nodiscard]] std::size_t patches_on(std::span<const CoveredFace> faces) const;
 
     /// The covered faces that share a corner with any of `faces`.
     [[nodiscard]] std::vector<CoveredFace> around(std::span<const CoveredFace> faces) const;
@@ -67,19 +73,26 @@ public:
                                    std::span<const CoveredFace> faces) const;
 
 private:
+    [[nodiscard]] bool has_moved(std::size_t piece) const;
     [[nodiscard]] TrialResult read_run(std::span<const Pose> poses,
                                        std::span<const TrialPose> trials,
                                        std::span<const CoveredFace> faces) const;
     [[nodiscard]] ShownPoint shown_point(PosedFigure& posed, const CoveredFace& where,
                                          const Vec3& point) const;
 
+    const Cloth& cloth_;
+    const Model& body_;
+    const RiggedSurface& skin_;
+    const Pose& bind_;
+    std::span<const double> limb_sizes_;
+    std::vector<RiggedSurface> surfaces_;  ///< By the cloth's pieces.
+    std::vector<std::size_t> pieces_;      ///< That of each layer after the skin.
     DressedFigure figure_;
     DressedFigure swollen_;
     Coverage coverage_;
     std::vector<CoveredFace> covered_;
-    std::vector<Triangle> triangles_;             ///< The cloth's.
-    std::vector<Vec3> at_rest_;                   ///< The cloth's vertices.
-    std::vector<std::uint32_t> first_triangles_;  ///< In the cloth, of each piece's layer.
+    std::vector<Vec3> tried_;    ///< The cloth's vertices, when it was last put on.
+    std::vector<Vec3> at_rest_;  ///< The same, in the rest pose.
 };
 
 }  // namespace haft::bake::refit

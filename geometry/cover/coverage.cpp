@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "geometry/cover/cloaks.h"
 #include "geometry/cover/skin_rays.h"
@@ -15,6 +16,7 @@ namespace {
 // In metres, on a person.
 constexpr double kLongestPatch = 0.015;
 constexpr double kHemWidth = 0.025;
+constexpr double kCloseSkin = 0.08;
 constexpr double kSnugHem = 0.015;  // A looser one folds, and so cannot be told to have a hole.
 constexpr double kLeastHoleToRim = 0.012;  // Patches do not tell a nearer hole from a notch.
 
@@ -89,7 +91,10 @@ public:
           posed_(figure),
           rays_(posed_),
           covers_(points.size()),
-          is_beyond_(points.size()) {}
+          is_beyond_(points.size()),
+          body_size_(
+              bounds(std::span(figure.vertices.rest).first(figure.layers[kSkinLayer].end_vertex))
+                  .longest_side()) {}
 
     std::vector<PatchCover> find() {
         const FigureLayer& piece = figure_.layers[layer_];
@@ -107,6 +112,7 @@ public:
         cover_what_sticks_out();
         uncover_other_limbs();
         find_hems();
+        find_close_skin();
         return std::move(covers_);
     }
 
@@ -185,25 +191,34 @@ private:
         }
     }
 
-    // Whether the nearest cloth is worn by another limb, as trousers are beside a hand.
-    bool lies_beside(const SkinPoint& point, double body_size) {
-        const TriangleTree& cloth = posed_.tree(layer_);
-        const std::uint32_t nearest = cloth.nearest(point.position).triangle;
+    // The bones that move a triangle of the piece's tree.
+    std::vector<int> movers_of(std::uint32_t cloth) {
         std::vector<int> movers;
         for (const std::uint32_t vertex :
-             figure_.layers[layer_].triangles[cloth.given_number(nearest)]) {
+             figure_.layers[layer_].triangles[posed_.tree(layer_).given_number(cloth)]) {
             for (const auto& [deformer, value] : figure_.vertices.terms_of(vertex)) {
                 if (value.w >= kLeastClothWeight) {
                     movers.push_back(figure_.vertices.deformers[deformer].node);
                 }
             }
         }
-        if (!std::ranges::all_of(movers, [&](int node) {
-                const SkeletonWay way =
-                    way_along_skeleton(figure_, node, figure_.faces[point.face].bone);
-                return way.joints >= kJointsToOtherLimb &&
-                       way.length >= kWayToOtherLimb * body_size;
-            })) {
+        return movers;
+    }
+
+    [[nodiscard]] bool is_of_other_limb(const SkinPoint& point, std::span<const int> movers) const {
+        return std::ranges::all_of(movers, [&](int node) {
+            const SkeletonWay way =
+                way_along_skeleton(figure_, node, figure_.faces[point.face].bone);
+            return way.joints >= kJointsToOtherLimb && way.length >= kWayToOtherLimb * body_size_;
+        });
+    }
+
+    // Whether the nearest cloth is worn by another limb, as trousers are beside a hand.
+    bool lies_beside(const SkinPoint& point) {
+        const TriangleTree& cloth = posed_.tree(layer_);
+        const std::uint32_t nearest = cloth.nearest(point.position).triangle;
+        const std::vector<int> movers = movers_of(nearest);
+        if (!is_of_other_limb(point, movers)) {
             return false;
         }
         const double reach = kClothOnItsLimb * figure_.scale;
@@ -222,13 +237,23 @@ private:
 
     // Such skin is no opening either, so the cloth beside it does not become a rim.
     void uncover_other_limbs() {
-        const double body_size =
-            bounds(std::span(figure_.vertices.rest).first(figure_.layers[kSkinLayer].end_vertex))
-                .longest_side();
         for (const std::uint32_t patch : near_) {
-            if (covers_[patch].is_covered() && lies_beside(points_[patch], body_size)) {
+            if (covers_[patch].is_covered() && lies_beside(points_[patch])) {
                 covers_[patch] = {};
                 is_beyond_[patch] = true;
+            }
+        }
+    }
+
+    void find_close_skin() {
+        const double reach = kCloseSkin * figure_.scale;
+        TriangleTree::Nearest nearest;
+        for (const std::uint32_t patch : near_) {
+            if (!covers_[patch].is_covered() && !is_beyond_[patch]) {
+                const SkinPoint& point = points_[patch];
+                nearest = posed_.tree(layer_).nearest(point.position, nearest.triangle);
+                covers_[patch].is_close = nearest.squared_distance <= reach * reach &&
+                                          !is_of_other_limb(point, movers_of(nearest.triangle));
             }
         }
     }
@@ -297,7 +322,8 @@ private:
                 PatchCover& hem = covers_[covered[at]];
                 const bool has_room = distances[at] >= kLeastHoleToRim * figure_.scale &&
                                       hem.gap <= kSnugHem * figure_.scale;
-                hem = {Cover::kHem, hem.gap, covered[has_room ? outward : at], covered[inward]};
+                hem = {Cover::kHem, false, hem.gap, covered[has_room ? outward : at],
+                       covered[inward]};
             } else {
                 covers_[covered[at]].cover = Cover::kNarrow;
             }
@@ -312,6 +338,7 @@ private:
     SkinRays rays_;
     std::vector<PatchCover> covers_;
     std::vector<bool> is_beyond_;
+    double body_size_;
     std::vector<std::uint32_t> near_;  // The patches that the piece could reach.
     std::vector<std::uint32_t> found_;
 };
@@ -332,11 +359,17 @@ std::uint32_t Coverage::patch_near(std::uint32_t face, const TreeTriangle& corne
     return nearest;
 }
 
+bool Coverage::covers(std::size_t layer, std::uint32_t face) const {
+    return std::any_of(layers[layer].begin() + first_patch[face],
+                       layers[layer].begin() + first_patch[face + 1],
+                       std::mem_fn(&PatchCover::is_covered));
+}
+
 std::vector<std::uint32_t> Coverage::faces_under(std::size_t layer) const {
     std::vector<std::uint32_t> faces;
     for (std::size_t patch = 0; patch < layers[layer].size(); ++patch) {
         const std::uint32_t face = patches[patch].face;
-        if (layers[layer][patch].is_covered() && (faces.empty() || faces.back() != face)) {
+        if (layers[layer][patch].may_show() && (faces.empty() || faces.back() != face)) {
             faces.push_back(face);
         }
     }

@@ -34,12 +34,15 @@ enum class Cover : std::uint8_t {
 
 struct PatchCover {
     Cover cover = Cover::kApart;
+    /// Bare, but near the piece and on the limb that wears it, as a nose is in a hood.
+    bool is_close = false;
     float gap = 0;  ///< Up to the piece's outermost layer, at rest. 0 where that is under the skin.
     /// Of a hem: a patch halfway to the opening, or else itself, and one twice as far from it.
     std::uint32_t outward = 0;
     std::uint32_t inward = 0;
 
     [[nodiscard]] bool is_covered() const { return cover >= Cover::kHem; }
+    [[nodiscard]] bool may_show() const { return is_covered() || is_close; }
 };
 
 /// Which skin each piece is meant to cover, as docs/shows.md defines it from the rest pose.
@@ -54,7 +57,9 @@ struct Coverage {
     [[nodiscard]] std::uint32_t patch_near(std::uint32_t face, const TreeTriangle& corners,
                                            const Vec3& point) const;
 
-    /// The faces of which a piece covers any patch, in order.
+    [[nodiscard]] bool covers(std::size_t layer, std::uint32_t face) const;
+
+    /// The faces with any patch that may show through a piece, in order.
     [[nodiscard]] std::vector<std::uint32_t> faces_under(std::size_t layer) const;
 };
 

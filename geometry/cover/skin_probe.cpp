@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/cover/islands.h"
 #include "geometry/math/direction.h"
 #include "geometry/query/point_tree.h"
 
@@ -13,7 +14,9 @@ namespace {
 // than at rest, and hidden by any other piece that is within the second.
 constexpr double kClothLift = 0.015;
 constexpr double kCloseOver = 0.010;
-constexpr double kOverHole = 0.005;  // Cloth beside a hole lies at least this close on the skin.
+constexpr double kPlainlyOver = 0.03;
+constexpr double kLeastIsland = 0.001;  // Beside a rim, a lower one is only a ragged edge.
+constexpr double kOverHole = 0.005;     // Cloth beside a hole lies at least this close on the skin.
 
 constexpr double kLeastShownDepth = 1e-5;  // Below this it is rounding, on skin-tight cloth.
 constexpr double kPeakInset = 2e-5;        // Keeps a peak off the edge of its face.
@@ -52,6 +55,10 @@ Vec3 nearest_cloth_weights(const TreeTriangle& corners, const Vec3& point) {
         }
     }
     return best;
+}
+
+Vec3 centre_of_face(const TreeTriangle& face) {
+    return (face[0] + face[1] + face[2]) / 3.0;
 }
 
 TreeTriangle corners_of_patch(const TreeTriangle& face, const SkinPatch& patch) {
@@ -101,6 +108,32 @@ bool SkinProbe::has_cloth_above(std::size_t layer, const SkinPoint& point, std::
                           coverage_.layers[layer][patch].gap + kClothLift * figure_.scale);
 }
 
+bool SkinProbe::has_other_piece_above(std::size_t layer, const SkinPoint& point) {
+    return std::ranges::any_of(all_layers_, [&](std::size_t other) {
+        return other != layer && other != kSkinLayer &&
+               rays_.is_under(other, point, kCloseOver * figure_.scale);
+    });
+}
+
+// A cuff or a plate may rise far off its skin, while a fold from elsewhere is buried under that. So
+// with cloth on both sides, it goes by which of them lay nearer at rest.
+bool SkinProbe::is_in_lifted_cloth(std::size_t layer, const SkinPoint& point, std::uint32_t patch) {
+    const Vec3 at_rest =
+        point_of_face(rest_.corners(kSkinLayer, point.face), coverage_.patches[patch].centre());
+    const auto least_at_rest = [&](const Vec3& way) {
+        double least = kInfinity;
+        for (const LineHit& hit : posed_.tree(layer).line_hits(point.position, way, 0, 1)) {
+            const auto [a, b, c] = rest_.corners(layer, hit.point.triangle);
+            least = std::min(least, glm::distance(Mat3(a, b, c) * hit.point.weights, at_rest));
+        }
+        return least;
+    };
+    const Vec3 up = point.normal * (kLoosestCloth * figure_.scale);
+    const double above = least_at_rest(up);
+    return above < kInfinity && above < least_at_rest(-up) &&
+           above < least_at_rest(posed_.core_near(point.face, point.position) - point.position);
+}
+
 // Also finds the face's peaks, and whether it is crossed.
 bool SkinProbe::is_through(Site& site) {
     const TriangleTree& cloth = posed_.tree(site.layer);
@@ -142,7 +175,7 @@ bool SkinProbe::is_through(Site& site) {
     std::uint32_t seen = 0;
     for (std::uint32_t patch = coverage_.first_patch[site.face];
          patch < coverage_.first_patch[site.face + 1]; ++patch) {
-        if ((coverage_.layers[site.layer][patch].is_covered() ||
+        if ((coverage_.layers[site.layer][patch].may_show() ||
              !coverage_.cloak_sides[site.layer].empty()) &&
             seen++ % kPatchStride == 0 &&
             has_cloth_beneath(
@@ -181,12 +214,9 @@ bool SkinProbe::is_at_opening(const Site& site, const Vec3& position, std::uint3
     const Cover cloth = covers[same_shell ? under : patch].cover;
     const PatchCover& own = covers[patch];
     // The middle of a strap is a rim to all but the skin that it lay on.
-    if (cloth == Cover::kApart || cloth == Cover::kCovered ||
-        (cloth == Cover::kNarrow && own.cover == Cover::kNarrow)) {
-        return false;
-    }
     if (own.cover != Cover::kHem) {
-        return true;
+        return cloth != Cover::kApart && cloth != Cover::kCovered &&
+               !(cloth == Cover::kNarrow && own.cover == Cover::kNarrow);
     }
     // With cloth between it and the opening, it is a hole beside the rim.
     if (own.outward != patch &&
@@ -226,26 +256,30 @@ double SkinProbe::shown_depth(Site& site, const Vec3& position, std::uint32_t pa
     if (const double depth = depth_beyond_cloak(site, point); depth > 0) {
         return depth;
     }
-    if (!coverage_.layers[site.layer][patch].is_covered() ||
-        has_cloth_above(site.layer, point, patch)) {
+    const PatchCover& own = coverage_.layers[site.layer][patch];
+    if (!own.may_show() || has_cloth_above(site.layer, point, patch) ||
+        has_other_piece_above(site.layer, point)) {
         return 0;
-    }
-    for (std::size_t other = kSkinLayer + 1; other < figure_.layers.size(); ++other) {
-        if (other != site.layer && rays_.is_under(other, point, kCloseOver * figure_.scale)) {
-            return 0;
-        }
     }
     // A leg that is right through a skirt has no cloth straight under it, nor any over it.
     const auto is_right_through = [&] {
-        return site.is_crossed && coverage_.layers[site.layer][patch].cover == Cover::kCovered &&
+        return site.is_crossed && own.cover == Cover::kCovered &&
                !rays_.is_under(site.layer, point, kLoosestCloth * figure_.scale);
     };
     if (!rays_.can_be_seen(point, all_layers_) ||
-        !(is_right_through() || has_cloth_beneath(site.layer, point))) {
+        !(is_right_through() || has_cloth_beneath(site.layer, point)) ||
+        is_in_lifted_cloth(site.layer, point, patch)) {
         return 0;
     }
     const double depth = distance_to_cloth(site, position, 0);
-    return depth < kLeastShownDepth || is_at_opening(site, position, patch) ? 0 : depth;
+    if (depth < kLeastShownDepth) {
+        return 0;
+    }
+    return (own.is_covered() && !is_at_opening(site, position, patch)) ||
+                   (depth >= kLeastIsland * figure_.scale &&
+                    is_on_island(posed_, site.layer, point, site.cloth))
+               ? depth
+               : 0;
 }
 
 FaceReading SkinProbe::read(std::size_t layer, std::uint32_t face, double least,
@@ -253,7 +287,7 @@ FaceReading SkinProbe::read(std::size_t layer, std::uint32_t face, double least,
     Site site{
         .layer = layer, .face = face, .corners = posed_.corners(kSkinLayer, face), .cloth = cloth};
     const auto& [a, b, c] = site.corners;
-    const Vec3 centre = (a + b + c) / 3.0;
+    const Vec3 centre = centre_of_face(site.corners);
     if (least > 0) {
         // The distance to one triangle is convex, so over the face it is greatest at a corner.
         const double radius = std::max(
@@ -296,6 +330,52 @@ FaceReading SkinProbe::read(std::size_t layer, std::uint32_t face, double least,
     return reading;
 }
 
+bool SkinProbe::is_plainly_under(std::size_t layer, std::uint32_t face) {
+    const TreeTriangle corners = posed_.corners(kSkinLayer, face);
+    const TriangleTree& cloth = posed_.tree(layer);
+    cloth.find_in_box(bounds(corners), found_);
+    return std::ranges::none_of(found_,
+                                [&](std::uint32_t triangle) {
+                                    return peak_over(corners, cloth.corners(triangle)).has_value();
+                                }) &&
+           rays_.is_under(layer, {face, centre_of_face(corners), unit_normal_of(corners)},
+                          kPlainlyOver * figure_.scale);
+}
+
+FaceReading SkinProbe::glance(std::size_t layer, std::uint32_t face) {
+    Site site{.layer = layer, .face = face, .corners = posed_.corners(kSkinLayer, face)};
+    const TriangleTree& cloth = posed_.tree(layer);
+    cloth.find_in_box(bounds(site.corners), found_);
+    FaceReading reading;
+    for (const std::uint32_t triangle : found_) {
+        const std::optional<Vec3> peak = peak_over(site.corners, cloth.corners(triangle));
+        if (!peak) {
+            continue;
+        }
+        reading.is_through = true;
+        site.cloth = triangle;
+        const SkinPoint point{
+            face, *peak + kPeakInset * unit_or_zero(centre_of_face(site.corners) - *peak),
+            unit_normal_of(site.corners)};
+        const std::uint32_t patch = coverage_.patch_near(face, site.corners, point.position);
+        const auto is_rim = [&] {
+            const Cover cover =
+                coverage_.layers[layer][patch_under_cloth(site, point.position)].cover;
+            return cover != Cover::kCovered && cover != Cover::kApart;
+        };
+        const PatchCover& own = coverage_.layers[layer][patch];
+        if (own.may_show() && !has_cloth_above(layer, point, patch) &&
+            ((own.cover > Cover::kHem && !is_rim()) ||
+             is_on_island(posed_, layer, point, triangle)) &&
+            !rays_.open_lines(point, all_layers_, 1).empty() &&
+            !has_other_piece_above(layer, point) && !is_in_lifted_cloth(layer, point, patch)) {
+            return {true, std::max(distance_to_cloth(site, point.position, 0), kLeastShownDepth),
+                    point.position, site.cloth};
+        }
+    }
+    return reading;
+}
+
 ShownSkin SkinProbe::shown_on(std::size_t layer, std::span<const std::uint32_t> faces) {
     ShownSkin shown;
     Site site;
@@ -312,14 +392,14 @@ ShownSkin SkinProbe::shown_on(std::size_t layer, std::span<const std::uint32_t> 
         for (std::uint32_t patch = coverage_.first_patch[face];
              patch < coverage_.first_patch[face + 1]; ++patch) {
             const TreeTriangle whole = corners_of_patch(site.corners, coverage_.patches[patch]);
-            const Vec3 middle = (whole[0] + whole[1] + whole[2]) / 3.0;
+            const Vec3 middle = centre_of_face(whole);
             const double radius =
                 std::max({glm::distance(whole[0], middle), glm::distance(whole[1], middle),
                           glm::distance(whole[2], middle)});
             const bool is_cut = site.is_crossed && distance_to_cloth(site, middle, 0) < radius;
             for_each_cell_of(whole, is_cut ? kCrossedRows : 1, [&](const TreeTriangle& cell) {
                 const auto& [a, b, c] = cell;
-                if (shown_depth(site, (a + b + c) / 3.0, patch, 0) > 0) {
+                if (shown_depth(site, centre_of_face(cell), patch, 0) > 0) {
                     const auto next = static_cast<std::uint32_t>(shown.mesh.positions.size());
                     shown.mesh.positions.insert(shown.mesh.positions.end(), {a, b, c});
                     shown.mesh.triangles.push_back({next, next + 1, next + 2});

@@ -34,11 +34,20 @@ public:
     SkinProbe& operator=(const SkinProbe&) = delete;
 
     void set_pose(const Pose& pose) { posed_.set_pose(pose); }
+    [[nodiscard]] PosedFigure& posed() { return posed_; }
 
     /// Looks only for points deeper than `least`. `cloth` is any triangle of the piece's tree, and
     /// a near one saves time.
     [[nodiscard]] FaceReading read(std::size_t layer, std::uint32_t face, double least = 0,
                                    std::uint32_t cloth = 0);
+
+    /// Most faces are under their piece and not crossed by it, which this tells several times as
+    /// fast as `read`.
+    [[nodiscard]] bool is_plainly_under(std::size_t layer, std::uint32_t face);
+
+    /// Looks only where the piece crosses the face, and stops at the first point that even one line
+    /// of sight reaches. `read` wants two, but in a slit the second comes and goes between poses.
+    [[nodiscard]] FaceReading glance(std::size_t layer, std::uint32_t face);
 
     /// All that shows on these faces. A hem is part of it where the skin behind the hem shows too.
     [[nodiscard]] ShownSkin shown_on(std::size_t layer, std::span<const std::uint32_t> faces);
@@ -65,6 +74,9 @@ private:
     [[nodiscard]] bool has_cloth_beneath(std::size_t layer, const SkinPoint& point);
     [[nodiscard]] bool has_cloth_above(std::size_t layer, const SkinPoint& point,
                                        std::uint32_t patch);
+    [[nodiscard]] bool has_other_piece_above(std::size_t layer, const SkinPoint& point);
+    [[nodiscard]] bool is_in_lifted_cloth(std::size_t layer, const SkinPoint& point,
+                                          std::uint32_t patch);
     [[nodiscard]] double distance_to_cloth(Site& site, const Vec3& point, double near_enough);
     [[nodiscard]] double shown_depth(Site& site, const Vec3& position, std::uint32_t patch,
                                      double least);

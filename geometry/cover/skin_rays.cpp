@@ -11,6 +11,8 @@ namespace {
 
 constexpr double kOffTheSkin = 2e-6;  // So that a line does not meet the face that it starts from.
 constexpr double kSightLength = 8;
+constexpr double kCreaseWidth = 0.03;
+constexpr int kSightBands = 8;
 constexpr double kDeepestCloth = 0.25;
 
 // Cosines. Skin is not seen from under 12 degrees. Cloth that is steeper than the other two to a
@@ -35,6 +37,11 @@ const std::array<Vec3, SkinRays::kSightLines>& sight_lines() {
             const double across = std::sqrt(1 - height * height);
             made[at] = {across * std::cos(angle), height, across * std::sin(angle)};
         }
+        // Back and forth in bands, so that what blocks one line is likely to block the next.
+        std::ranges::sort(made, {}, [](const Vec3& line) {
+            const auto band = static_cast<int>(std::acos(line.y) * kSightBands / kPi);
+            return std::pair(band, std::atan2(line.z, line.x) * (band % 2 == 0 ? 1 : -1));
+        });
         return made;
     }();
     return all;
@@ -58,8 +65,15 @@ std::optional<double> nearest_facing(PosedFigure& posed, std::size_t layer, cons
 std::optional<Vec3> peak_over(const TreeTriangle& face, const TreeTriangle& cloth) {
     const Vec3 normal = glm::cross(face[1] - face[0], face[2] - face[0]);
     const auto height = [&](const Vec3& point) { return glm::dot(point - face[0], normal); };
-    const auto [least, most] = std::minmax({height(cloth[0]), height(cloth[1]), height(cloth[2])});
-    if (!(least < 0 && most >= 0)) {
+    const Vec3 heights(height(cloth[0]), height(cloth[1]), height(cloth[2]));
+    if (!(std::min(std::min(heights.x, heights.y), heights.z) < 0 &&
+          std::max(std::max(heights.x, heights.y), heights.z) >= 0)) {
+        return std::nullopt;
+    }
+    const Vec3 across = glm::cross(cloth[1] - cloth[0], cloth[2] - cloth[0]);
+    const Vec3 sides = across * Mat3(face[0] - cloth[0], face[1] - cloth[0], face[2] - cloth[0]);
+    if (std::min(std::min(sides.x, sides.y), sides.z) > 0 ||
+        std::max(std::max(sides.x, sides.y), sides.z) < 0) {
         return std::nullopt;
     }
     // Sutherland and Hodgman's clipping, to the prism over the face.
@@ -162,8 +176,7 @@ bool SkinRays::is_blocked(const Vec3& from, std::size_t line, std::span<const st
             }
         }
     }
-    const auto blocks = [&](std::size_t layer) {
-        const double length = kSightLength * posed_.figure().scale;
+    const auto blocks = [&](std::size_t layer, double length) {
         if (!posed_.may_meet(layer, from, direction, length)) {
             return false;
         }
@@ -175,9 +188,16 @@ bool SkinRays::is_blocked(const Vec3& from, std::size_t line, std::span<const st
         return hit.has_value();
     };
     const std::size_t likely = blockers_[line].layer;
-    return (std::ranges::count(layers, likely) != 0 && blocks(likely)) ||
-           std::ranges::any_of(layers,
-                               [&](std::size_t layer) { return layer != likely && blocks(layer); });
+    const double scale = posed_.figure().scale;
+    if (std::ranges::count(layers, likely) != 0 && blocks(likely, kSightLength * scale)) {
+        return true;
+    }
+    // A short line costs far less to rule out.
+    return std::ranges::any_of(std::array{kCreaseWidth, kSightLength}, [&](double length) {
+        return std::ranges::any_of(layers, [&](std::size_t layer) {
+            return layer != likely && blocks(layer, length * scale);
+        });
+    });
 }
 
 std::vector<Vec3> SkinRays::open_lines(const SkinPoint& point, std::span<const std::size_t> layers,

@@ -88,11 +88,14 @@ std::optional<LineHit> line_through_triangle(const TreeTriangle& triangle, const
         return std::nullopt;
     }
     const Vec3 sweep = glm::cross(direction, a - origin);
-    const double second = -glm::dot(sweep, c - a) / slant;
-    const double third = glm::dot(sweep, b - a) / slant;
-    if (second < kOnEdge || third < kOnEdge || 1 - second - third < kOnEdge) {
+    const Vec2 shares(-glm::dot(sweep, c - a), glm::dot(sweep, b - a));
+    // Most lines miss, so this has one branch and no division.
+    if (std::min(std::min(shares.x * slant, shares.y * slant),
+                 (slant - shares.x - shares.y) * slant) < kOnEdge * slant * slant) {
         return std::nullopt;
     }
+    const double second = shares.x / slant;
+    const double third = shares.y / slant;
     return LineHit{{0, {1 - second - third, second, third}}, glm::dot(normal, a - origin) / slant};
 }
 
@@ -255,44 +258,62 @@ TriangleTree::Nearest TriangleTree::nearest(const Vec3& point, std::uint32_t gue
     return best;
 }
 
-// Calls `visit(triangle, hit)` until it returns true.
-template <typename Visit>
-void TriangleTree::visit_line_hits(const Vec3& origin, const Vec3& direction, double least,
-                                   double most, const Visit& visit) const {
-    const glm::vec3 start((origin + direction * least - origin_) * scale_);
-    const Vec3 run = direction * ((most - least) * scale_);
-    glm::vec3 inverse;
-    for (int axis = 0; axis < 3; ++axis) {
-        inverse[axis] = static_cast<float>(std::abs(run[axis]) > 1e-20 ? 1 / run[axis] : 1e20);
-    }
+// Calls `visit(triangle)` for each one whose boxes `meets` marks, until that returns true. Which
+// children are met cannot be guessed, so they are sorted out with no branch.
+template <typename Meets, typename Visit>
+void TriangleTree::walk(const Meets& meets, const Visit& visit) const {
     std::array<std::uint32_t, kTreeStackSize> stack;
     stack[0] = 0;
     for (std::size_t waiting = 1; waiting > 0;) {
         const Branch& branch = branches_[stack[--waiting]];
-        TreeLanes enters{};
-        TreeLanes leaves{1, 1, 1, 1};
-        for (int axis = 0; axis < 3; ++axis) {
-            const bool rises = inverse[axis] > 0;
-            const TreeLanes in =
-                (tree_lanes((rises ? branch.min : branch.max)[axis]) - start[axis]) * inverse[axis];
-            const TreeLanes out =
-                (tree_lanes((rises ? branch.max : branch.min)[axis]) - start[axis]) * inverse[axis];
-            enters = in > enters ? in : enters;
-            leaves = out < leaves ? out : leaves;
+        const TreeMask met =
+            meets(branch) & (TreeMask{0, 1, 2, 3} < static_cast<int>(branch.count));
+        std::array<std::uint32_t, 4> triangles;
+        std::size_t count = 0;
+        for (int lane = 0; lane < 4; ++lane) {
+            const auto is_triangle = static_cast<int>(branch.is_triangle[lane]);
+            stack[waiting] = triangles[count] = branch.children[lane];
+            waiting += met[lane] & (1 - is_triangle);
+            count += met[lane] & is_triangle;
         }
-        const auto crossed = (enters <= leaves) & TreeMask{1, 2, 4, 8};
-        unsigned lanes = crossed[0] | crossed[1] | crossed[2] | crossed[3];
-        for (lanes &= (1U << branch.count) - 1; lanes != 0; lanes &= lanes - 1) {
-            const int lane = std::countr_zero(lanes);
-            const std::uint32_t child = branch.children[lane];
-            if (!branch.is_triangle[lane]) {
-                stack[waiting++] = child;
-            } else if (const auto hit = line_through_triangle(corners_[child], origin, direction);
-                       hit && hit->along >= least && hit->along <= most && visit(child, *hit)) {
+        for (std::size_t at = 0; at < count; ++at) {
+            if (visit(triangles[at])) {
                 return;
             }
         }
     }
+}
+
+// Calls `visit(triangle, hit)` until it returns true.
+template <typename Visit>
+void TriangleTree::visit_line_hits(const Vec3& origin, const Vec3& direction, double least,
+                                   double most, const Visit& visit) const {
+    const glm::vec3 from((origin + direction * least - origin_) * scale_);
+    const Vec3 run = direction * ((most - least) * scale_);
+    std::array<TreeLanes, 3> start;
+    std::array<TreeLanes, 3> inverse;
+    for (int axis = 0; axis < 3; ++axis) {
+        start[axis] = TreeLanes{} + from[axis];
+        inverse[axis] =
+            TreeLanes{} + static_cast<float>(std::abs(run[axis]) > 1e-20 ? 1 / run[axis] : 1e20);
+    }
+    const auto meets = [&](const Branch& branch) {
+        TreeLanes enters{};
+        TreeLanes leaves{1, 1, 1, 1};
+        for (int axis = 0; axis < 3; ++axis) {
+            const TreeLanes low = (tree_lanes(branch.min[axis]) - start[axis]) * inverse[axis];
+            const TreeLanes high = (tree_lanes(branch.max[axis]) - start[axis]) * inverse[axis];
+            const TreeLanes in = low < high ? low : high;
+            const TreeLanes out = high > low ? high : low;
+            enters = in > enters ? in : enters;
+            leaves = out < leaves ? out : leaves;
+        }
+        return enters <= leaves;
+    };
+    walk(meets, [&](std::uint32_t triangle) {
+        const auto hit = line_through_triangle(corners_[triangle], origin, direction);
+        return hit && hit->along >= least && hit->along <= most && visit(triangle, *hit);
+    });
 }
 
 std::vector<LineHit> TriangleTree::line_hits(const Vec3& origin, const Vec3& direction,
@@ -320,25 +341,18 @@ void TriangleTree::find_in_box(const Box& box, std::vector<std::uint32_t>& found
     found.clear();
     const glm::vec3 min = in_cube(box.min);
     const glm::vec3 max = in_cube(box.max);
-    std::array<std::uint32_t, kTreeStackSize> stack;
-    stack[0] = 0;
-    for (std::size_t waiting = 1; waiting > 0;) {
-        const Branch& branch = branches_[stack[--waiting]];
-        TreeMask met{1, 2, 4, 8};
+    const auto meets = [&](const Branch& branch) {
+        TreeMask met{1, 1, 1, 1};
         for (int axis = 0; axis < 3; ++axis) {
             met &= (tree_lanes(branch.min[axis]) <= max[axis]) &
                    (tree_lanes(branch.max[axis]) >= min[axis]);
         }
-        unsigned lanes = met[0] | met[1] | met[2] | met[3];
-        for (lanes &= (1U << branch.count) - 1; lanes != 0; lanes &= lanes - 1) {
-            const int lane = std::countr_zero(lanes);
-            if (branch.is_triangle[lane]) {
-                found.push_back(branch.children[lane]);
-            } else {
-                stack[waiting++] = branch.children[lane];
-            }
-        }
-    }
+        return met;
+    };
+    walk(meets, [&](std::uint32_t triangle) {
+        found.push_back(triangle);
+        return false;
+    });
 }
 
 }  // namespace haft

@@ -88,6 +88,8 @@ private:
     std::uint32_t add_branch(std::span<Entry> entries, std::uint32_t first);
     void set_cube(std::span<const Vec3> positions, std::span<const Triangle> triangles);
     [[nodiscard]] glm::vec3 in_cube(const Vec3& point) const;
+    template <typename Meets, typename Visit>
+    void walk(const Meets& meets, const Visit& visit) const;
     template <typename Visit>
     void visit_line_hits(const Vec3& origin, const Vec3& direction, double least, double most,
                          const Visit& visit) const;

@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 
 #include "bake/guess/words.h"
+#include "geometry/math/quantile.h"
 
 namespace haft::bake::facework {
 namespace {
@@ -54,15 +55,6 @@ FaceFrame frame_facing(const Vec3& axis) {
     return {axis, laid_across(std::abs(axis.y) < 0.8 ? Vec3(0, 1, 0) : Vec3(1, 0, 0), axis)};
 }
 
-double median_or_zero(std::vector<double> values) {
-    if (values.empty()) {
-        return 0;
-    }
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
-}
-
 /// The sheet halfway between the two sides, in metres toward the front. Medians pass over handles.
 struct MidSheet {
     double thickness = 0;
@@ -82,8 +74,8 @@ MidSheet mid_sheet(const View& front, const View& back) {
                 .push_back((front.heights[cell] - back.heights[behind]) / 2);
         }
     }
-    const double middle = median_or_zero(inner);
-    return {median_or_zero(thicknesses), middle, middle - median_or_zero(outer)};
+    const double middle = quantile_of(inner, 0.5);
+    return {quantile_of(thicknesses, 0.5), middle, middle - quantile_of(outer, 0.5)};
 }
 
 double paper_in_sight(const View& view, const std::vector<bool>& paper) {

@@ -83,6 +83,18 @@ TEST(Refit, TakesATubeInOnAThinnerLimb) {
                 0.05);
 }
 
+TEST(Refit, LeavesLessRoomOnAFinger) {
+    Body wearer = body(0.009);
+    wearer.model.clips = {bending()};
+
+    const Mesh mesh = refitted(wearer, {garment(tube(0.007, 0.3, 0.6))}, {0})[0].item->mesh;
+
+    // It is a fifth as thick as the thinnest limb that has the whole clearance.
+    for (const Vec3& position : mesh.positions) {
+        ASSERT_NEAR(radius_of(position), 0.009 + kClearance / 5, 0.0005) << position.y;
+    }
+}
+
 TEST(Refit, TakesTheSkinsWeightsNearIt) {
     const FittedGarment worn = refitted(body(0.07), {garment(tube(0.05, 0.7, 1.1))})[0];
 
@@ -93,7 +105,7 @@ TEST(Refit, TakesTheSkinsWeightsNearIt) {
 }
 
 TEST(Refit, KeepsABeltOverItsJerkin) {
-    for (const double radius : {0.05, 0.11}) {
+    for (const double radius : {0.05, 0.11, 0.2}) {
         const auto worn = refitted(
             body(radius), {garment(tube(0.08, 0.3, 0.6)), garment(tube(0.088, 0.425, 0.475))});
 

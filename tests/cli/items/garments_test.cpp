@@ -361,5 +361,30 @@ TEST_F(Garments, DressABodyFromFbx) {
     expect_dressed("limb.fbx");
 }
 
+TEST(RealGarments, PassOnAStouterBodyOnlyWhenRefitted) {
+    SKIP_WITHOUT_TEST_DATA();
+    const std::filesystem::path folder = *test_data() / "cases/ranger";
+    auto recipe = nlohmann::json::parse(read_file(folder / "haft.json"));
+    const TempDir dir;
+
+    const Outcome fitted = run_haft({"check", folder / "haft.json", "-o", "out"}, dir.path());
+
+    EXPECT_EQ(fitted.exit_code, 0) << fitted.out << fitted.err;
+
+    const auto relocate = [&](nlohmann::json& path) { path = folder / path.get<std::string>(); };
+    for (nlohmann::json& piece : recipe["gear"]["ranger"]["pieces"]) {
+        relocate(piece["source"]);
+    }
+    relocate(recipe["bodies"]["hero"]["source"]);
+    relocate(recipe["bodies"]["hero"]["animations"][0]);
+    recipe["gear"]["ranger"]["refit"] = false;
+    write_file(dir / "haft.json", recipe.dump());
+
+    const Outcome as_made = run_haft({"check", "--fps", "1"}, dir.path());
+
+    EXPECT_EQ(as_made.exit_code, 1) << as_made.err;
+    EXPECT_THAT(as_made.out, testing::ContainsRegex("shows .* through ranger/trousers"));
+}
+
 }  // namespace
 }  // namespace haft::test

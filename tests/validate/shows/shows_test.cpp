@@ -265,6 +265,40 @@ TEST(Shows, TellsAFaceInItsOpeningFromAnEarOrHairThroughTheSide) {
     EXPECT_NEAR(hair.depth_mm, 30.4, 0.5);
 }
 
+TEST(Shows, FindsABareNoseThatTurnsThroughItsHood) {
+    const auto turned_by = [](double angle) {
+        HelmetedHead scene;
+        scene.add_piece("nose", shifted(ellipsoid(Vec3(0.015), 8, 16), {0, 0, 0.1}), scene.head);
+        const int neck = scene.add_node("neck");
+        scene
+            .wear(part_where(ellipsoid(Vec3(0.11), 24, 48),
+                             [](const Vec3& centre) { return centre.z < 0.09; }),
+                  neck)
+            .covers = true;
+        scene.add_clip({keyed(neck, Property::kRotation, Interpolation::kLinear, {0, 0.2},
+                              {rotation_key({0, 1, 0}, 0), rotation_key({0, 1, 0}, angle)})});
+        return scene.check();
+    };
+    // The rim is 35 degrees round, and the nose's tip is 5 mm outside the hood.
+    EXPECT_TRUE(turned_by(35).passed());
+    const Finding found = only_shown(turned_by(50));
+    EXPECT_EQ(found.piece, "nose");
+    EXPECT_NEAR(found.depth_mm, 5, 0.5);
+}
+
+TEST(Shows, FindsAHoleBesideALooseRim) {
+    const auto with_bump_at = [](double height) {
+        SleevedArm scene(100);
+        for (Vec3& position : scene.body.model.primitives[0].mesh.positions) {
+            position.x += glm::distance(position, {0.05, height, 0}) < 0.001 ? 0.025 : 0;
+        }
+        scene.cover(straight_sleeve(0.07));
+        return scene.check();
+    };
+    EXPECT_NEAR(only_shown(with_bump_at(0.085)).depth_mm, 5, 0.1);
+    EXPECT_TRUE(with_bump_at(0.1).passed());  // There it only makes a notch in the rim.
+}
+
 TEST(Shows, FindsSkinThatShowsOnlyBetweenTwoFrames) {
     const auto flicked = [](double peak) {
         SleevedArm scene;
