@@ -50,6 +50,8 @@ public:
     const ArmFreedoms freedoms;
     std::deque<TimeSample> samples;  ///< In no order.
     std::int64_t work = 0;           ///< Poses measured so far. A crowded one counts for more.
+    std::uint32_t draws = 0;         ///< Random turns drawn so far, which seeds the next.
+    bool is_hopeless = false;        ///< There is a pose that no start could clear.
     bool is_tight = false;           ///< Contacts may then use all of the check's limit.
 
     /// The index of the sample at a time, which is added if there is none.

@@ -205,6 +205,7 @@ Attempt ArmSearch::escape(Attempt attempt) {
         const std::vector<Correction> starts = sides_.starts(attempt, attempt.worst);
         // Where even one pose cannot be cleared, no motion through it can.
         if (starts.empty() && ++poseless == 2) {
+            problem_.is_hopeless = true;
             // Whatever the last descent strained against, the rules of motion are not the cause.
             if (attempt.obstacle == Obstacle::kSpeed || attempt.obstacle == Obstacle::kEnds ||
                 attempt.obstacle == Obstacle::kElbow) {

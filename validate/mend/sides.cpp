@@ -148,7 +148,7 @@ Correction SideFinder::followed(Correction start, double time) {
 Turns SideFinder::draw_pose(const FreedomSet& pushed, double size) {
     Turns turns{};
     for (const TurnedJoint& joint : problem_.freedoms.joints) {
-        const Vec3 draw = hash_fractions(cell_hash(++draws_, 0, 0)) * 2.0 - 1.0;
+        const Vec3 draw = hash_fractions(cell_hash(++problem_.draws, 0, 0)) * 2.0 - 1.0;
         const Vec3 turn = draw * size * radians(problem_.task.limits.max_turn) /
                           (glm::length(draw) + 1e-9) / (joint.is_wrist ? 1 : std::sqrt(joint.cost));
         for (int axis = 0; axis < joint.count && pushed[joint.first]; ++axis) {

@@ -44,7 +44,6 @@ private:
 
     ArmProblem& problem_;
     CorrectionOptimiser& optimiser_;
-    std::uint32_t draws_ = 0;
     std::vector<Correction> tried_;
 };
 

@@ -14,6 +14,9 @@ namespace {
 
 // How often a solution may be sent back by the audit or the proof.
 constexpr int kMostMendProofs = 8;
+// In seconds. A longer clip's one search has had more work.
+constexpr double kLongestSearchedTwice = 3;
+constexpr std::uint32_t kDrawsToASearch = 1U << 20U;
 // The search leaves itself some room, so a correction that misses by less may pass all the same.
 constexpr double kNearMiss = 2 * kMillimetre;
 
@@ -73,16 +76,20 @@ void find_arms_and_intent(MendTask& task, std::span<const Finding> findings) {
 
 class ArmMender {
 public:
-    ArmMender(const MendTask& task, ArmMend& mend)
+    ArmMender(const MendTask& task, ArmMend& mend, std::uint32_t first_draw)
         : task_(task),
           mend_(mend),
           arm_depth_(task.model(),
                      task.surfaces.body(*task.pairing.body, task.pairing.attachments[0]), task.arms,
                      task.played, task.intent.ground),
           problem_(task, arm_depth_),
-          search_(problem_) {}
+          search_(problem_) {
+        problem_.draws = first_draw;
+    }
 
-    void run() {
+    // False where another search, from other random starts, might do better.
+    bool run() {
+        mend_.left.clear();
         for (const Finding& finding : mend_.before) {
             problem_.attend_to(finding);
             if (!problem_.can_move(finding)) {
@@ -96,17 +103,17 @@ public:
                               (other == nullptr || other->skinning) &&
                               first.anchor != Anchor::kBody;
             mend_.obstacle = held ? Obstacle::kInHand : Obstacle::kNoArm;
-            return;
+            return true;
         }
         const Attempt whole = search_.first_attempt();
         FreedomSet free;
         if (whole.holds) {
             if (const std::optional<Attempt> lighter = search_.with_fewer_joints(whole, free);
                 lighter && prove(*lighter, free, false)) {
-                return;
+                return true;
             }
         }
-        prove(whole, free.set(), true);
+        return prove(whole, free.set(), true) || problem_.is_hopeless;
     }
 
 private:
@@ -201,7 +208,9 @@ ArmMend mend_arms(const Pairing& pairing, const Playback& played, const MendLimi
         mend.obstacle = Obstacle::kNoArm;
         return mend;
     }
-    ArmMender(task, mend).run();
+    if (!ArmMender(task, mend, 0).run() && played.to - played.from <= kLongestSearchedTwice) {
+        ArmMender(task, mend, kDrawsToASearch).run();
+    }
     return mend;
 }
 
