@@ -5,6 +5,9 @@
 #include <fmt/format.h>
 
 #include "asset/pairing/posing.h"
+#include "bake/guess/lying_mesh.h"
+#include "bake/texture/detail.h"
+#include "bake/texture/texels.h"
 #include "geometry/query/triangle_tree.h"
 
 namespace haft::bake {
@@ -15,6 +18,21 @@ constexpr double kSmallestGarment = 0.0075;
 constexpr double kLargestGarment = 1.3;
 constexpr double kFurthestGarment = 0.05;
 constexpr double kLowestGarment = 0.1;
+
+constexpr double kThickestLayers = 0.03;
+
+// Of the overlap of a piece and a garment, and of all the piece's outside.
+constexpr double kCutShareOfOverlap = 0.2;
+constexpr double kCutShareOfPiece = 0.05;
+
+Mesh skin_at_rest(const Model& model) {
+    const Pose rest = rest_pose(model);
+    Mesh skin;
+    for (const Primitive& primitive : model.primitives) {
+        append(skin, {posed_positions(model, primitive, rest), primitive.mesh.triangles});
+    }
+    return skin;
+}
 
 bool has_vertex_near(const Mesh& mesh, const Mesh& other, double distance) {
     const TriangleTree tree(other.positions, other.triangles);
@@ -30,12 +48,8 @@ std::map<std::string, std::string> misfits_on(const Holder& holder) {
     if (holder.garments.empty()) {
         return misfits;
     }
-    const Model& model = holder.body->model;
-    const Pose rest = rest_pose(model);
-    Mesh skin;
-    for (const Primitive& primitive : model.primitives) {
-        append(skin, {posed_positions(model, primitive, rest), primitive.mesh.triangles});
-    }
+    const Pose rest = rest_pose(holder.body->model);
+    const Mesh skin = skin_at_rest(holder.body->model);
     for (const auto& entry : holder.garments) {
         const WornPiece& piece = entry.second;
         const Attachment worn{.item = piece.item, .skinning = piece.skinning};
@@ -47,7 +61,65 @@ std::map<std::string, std::string> misfits_on(const Holder& holder) {
     return misfits;
 }
 
+bool may_touch(const Attachment& one, const Attachment& other) {
+    return std::ranges::count(one.item_touches, other.item->name, &Touch::item) > 0;
+}
+
+void add_cutting_slips(Pairing& pairing) {
+    const Pose rest = rest_pose(pairing.body->model);
+    std::optional<Mesh> skin;
+    for (const Attachment& garment : pairing.attachments) {
+        for (const Attachment& piece : pairing.attachments) {
+            if (!garment.skinning || !garment.covers || !piece.worn || piece.skinning ||
+                may_touch(garment, piece) || may_touch(piece, garment)) {
+                continue;
+            }
+            if (!skin) {
+                skin = skin_at_rest(pairing.body->model);
+            }
+            if (cut_through_each_other(*skin, posed_mesh(piece, piece.item->mesh, rest),
+                                       posed_mesh(garment, garment.item->mesh, rest))) {
+                pairing.slips.push_back(
+                    {piece.item->name, piece.socket,
+                     fmt::format(
+                         R"({0} and {1} cut through each other on {2}; wear one at a time, or give "{2}/{0}" a "multiplier" under fits.pairings that takes it over or under the cloth. If that is meant, give it "touches": [{{"item": "{1}"}}])",
+                         piece.item->name, garment.item->name, pairing.body->name)});
+            }
+        }
+    }
+}
+
 }  // namespace
+
+bool cut_through_each_other(const Mesh& body, const Mesh& piece, const Mesh& garment) {
+    if (body.triangles.empty() || piece.triangles.empty() || garment.triangles.empty()) {
+        return false;
+    }
+    const TriangleTree skin(body.positions, body.triangles);
+    const TriangleTree shell(piece.positions, piece.triangles);
+    const TriangleTree cloth(garment.positions, garment.triangles);
+    const double reach = kThickestLayers * bounds(body.positions).longest_side();
+    double outside = 0;
+    double under = 0;
+    double over = 0;
+    for (const Vec3& sample : even_samples(piece, 1000)) {
+        const MeshPoint place = nearest_mesh_point(skin, sample);
+        const Vec3 way =
+            sample - blended_at(body.positions, body.triangles[place.triangle], place.weights);
+        const double height = glm::length(way);
+        if (!(glm::dot(way, area_normal(body.positions, body.triangles[place.triangle])) > 0) ||
+            shell.any_hit(sample, way / height, reach / 100, reach)) {
+            continue;
+        }
+        const bool has_above = cloth.any_hit(sample, way / height, 0, reach).has_value();
+        const bool has_below = cloth.any_hit(sample, -way / height, 0, height).has_value();
+        outside += 1;
+        under += has_above && !has_below ? 1 : 0;
+        over += has_below && !has_above ? 1 : 0;
+    }
+    return std::min(under, over) >
+           std::max(kCutShareOfOverlap * (under + over), kCutShareOfPiece * outside);
+}
 
 std::optional<std::string> garment_misfit(const Mesh& body, const Mesh& garment) {
     if (body.triangles.empty() || garment.triangles.empty()) {
@@ -79,6 +151,7 @@ void add_garment_slips(std::span<const PlannedPairing> plans, std::span<const Ho
     std::ranges::transform(holders, misfits.begin(), misfits_on);
     for (std::size_t at = 0; at < plans.size(); ++at) {
         Pairing& pairing = pairings[at].pairing;
+        add_cutting_slips(pairing);
         const auto& found = misfits[plans[at].body];
         for (const Attachment& worn : pairing.attachments) {
             if (!worn.skinning) {

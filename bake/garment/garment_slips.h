@@ -11,9 +11,12 @@ namespace haft::bake {
 /// How a garment is plainly not worn, such as "does not touch". Both meshes are in the world.
 [[nodiscard]] std::optional<std::string> garment_misfit(const Mesh& body, const Mesh& garment);
 
+/// Whether a rigid piece is over a garment in much of their overlap, and under it in much too.
+[[nodiscard]] bool cut_through_each_other(const Mesh& body, const Mesh& piece, const Mesh& garment);
+
 /// Gives a slip to each pairing with a covering garment that is not on its body at rest, and so
-/// would pass by covering nothing. It notes a garment that may have been meant as a rigid piece.
-/// `pairings` goes by `plans`.
+/// would pass by covering nothing, or that a rigid piece cuts through. It notes a garment that may
+/// have been meant as a rigid piece. `pairings` goes by `plans`.
 void add_garment_slips(std::span<const PlannedPairing> plans, std::span<const Holder> holders,
                        std::span<AssembledPairing> pairings);
 

@@ -23,10 +23,13 @@ constexpr int kAlterationsForMargin = 8;  // After these, skin that only nearly 
 constexpr std::size_t kMostProbedPatches = 2'000'000;
 
 constexpr double kOverSkinMetres = 0.002;  // How far past the skin a first lift aims.
+constexpr double kLeastLiftMetres = 0.0006;
 constexpr double kLiftStepMetres = 0.008;
 constexpr double kWholeLiftMetres = 0.025;  // More would be a lump, which is worse than a finding.
 constexpr double kGivenUpMetres = 0.06;     // About a point that would need more.
 constexpr double kLiftStiffness = 30;
+constexpr double kMostFollowed = 0.3;      // Of the way to the skin's weights, at one go.
+constexpr double kLeastFollowSlant = 0.3;  // A cosine. Below it, the cloth would mostly slide.
 
 // Skin is read again where cloth within the second has moved by the first.
 constexpr double kAlteredMetres = 0.0004;
@@ -110,7 +113,7 @@ private:
     bool mend(const std::vector<TrialPose>& trials, std::span<const CoveredFace> faces) {
         const int at_first = alterations_;
         std::vector<Constraint> lifts = lifts_for(trials, faces);
-        while (!lifts.empty() && alterations_ < kMostAlterations) {
+        while (!lifts.empty()) {
             alter(lifts);
             ++alterations_;
             worn_.dress();
@@ -164,26 +167,71 @@ private:
                       [&](const ShownPoint& shown) { return is_given_up(shown, kGivenUpMetres); });
     }
 
-    /// Skin that shows again is given more room than before.
-    [[nodiscard]] Constraint lift_for(const ShownPoint& shown, std::span<const Mat4> motion) const {
+    /// How far the cloth should move. Skin that shows again is given more room than before.
+    [[nodiscard]] double wanted_lift(const ShownPoint& shown) const {
         const auto earlier = times_lifted_.find(shown.where);
         const double room =
             kOverSkinMetres * (earlier == times_lifted_.end() ? 1 : 1 + earlier->second);
-        const double size = cloth_.size_at(shown.cloth);
-        Constraint lift = push_at(
-            cloth_, shown.cloth, unit_or_zero(shown.way),
-            std::min(glm::length(shown.way) + room * size, kLiftStepMetres * size), kLiftStiffness);
-        for (int corner = 0; corner < 3; ++corner) {
-            lift.directions[corner] =
-                lift.directions[corner] *
-                Mat3(blended_matrix(cloth_.weights[lift.vertices[corner]], motion));
+        return glm::length(shown.way) + room * cloth_.size_at(shown.cloth);
+    }
+
+    /// Where cloth lags behind its skin, it takes some of that skin's weights. Unlike a lift, that
+    /// leaves no lump at rest.
+    void follow_skin(std::span<const ShownPoint> all) {
+        const std::vector<bool> rigid = rigid_vertices(cloth_);
+        std::map<std::uint32_t, std::pair<double, const ShownPoint*>> shares;
+        for (const ShownPoint& shown : all) {
+            const std::vector<Mat4> motion = motion_between(bind_, poses_[shown.trial.pose]);
+            for (const std::uint32_t vertex : cloth_.triangles[shown.cloth.triangle]) {
+                const Vec3 lag = transform_point(blended_matrix(shown.skin, motion) -
+                                                     blended_matrix(cloth_.weights[vertex], motion),
+                                                 cloth_.positions[vertex]);
+                const double gain = glm::dot(lag, unit_or_zero(shown.way));
+                if (!rigid[vertex] && gain > kLeastFollowSlant * glm::length(lag)) {
+                    const double share = std::min(wanted_lift(shown) / gain, kMostFollowed);
+                    if (auto& most = shares[vertex]; share > most.first) {
+                        most = {share, &shown};
+                    }
+                }
+            }
         }
+        for (const auto& [vertex, most] : shares) {
+            BoneWeights blend;
+            add_weights(blend, cloth_.weights[vertex], 1 - most.first);
+            add_weights(blend, most.second->skin, most.first);
+            cloth_.weights[vertex] = strongest_weights(blend);
+        }
+    }
+
+    /// What is still wanted, now that the cloth's weights are no longer those that were `tried`.
+    [[nodiscard]] Constraint lift_for(const ShownPoint& shown,
+                                      std::span<const BoneWeights> tried) const {
+        const std::vector<Mat4> motion = motion_between(bind_, poses_[shown.trial.pose]);
+        const double size = cloth_.size_at(shown.cloth);
+        Constraint lift = push_at(cloth_, shown.cloth, unit_or_zero(shown.way), wanted_lift(shown),
+                                  kLiftStiffness);
+        double leverage = 0;
+        for (int corner = 0; corner < 3; ++corner) {
+            const std::uint32_t vertex = lift.vertices[corner];
+            const Mat4 now = blended_matrix(cloth_.weights[vertex], motion);
+            lift.least -= glm::dot(lift.directions[corner],
+                                   transform_point(now - blended_matrix(tried[vertex], motion),
+                                                   cloth_.positions[vertex]));
+            lift.directions[corner] = lift.directions[corner] * Mat3(now);
+            leverage += glm::length(lift.directions[corner]);
+        }
+        // A twisted limb shrinks what is done at rest, and the step is meant at rest.
+        lift.least = std::min(std::max(lift.least, kLeastLiftMetres * size),
+                              leverage * kLiftStepMetres * size);
         return lift;
     }
 
     /// Also notes the faces that they are for, and the worst pose of each.
     std::vector<Constraint> lifts_for(std::vector<TrialPose> trials,
                                       std::span<const CoveredFace> faces) {
+        if (alterations_ == kMostAlterations) {
+            return {};
+        }
         if (alterations_ >= kAlterationsForMargin) {
             std::erase_if(trials,
                           [](const TrialPose& trial) { return trial.look == TrialLook::kSwollen; });
@@ -191,11 +239,12 @@ private:
         auto [through, all] = worn_.read(poses_, trials, faces);
         through_ = faces_of_both(through_, through);
         drop_hopeless(all);
+        const std::vector<BoneWeights> tried = cloth_.weights;
+        follow_skin(all);
         std::vector<Constraint> lifts;
         std::map<CoveredFace, ShownPoint> deepest;
         for (const ShownPoint& shown : all) {
-            const std::vector<Mat4> motion = motion_between(bind_, poses_[shown.trial.pose]);
-            lifts.push_back(lift_for(shown, motion));
+            lifts.push_back(lift_for(shown, tried));
             ShownPoint& worst = deepest[shown.where];
             worst = glm::length(shown.way) >= glm::length(worst.way) ? shown : worst;
         }

@@ -201,7 +201,15 @@ ShownPoint TryOn::shown_point(PosedFigure& posed, const CoveredFace& where,
             return glm::distance(at_rest_[cloth_.triangles[own.triangle][other]], position);
         })] += place.weights[corner];
     }
-    return {.where = where, .cloth = own, .way = point - Mat3(a, b, c) * place.weights};
+    ShownPoint shown{.where = where, .cloth = own, .way = point - Mat3(a, b, c) * place.weights};
+    for (const std::uint32_t vertex : figure_.layers[kSkinLayer].triangles[where.face]) {
+        for (const auto& [deformer, value] : figure_.vertices.terms_of(vertex)) {
+            if (value.w > 0) {
+                add_weight(shown.skin, figure_.vertices.deformers[deformer].node, value.w / 3);
+            }
+        }
+    }
+    return shown;
 }
 
 TrialResult TryOn::read_run(std::span<const Pose> poses, std::span<const TrialPose> trials,

@@ -36,8 +36,9 @@ struct TrialPose {
 struct ShownPoint {
     CoveredFace where;
     TrialPose trial;
-    MeshPoint cloth;  ///< What should be over it.
-    Vec3 way{0};      ///< From there to the point, in that pose.
+    MeshPoint cloth;   ///< What should be over it.
+    Vec3 way{0};       ///< From there to the point, in that pose.
+    BoneWeights skin;  ///< The face's.
 };
 
 struct TrialResult {

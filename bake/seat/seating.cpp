@@ -124,6 +124,7 @@ int shoulder_of(const PieceOnBody& piece, const Model& body, const Wearer& weare
 struct FoundSeat {
     Mat4 world_from_mesh{1};
     bool is_there = false;
+    std::vector<Mat4> roomier;
 };
 
 std::optional<FoundSeat> seat_on_head(const PieceOnBody& piece, const Head& head) {
@@ -133,7 +134,18 @@ std::optional<FoundSeat> seat_on_head(const PieceOnBody& piece, const Head& head
     }
     const Mat4 seat = seat_helmet(*helmet, helmet_axes(*helmet), head);
     const Mat4 present = glm::inverse(head.world_from_own) * piece.world_from_mesh();
-    return FoundSeat{head.world_from_own * seat, helmet_sits_right(*helmet, head, present, seat)};
+    FoundSeat found{head.world_from_own * seat, helmet_sits_right(*helmet, head, present, seat)};
+    // None is so large that a later run would take it for badly seated.
+    for (const double growth : {1.03, 1.06, 1.09, 1.12}) {
+        const Mat4 grown = seat * translation_matrix(helmet->middle) * scale_matrix(Vec3(growth)) *
+                           translation_matrix(-helmet->middle);
+        // A nose or a chin is what most often shows.
+        for (const double forward : {0.0, 0.025 * head.skull.size().z}) {
+            found.roomier.push_back(head.world_from_own * translation_matrix({0, 0, forward}) *
+                                    grown);
+        }
+    }
+    return found;
 }
 
 std::optional<FoundSeat> seat_on_shoulder(const PieceOnBody& piece, const Model& body,
@@ -173,6 +185,9 @@ PieceSeat seat_of_piece(const PieceOnBody& piece, const Model& body, const Weare
         return seat;
     }
     seat.fit = fit_of_piece(fitted);
+    for (const Mat4& roomier : found->roomier) {
+        seat.roomier.push_back(fit_of_piece(piece.socket_from_scaled(roomier)));
+    }
     seat.has_that_fit =
         socket_from_piece(seat.fit) == socket_from_piece(piece.fit.fit.value_or(Fit{}));
     seat.seating = found->is_there || seat.has_that_fit ? Seating::kSitsRight : Seating::kMoves;

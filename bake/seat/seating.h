@@ -19,6 +19,8 @@ struct PieceSeat {
     /// What haft would give it. That goes by the piece and the body alone, and not by the fit that
     /// it has, so seating it again changes nothing.
     Fit fit;
+    /// For a helmet that skin shows through at `fit`: ever roomier ones.
+    std::vector<Fit> roomier;
     bool has_that_fit = false;
     bool is_helmet = false;
     std::vector<std::string> hats;  ///< The body's own, which are in a helmet's way.

@@ -96,13 +96,15 @@ std::string garment_remedy(const Cause& cause, const Finding& worst) {
         depth = std::max(depth, problem->finding->depth_mm);
     }
     std::string touches;
+    double deepest = 0;
     for (const auto& [bone, depth] : depths) {
+        deepest = std::max(deepest, depth);
         touches += fmt::format(R"({}{{"bone": {}, "max_mm": {:g}}})", touches.empty() ? "" : ", ",
                                json_quoted(bone), allowance_for(depth));
     }
     return fmt::format(
-        R"(more room or more vertices at {} in the model of {}, or if that skin may show, "touches": [{}] on it)",
-        worst.bone, worst.item, touches);
+        R"(more room or more vertices at {} in {}, by its model or its "max_triangles"; or if that skin may show, "touches": [{}] on it, or for every bone, "check": {{"shows_mm": {:g}}})",
+        worst.bone, worst.item, touches, allowance_for(deepest));
 }
 
 std::string remedy_for(const Cause& cause, const CauseExtent& extent, const std::string& recipe) {

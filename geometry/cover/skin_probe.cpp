@@ -89,8 +89,12 @@ SkinProbe::SkinProbe(const DressedFigure& figure, const Coverage& coverage)
     // The pieces first, since they hide the most.
     for (std::size_t layer = kSkinLayer + 1; layer < figure.layers.size(); ++layer) {
         all_layers_.push_back(layer);
+        if (!coverage.cloak_sides[layer].empty()) {
+            outer_layers_.push_back(layer);
+        }
     }
     all_layers_.push_back(kSkinLayer);
+    outer_layers_.push_back(kSkinLayer);
 }
 
 SkinPoint SkinProbe::centre_of(std::uint32_t patch) const {
@@ -242,7 +246,7 @@ double SkinProbe::depth_beyond_cloak(Site& site, const SkinPoint& point) {
                           glm::dot(unit_normal_of(corners), point.position - corners[0]);
     return height > std::max(depth / 2, kLeastShownDepth) &&
                    (site.is_crossed || rays_.is_over(site.layer, point)) &&
-                   rays_.can_be_seen(point, all_layers_)
+                   rays_.can_be_seen(point, outer_layers_)
                ? depth
                : 0;
 }
@@ -417,9 +421,9 @@ ShownSkin SkinProbe::shown_on(std::size_t layer, std::span<const std::uint32_t> 
 std::vector<Vec3> SkinProbe::open_lines(const Vec3& point) {
     const TriangleTree& skin = posed_.tree(kSkinLayer);
     const std::uint32_t nearest = skin.nearest(point).triangle;
-    return rays_.open_lines(
-        {skin.given_number(nearest), point, unit_normal_of(skin.corners(nearest))}, all_layers_,
-        SkinRays::kSightLines);
+    const SkinPoint on{skin.given_number(nearest), point, unit_normal_of(skin.corners(nearest))};
+    const std::vector<Vec3> lines = rays_.open_lines(on, all_layers_, SkinRays::kSightLines);
+    return lines.empty() ? rays_.open_lines(on, outer_layers_, SkinRays::kSightLines) : lines;
 }
 
 std::vector<std::uint32_t> SkinProbe::faces_near(const Vec3& point, double distance) {

@@ -91,6 +91,8 @@ private:
     PosedFigure rest_;
     SkinRays rays_;
     std::vector<std::size_t> all_layers_;
+    /// The cloaks and the skin. A limb is no less through a cloak for being in trousers.
+    std::vector<std::size_t> outer_layers_;
     std::vector<std::uint32_t> found_;
     std::vector<Vec3> peaks_;  ///< Of the face that `is_through` last saw.
 };

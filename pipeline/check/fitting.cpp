@@ -150,6 +150,44 @@ std::vector<bake::PieceSeat> seat_project(const Project& project, const Recipe& 
     return bake::seat_pieces(recipe, plans, project.holders, project.items);
 }
 
+void give_fit(Recipe& recipe, const bake::PieceSeat& piece, const Fit& fit) {
+    recipe.fits.pairings[bake::piece_fit(recipe, piece.body, piece.item).key] = {
+        .multiplier = fit.multiplier, .nudge = fit.nudge, .turn = fit.turn};
+}
+
+bool is_worn_in(const Recipe& recipe, const bake::PlannedPairing& plan,
+                const bake::PieceSeat& piece) {
+    return piece.body == plan.body &&
+           std::ranges::count(bake::worn_items(recipe, plan), piece.item) > 0;
+}
+
+bool shows_skin(const Project& project, Cache& cache,
+                const std::vector<bake::PlannedPairing>& plans, const std::string& piece) {
+    return std::ranges::any_of(
+        check_project(project, cache, plans, {}).report.pairings, [&](const PairingResult& result) {
+            return std::ranges::any_of(result.findings, [&](const Finding& finding) {
+                return finding.kind == ContactKind::kShows && finding.item == piece;
+            });
+        });
+}
+
+// The snuggest of a piece's roomier fits through which no skin shows.
+std::optional<Fit> covering_fit(Recipe recipe, const Scope& whole, const bake::PieceSeat& piece,
+                                Cache& cache) {
+    std::vector<bake::PlannedPairing> plans = whole.pairings;
+    std::erase_if(
+        plans, [&](const bake::PlannedPairing& plan) { return !is_worn_in(recipe, plan, piece); });
+    const Scope scope = select_scope(recipe, plans, {});
+    for (const Fit& fit : piece.roomier) {
+        give_fit(recipe, piece, fit);
+        if (!LazyProject(recipe, scope, cache)
+                 .derive("a roomier seat", shows_skin, plans, recipe.items[piece.item].name)) {
+            return fit;
+        }
+    }
+    return std::nullopt;
+}
+
 // The fits of what is held, in the recipe as --write would leave its gear.
 FitOutcome fit_with_pieces(Recipe recipe, const Scope& whole, const Scope& selected,
                            std::span<const bake::PieceSeat> pieces, const Baseline& baseline,
@@ -158,18 +196,14 @@ FitOutcome fit_with_pieces(Recipe recipe, const Scope& whole, const Scope& selec
     for (const bake::PieceSeat& piece : pieces) {
         if (piece.seating == bake::Seating::kMoves) {
             moved.push_back(piece);
-            recipe.fits.pairings[bake::piece_fit(recipe, piece.body, piece.item).key] = {
-                .multiplier = piece.fit.multiplier,
-                .nudge = piece.fit.nudge,
-                .turn = piece.fit.turn};
+            give_fit(recipe, piece, piece.fit);
         }
     }
     Scope wanted{.pairings = whole.pairings};
     std::erase_if(wanted.pairings, [&](const bake::PlannedPairing& plan) {
         return index_named(selected.pairings, plan.name) == kNone &&
                std::ranges::none_of(moved, [&](const bake::PieceSeat& piece) {
-                   return piece.body == plan.body &&
-                          std::ranges::count(bake::worn_items(recipe, plan), piece.item) > 0;
+                   return is_worn_in(recipe, plan, piece);
                });
     });
     const Scope scope = with_sharers(recipe, whole, wanted);
@@ -180,11 +214,13 @@ FitOutcome fit_with_pieces(Recipe recipe, const Scope& whole, const Scope& selec
 
 // The pairings that are stuck with a finding of a piece on its body.
 std::size_t pairings_failed_by(const bake::PieceSeat& piece, const Recipe& recipe,
-                               const Scope& whole, const validate::FitReport& report) {
+                               const Scope& whole, const validate::FitReport& report,
+                               std::optional<ContactKind> kind = std::nullopt) {
     return std::ranges::count_if(report.pairings, [&](const validate::PairingFit& pairing) {
         return whole.pairings[index_named(whole.pairings, pairing.name)].body == piece.body &&
                std::ranges::any_of(pairing.left.findings, [&](const Finding& finding) {
-                   return !finding.accepted && finding.item == recipe.items[piece.item].name;
+                   return !finding.accepted && finding.item == recipe.items[piece.item].name &&
+                          finding.kind == kind.value_or(finding.kind);
                });
     });
 }
@@ -219,6 +255,14 @@ FoundFits find_fits(const Recipe& recipe, std::span<const std::string> only,
             } else {
                 piece.seating = bake::Seating::kSitsRight;
             }
+        }
+        if (pairings_failed_by(piece, recipe, whole, outcome.report, ContactKind::kShows) == 0) {
+            continue;
+        }
+        if (const std::optional<Fit> fit = covering_fit(recipe, whole, piece, cache)) {
+            piece.fit = *fit;
+            piece.seating = bake::Seating::kMoves;
+            outcome = fit_with_pieces(recipe, whole, selected, pieces, baseline, cache);
         }
     }
     cache.context().warn(outcome.warnings);

@@ -37,21 +37,21 @@ std::shared_ptr<const BakedItem> finished_shape(const Project& project, const At
     return made;
 }
 
-std::vector<std::vector<std::uint32_t>> shown_skin_of(const Pairing& pairing,
-                                                      const PairingResult& result,
-                                                      const validate::SurfaceCache& prepared,
-                                                      Cache& cache) {
+std::vector<formats::ViewedSkin> shown_skin_of(const Pairing& pairing, const PairingResult& result,
+                                               const validate::SurfaceCache& prepared,
+                                               Cache& cache) {
     if (std::ranges::count(result.findings, ContactKind::kShows, &Finding::kind) == 0) {
         return {};
     }
     return cache.remember(cache.key("shown skin of " + result.name, pairing, result), [&] {
-        std::vector<std::vector<std::uint32_t>> triangles(result.findings.size());
-        for_each_index(triangles.size(), [&](std::size_t at) {
+        std::vector<formats::ViewedSkin> skins(result.findings.size());
+        for_each_index(skins.size(), [&](std::size_t at) {
             if (const Finding& finding = result.findings[at]; finding.kind == ContactKind::kShows) {
-                triangles[at] = validate::skin_of_finding(pairing, prepared, finding).triangles;
+                validate::SkinInView view = validate::skin_of_finding(pairing, prepared, finding);
+                skins[at] = {std::move(view.triangles), view.best_side};
             }
         });
-        return triangles;
+        return skins;
     });
 }
 

@@ -78,6 +78,9 @@ Project with_finishes(Project project, Cache& cache) {
             finished[project.items[index]->name] = project.items[index];
         }
     }
+    for (const int index : give_cloth_looks(project)) {
+        finished[project.items[index]->name] = project.items[index];
+    }
     const auto renew = [&](std::shared_ptr<const BakedItem>& item) {
         if (const auto found = finished.find(item->name);
             found != finished.end() && !item->garment) {
@@ -96,7 +99,6 @@ Project with_finishes(Project project, Cache& cache) {
             }
         }
     }
-    give_cloth_looks(project);
     finish_worn_garments(project);
     return project;
 }

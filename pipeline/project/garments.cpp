@@ -123,21 +123,28 @@ void fit_worn_garments(const Recipe& recipe, const Scope& scope, Cache& cache, P
     }
 }
 
-void give_cloth_looks(Project& project) {
+std::vector<int> give_cloth_looks(Project& project) {
     const Material cloth{.name = "cloth", .roughness = 0.8, .double_sided = true};
-    const auto is_plain_cloth = [&](const GearPiece& piece) {
+    const auto is_plain = [&](const GearPiece& piece) {
         const BakedItem* item = project.items[piece.item].get();
-        return item != nullptr && item->garment && !item->changes.repainted && !item->finish;
+        return item != nullptr && !item->changes.repainted && !item->finish;
     };
+    const auto is_garment = [&](const GearPiece& piece) {
+        return project.items[piece.item]->garment != nullptr;
+    };
+    std::vector<int> changed;
     for (const GearRecipe& set : project.gear) {
-        if (std::ranges::all_of(set.pieces, is_plain_cloth)) {
+        if (std::ranges::all_of(set.pieces, is_plain) &&
+            std::ranges::any_of(set.pieces, is_garment)) {
             for (const GearPiece& piece : set.pieces) {
                 BakedItem item = *project.items[piece.item];
                 item.finish = std::make_shared<const Finish>(Finish{item.mesh, {Look{"", cloth}}});
                 project.items[piece.item] = std::make_shared<const BakedItem>(std::move(item));
+                changed.push_back(piece.item);
             }
         }
     }
+    return changed;
 }
 
 void finish_worn_garments(Project& project) {

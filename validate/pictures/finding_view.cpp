@@ -149,39 +149,13 @@ std::array<SheetTile, 2> buried_tiles(RasterScene scene, std::size_t item, const
     return {std::move(near), {render(scene, afar), "whole body"}};
 }
 
-// Of the directions from which the deepest skin can be seen, the one that faces most of the rest.
-Vec3 side_of_shown_skin(const SkinInView& shown) {
-    std::vector<ViewPatch> marked;
-    add_patches(marked, shown.mesh, Vec3(0));
-    double whole = 1e-12;
-    for (const ViewPatch& patch : marked) {
-        whole += glm::length(patch.area);
-    }
-    const Vec3 middle =
-        unit_or_zero(std::accumulate(shown.open_lines.begin(), shown.open_lines.end(), Vec3(0)));
-    Vec3 best(0, 0, 1);
-    double best_score = -kInfinity;
-    for (const Vec3& from : shown.open_lines) {
-        double facing = 0;
-        for (const ViewPatch& patch : marked) {
-            facing += std::max(0.0, glm::dot(patch.area, from));
-        }
-        const double score = facing / whole + glm::dot(from, middle) - 0.7 * std::abs(from.y - 0.1);
-        if (score > best_score) {
-            best_score = score;
-            best = from;
-        }
-    }
-    return best;
-}
-
 // Nothing is see-through here, since the finding is what a player sees.
 std::array<SheetTile, 2> shown_skin_tiles(RasterScene scene, SkinInView shown,
                                           const Finding& finding) {
     constexpr double kLift = 1e-4;  // Keeps the mark in front of the skin.
     const std::vector<Vec3> everything = scene_points(scene);
     const double size = bounds(everything).longest_side();
-    const Vec3 from = side_of_shown_skin(shown);
+    const Vec3 from = shown.best_side;
     Box region{finding.point, finding.point};
     for (Vec3& position : shown.mesh.positions) {
         position += kLift * from;

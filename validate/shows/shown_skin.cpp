@@ -1,13 +1,32 @@
 #include "validate/shows/shown_skin.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "asset/pairing/playing.h"
 #include "geometry/cover/skin_probe.h"
+#include "geometry/math/direction.h"
 #include "validate/shows/covered_body.h"
 
 namespace haft::validate {
 namespace {
+
+// Of the open lines, the one that faces most of the skin, and is neither at their edge nor steep.
+Vec3 best_side_of(const Mesh& shown, std::span<const Vec3> open_lines) {
+    const Vec3 middle =
+        unit_or_zero(std::accumulate(open_lines.begin(), open_lines.end(), Vec3(0)));
+    const auto score = [&](const Vec3& from) {
+        double whole = 1e-12;
+        double facing = 0;
+        for (const Triangle& triangle : shown.triangles) {
+            const Vec3 area = area_normal(shown.positions, triangle);
+            whole += glm::length(area);
+            facing += std::max(0.0, glm::dot(area, from));
+        }
+        return facing / whole + glm::dot(from, middle) - 0.7 * std::abs(from.y - 0.1);
+    };
+    return open_lines.empty() ? Vec3(0, 0, 1) : std::ranges::max(open_lines, {}, score);
+}
 
 // With a finding, only its own part and piece, and the skin whose limit is no greater.
 SkinInView measure_shown_skin(const Pairing& pairing, const SurfaceCache& prepared,
@@ -40,7 +59,7 @@ SkinInView measure_shown_skin(const Pairing& pairing, const SurfaceCache& prepar
                     .area_mm2 = shown.area / (kMillimetre * kMillimetre),
                     .depth_mm = deepest.depth / kMillimetre};
     if (deepest.depth > 0) {
-        view.open_lines = probe.open_lines(deepest.point);
+        view.best_side = best_side_of(view.mesh, probe.open_lines(deepest.point));
         std::ranges::copy(probe.faces_near(deepest.point, 1e-5), std::back_inserter(shown.faces));
     }
     for (const std::uint32_t face : shown.faces) {

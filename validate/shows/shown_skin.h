@@ -17,7 +17,7 @@ struct SkinInView {
     std::vector<std::uint32_t> triangles;
     double area_mm2 = 0;
     double depth_mm = 0;
-    std::vector<Vec3> open_lines;  ///< The directions from which its deepest point can be seen.
+    Vec3 best_side{0, 0, 1};  ///< A direction from which its deepest point can be seen.
 };
 
 /// Through a worn attachment, whether or not it has `covers`. Limits do not count.

@@ -162,7 +162,9 @@ Json viewer_finding_json(const ViewedPairing& viewed, const PairingResult& resul
         {"hand", hand_adrift_of(attachment, finding)},
         {"ranges", ranges}};
     if (finding.kind == ContactKind::kShows && id < std::ssize(viewed.shown_skin)) {
-        made["skin"] = packer.ints(body_corners(pairing.body->model, viewed.shown_skin[id]), 3);
+        const auto& [triangles, seen_from] = viewed.shown_skin[id];
+        made["skin"] = packer.ints(body_corners(pairing.body->model, triangles), 3);
+        made["seenFrom"] = numbers_json(seen_from);
     }
     return made;
 }

@@ -12,16 +12,21 @@
 
 namespace haft::formats {
 
+/// The skin that shows in one finding.
+struct ViewedSkin {
+    std::vector<std::uint32_t>
+        triangles;            ///< In order, numbered through all the body's primitives.
+    Vec3 seen_from{0, 0, 1};  ///< A direction in which nothing hides it.
+};
+
 /// A pairing with all that the 3D view needs to play it. Its items may have their finishes.
 struct ViewedPairing {
     Pairing pairing;
     std::span<const Socket> sockets;  ///< The body's.
     std::span<const ManifestHold> holds;
     std::vector<const RiggedSurface*> surfaces;  ///< The body's, and then each attachment's.
-    bool has_own_fit = false;  ///< Its `used` entry has a `fit`, which outranks `fits`.
-    /// By its result's findings, or empty: the triangles of the body that show through, in order.
-    /// They are numbered through all its primitives.
-    std::vector<std::vector<std::uint32_t>> shown_skin;
+    bool has_own_fit = false;            ///< Its `used` entry has a `fit`, which outranks `fits`.
+    std::vector<ViewedSkin> shown_skin;  ///< By its result's findings, or empty.
 };
 
 /// The page's data blocks, with each body, item, clip and image once. `pairings` go by the

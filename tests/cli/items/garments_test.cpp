@@ -220,6 +220,30 @@ TEST_F(Garments, FailWhereTheyAreNotOnTheBody) {
     EXPECT_EQ(haft({"check"}).exit_code, 0);
 }
 
+TEST_F(Garments, FailWhereARigidPieceCutsThroughThem) {
+    // A funnel round the limb, from 52 mm in radius to 58, where the sleeve's is 55.
+    Mesh funnel = limb_tube(0.052, 0.1, 0.3, Ends::kOpen).primitives[0].mesh;
+    for (Vec3& position : funnel.positions) {
+        const double widening = 1 + (position.y - 0.1) / 0.2 * 6 / 52;
+        position *= Vec3(widening, 1, widening);
+    }
+    write_file(dir / "band.glb", formats::model_glb({.nodes = {{"band"}},
+                                                     .primitives = {{.node = 0, .mesh = funnel}}}));
+    suit()["pieces"]["band"] = {{"source", "band.glb"}, {"skinned", false}};
+    recipe["bodies"]["limb"]["sockets"]["band"] = {{"bone", "hip"}, {"mount", true}};
+
+    const Outcome cut = haft({"check"});
+
+    EXPECT_EQ(cut.exit_code, 1);
+    EXPECT_THAT(cut.out, HasSubstr("suit/band and suit/any name cut through each other"));
+    recipe["fits"]["pairings"]["limb/suit/band"]["multiplier"] = 1.1;
+    EXPECT_EQ(haft({"build"}).exit_code, 0);
+    EXPECT_THAT(text("limb.suit.merged.glb"), HasSubstr(R"("name":"cloth")"));
+    recipe.erase("fits");
+    suit()["pieces"]["band"]["touches"] = {{{"item", "suit/any name"}}};
+    EXPECT_EQ(haft({"check"}).exit_code, 0);
+}
+
 TEST_F(Garments, AreWornAsInitWritesThemButNotWithTheirSidesCrossed) {
     const Model body = box_rig("hand_r", "hand_l").model;
     Model glove = body;

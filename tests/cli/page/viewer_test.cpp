@@ -385,7 +385,7 @@ TEST_F(Viewer, AGarmentIsSkinnedAndTheSkinThatShowsThroughItIsRed) {
     const formats::ViewedPairing viewed{
         .pairing = pairing,
         .surfaces = {&prepared.of(body), &prepared.of(*body, pairing.attachments[0])},
-        .shown_skin = {{12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23}}};
+        .shown_skin = {{{12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23}}}};
     const Finding shows{.kind = ContactKind::kShows,
                         .item = "clothes/vest",
                         .part = "cloth",

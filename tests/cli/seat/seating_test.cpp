@@ -145,6 +145,30 @@ TEST_F(SeatedGear, FitSeatsAHelmetOnceAndLeavesTheRest) {
     }
 }
 
+TEST_F(SeatedGear, FitMakesRoomInAHelmetForSkinThatShowsInAClip) {
+    Model man = box_rig("hand_r", "hand_l").model;
+    const int top = index_named(man.nodes, "top");
+    // A lump that is all but inside the head at rest, and comes 10 mm out of its side.
+    const int lump = static_cast<int>(man.nodes.size());
+    man.nodes.push_back({"lump", top});
+    man.primitives.push_back({lump, kNone, box_mesh({0.08, 0.11, -0.02}, {0.101, 0.14, 0.02})});
+    man.clips = {{"swell",
+                  1,
+                  {{.node = lump,
+                    .property = Property::kTranslation,
+                    .times = {0, 1},
+                    .values = {Vec4(0), {0.009, 0, 0, 0}}}}}};
+    write_file(dir / "man.glb", formats::model_glb(man));
+    recipe["gear"]["kit"]["pieces"]["head"]["covers"] = true;
+    ASSERT_THAT(haft({"check"}).out, HasSubstr("lump shows"));
+
+    EXPECT_EQ(again({"fit", "--write"}).exit_code, 0);
+
+    EXPECT_THAT(again({"fit", "--write"}).out, HasSubstr("nothing to fit"));
+    ASSERT_EQ(again({"build"}).exit_code, 0);
+    EXPECT_NEAR(merged_between(1.5, 2).max.x, 0.112, 0.002);  // Within a step of 3%.
+}
+
 TEST_F(SeatedGear, InitSeatsOneHelmetOnEachBodyAndTakesOffAHat) {
     BoxRig giant = box_rig("hand_r", "hand_l");
     giant.hang("hat", "top", box_mesh({-0.3, 0.22, -0.3}, {0.3, 0.35, 0.3}));

@@ -156,21 +156,25 @@ TEST(Shows, LetsSkinSlideOutOfAnOpening) {
     EXPECT_TRUE(scene.check().passed());
 }
 
-TEST(Shows, FindsBareSkinThatSwingsThroughACloak) {
+TEST(Shows, FindsALimbThatSwingsThroughACloakWhetherBareOrClothed) {
     // It hangs 300 mm off the arm, too far to cover any skin.
     const Mesh cloak{
         .positions = {{0.35, -0.2, -0.2}, {0.35, 0.2, -0.2}, {0.35, 0.2, 0.2}, {0.35, -0.2, 0.2}},
         .triangles = {{0, 1, 2}, {0, 2, 3}}};
-    const auto swung = [&](double by, bool faces_in) {
+    const auto swung = [&](double by, bool faces_in, bool is_clothed = false) {
         SleevedArm scene;
         Mesh mesh = cloak;
         for (Triangle& triangle : mesh.triangles) {
             std::swap(triangle[0], triangle[faces_in ? 1 : 0]);
         }
         scene.cover(mesh);
+        if (is_clothed) {
+            scene.wear(turned_tube({{-0.25, 0.052}, {0.25, 0.052}}), scene.arm);
+        }
         scene.add_clip({flick(scene.cloth_bone, -by)});
         return scene.check();
     };
+    EXPECT_GT(only_shown(swung(0.31, false, true)).depth_mm, 0);
     for (const bool faces_in : {false, true}) {
         EXPECT_TRUE(swung(0.299, faces_in).passed());
         const Finding found = only_shown(swung(0.31, faces_in));

@@ -160,6 +160,8 @@ export interface Finding {
   ranges: Range[];
   /** The body's triangles that show through at `time`, as three vertices each. */
   skin?: Int32Array;
+  /** A direction in which nothing hides that skin. */
+  seenFrom?: number[];
 }
 
 export interface Clip {

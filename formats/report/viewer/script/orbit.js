@@ -146,6 +146,12 @@ export class Orbit {
     this.changed();
   }
 
+  /** @param {THREE.Vector3} direction From the target to the camera. */
+  lookFrom(direction) {
+    this.eye.setFromVector3(direction.setLength(this.eye.radius));
+    this.changed();
+  }
+
   /** @param {THREE.Vector3} middle The body's. */
   cameraAt(middle) {
     const { camera, eye } = this;

@@ -137,16 +137,17 @@ export class Player {
       } else if (chosen?.kind === "ground") {
         height = 1.5 * take.size;
       } else if (chosen?.kind === "shows") {
-        // Any side will do from which it can be seen.
-        across.set(0, 0, 0);
         height = 0.3 * take.size + 10 * chosen.depth;
       }
       // The more of the body that fits, the nearer to its middle the camera looks.
       point.lerp(
-        take.body.middle(),
+        chosen?.seenFrom ? point : take.body.middle(),
         Math.min(Math.max(0.6 * (height / take.size - 0.55), 0), 0.55),
       );
       this.orbit.aim(take, point, across, height);
+      if (chosen?.seenFrom) {
+        this.orbit.lookFrom(new THREE.Vector3().fromArray(chosen.seenFrom));
+      }
       take.seek(time, chosen);
     } else {
       const box = take.shown.reduce(
