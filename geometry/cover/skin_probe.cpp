@@ -270,8 +270,7 @@ double SkinProbe::shown_depth(Site& site, const Vec3& position, std::uint32_t pa
         return site.is_crossed && own.cover == Cover::kCovered &&
                !rays_.is_under(site.layer, point, kLoosestCloth * figure_.scale);
     };
-    if (!rays_.can_be_seen(point, all_layers_) ||
-        !(is_right_through() || has_cloth_beneath(site.layer, point)) ||
+    if (!(is_right_through() || has_cloth_beneath(site.layer, point)) ||
         is_in_lifted_cloth(site.layer, point, patch)) {
         return 0;
     }
@@ -279,11 +278,10 @@ double SkinProbe::shown_depth(Site& site, const Vec3& position, std::uint32_t pa
     if (depth < kLeastShownDepth) {
         return 0;
     }
-    return (own.is_covered() && !is_at_opening(site, position, patch)) ||
-                   (depth >= kLeastIsland * figure_.scale &&
-                    is_on_island(posed_, site.layer, point, site.cloth))
-               ? depth
-               : 0;
+    const bool is_hole = (own.is_covered() && !is_at_opening(site, position, patch)) ||
+                         (depth >= kLeastIsland * figure_.scale &&
+                          is_on_island(posed_, site.layer, point, site.cloth));
+    return is_hole && rays_.can_be_seen(point, all_layers_) ? depth : 0;
 }
 
 FaceReading SkinProbe::read(std::size_t layer, std::uint32_t face, double least,

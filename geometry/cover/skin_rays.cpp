@@ -203,9 +203,12 @@ bool SkinRays::is_blocked(const Vec3& from, std::size_t line, std::span<const st
 std::vector<Vec3> SkinRays::open_lines(const SkinPoint& point, std::span<const std::size_t> layers,
                                        std::size_t most) {
     std::vector<Vec3> open;
-    for (std::size_t line = 0; line < kSightLines && open.size() < most; ++line) {
+    const std::size_t first = first_line_;
+    for (std::size_t step = 0; step < kSightLines && open.size() < most; ++step) {
+        const std::size_t line = (first + step) % kSightLines;
         if (glm::dot(sight_lines()[line], point.normal) >= kLeastSightSlant &&
             !is_blocked(point.position, line, layers)) {
+            first_line_ = open.empty() ? line : first_line_;
             open.push_back(sight_lines()[line]);
         }
     }

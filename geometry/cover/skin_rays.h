@@ -72,6 +72,7 @@ private:
     /// What last blocked each line. It is tried first, since points are asked for side by side.
     std::array<Blocker, kSightLines> blockers_{};
     Blocker latest_;
+    std::size_t first_line_ = 0;  ///< The last that was found open, for the same reason.
 };
 
 }  // namespace haft
