@@ -24,11 +24,7 @@ std::string bone_to_paste(const Model& model, int bone) {
          above != kNone && bones_named(model, name).size() > 1; above = model.nodes[above].parent) {
         name.insert(0, model.nodes[above].name + "/");
     }
-    std::string quoted = "\"";
-    for (const char letter : name) {
-        quoted += letter == '"' || letter == '\\' ? std::string{'\\', letter} : std::string{letter};
-    }
-    return quoted + "\"";
+    return fmt::format("{:?}", name);
 }
 
 // Some rigs have their sides misnamed, so the bones' places must agree with their names.

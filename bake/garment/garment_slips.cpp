@@ -25,15 +25,6 @@ constexpr double kThickestLayers = 0.03;
 constexpr double kCutShareOfOverlap = 0.2;
 constexpr double kCutShareOfPiece = 0.05;
 
-Mesh skin_at_rest(const Model& model) {
-    const Pose rest = rest_pose(model);
-    Mesh skin;
-    for (const Primitive& primitive : model.primitives) {
-        append(skin, {posed_positions(model, primitive, rest), primitive.mesh.triangles});
-    }
-    return skin;
-}
-
 bool has_vertex_near(const Mesh& mesh, const Mesh& other, double distance) {
     const TriangleTree tree(other.positions, other.triangles);
     const double squared = distance * distance;
@@ -82,14 +73,31 @@ void add_cutting_slips(Pairing& pairing) {
                 pairing.slips.push_back(
                     {piece.item->name, piece.socket,
                      fmt::format(
-                         R"({0} and {1} cut through each other on {2}; wear one at a time, or give "{2}/{0}" a "multiplier" under fits.pairings that takes it over or under the cloth. If that is meant, give it "touches": [{{"item": "{1}"}}])",
-                         piece.item->name, garment.item->name, pairing.body->name)});
+                         R"({} and {} cut through each other on {}; run haft fit --write to give it more room, or wear one at a time. If that is meant, give it "touches": [{{"item": {:?}}}])",
+                         piece.item->name, garment.item->name, pairing.body->name,
+                         garment.item->name)});
             }
         }
     }
 }
 
 }  // namespace
+
+Mesh skin_at_rest(const Model& model) {
+    const Pose rest = rest_pose(model);
+    Mesh skin;
+    for (const Primitive& primitive : model.primitives) {
+        append(skin, {posed_positions(model, primitive, rest), primitive.mesh.triangles});
+    }
+    return skin;
+}
+
+bool is_off_the_body(const Mesh& body, const Mesh& piece) {
+    const double distance = kFurthestGarment * bounds(body.positions).longest_side();
+    // Either may have large triangles, with no vertex near the other.
+    return !body.triangles.empty() && !piece.triangles.empty() &&
+           !has_vertex_near(piece, body, distance) && !has_vertex_near(body, piece, distance);
+}
 
 bool cut_through_each_other(const Mesh& body, const Mesh& piece, const Mesh& garment) {
     if (body.triangles.empty() || piece.triangles.empty() || garment.triangles.empty()) {
@@ -134,9 +142,7 @@ std::optional<std::string> garment_misfit(const Mesh& body, const Mesh& garment)
     if (own.longest_side() > kLargestGarment * size) {
         return fmt::format("is {:.1f} times the size of", own.longest_side() / size);
     }
-    // Either may have large triangles, with no vertex near the other.
-    if (!has_vertex_near(garment, body, kFurthestGarment * size) &&
-        !has_vertex_near(body, garment, kFurthestGarment * size)) {
+    if (is_off_the_body(body, garment)) {
         return "does not touch";
     }
     if (const double below = whole.min.y - own.min.y; below > kLowestGarment * size) {

@@ -11,6 +11,11 @@ namespace haft::bake {
 /// How a garment is plainly not worn, such as "does not touch". Both meshes are in the world.
 [[nodiscard]] std::optional<std::string> garment_misfit(const Mesh& body, const Mesh& garment);
 
+[[nodiscard]] Mesh skin_at_rest(const Model& model);
+
+/// Whether all of a piece is further from the body than any worn thing is.
+[[nodiscard]] bool is_off_the_body(const Mesh& body, const Mesh& piece);
+
 /// Whether a rigid piece is over a garment in much of their overlap, and under it in much too.
 [[nodiscard]] bool cut_through_each_other(const Mesh& body, const Mesh& piece, const Mesh& garment);
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "bake/garment/garment_slips.h"
 #include "bake/guess/grasp.h"
 #include "bake/guess/words.h"
 #include "bake/seat/helmet.h"
@@ -124,8 +125,13 @@ int shoulder_of(const PieceOnBody& piece, const Model& body, const Wearer& weare
 struct FoundSeat {
     Mat4 world_from_mesh{1};
     bool is_there = false;
-    std::vector<Mat4> roomier;
+    std::vector<Mat4> roomier;  ///< None so far off that a later run would seat it anew.
 };
+
+Mat4 grown_about(const Mat4& seat, const Vec3& middle, double growth) {
+    return seat * translation_matrix(middle) * scale_matrix(Vec3(growth)) *
+           translation_matrix(-middle);
+}
 
 std::optional<FoundSeat> seat_on_head(const PieceOnBody& piece, const Head& head) {
     const std::optional<Hollow> helmet = as_helmet(piece);
@@ -135,10 +141,8 @@ std::optional<FoundSeat> seat_on_head(const PieceOnBody& piece, const Head& head
     const Mat4 seat = seat_helmet(*helmet, helmet_axes(*helmet), head);
     const Mat4 present = glm::inverse(head.world_from_own) * piece.world_from_mesh();
     FoundSeat found{head.world_from_own * seat, helmet_sits_right(*helmet, head, present, seat)};
-    // None is so large that a later run would take it for badly seated.
     for (const double growth : {1.03, 1.06, 1.09, 1.12}) {
-        const Mat4 grown = seat * translation_matrix(helmet->middle) * scale_matrix(Vec3(growth)) *
-                           translation_matrix(-helmet->middle);
+        const Mat4 grown = grown_about(seat, helmet->middle, growth);
         // A nose or a chin is what most often shows.
         for (const double forward : {0.0, 0.025 * head.skull.size().z}) {
             found.roomier.push_back(head.world_from_own * translation_matrix({0, 0, forward}) *
@@ -164,7 +168,14 @@ std::optional<FoundSeat> seat_on_shoulder(const PieceOnBody& piece, const Model&
         return std::nullopt;
     }
     const Mat4 seat = seat_pauldron(plate, wearer, side);
-    return FoundSeat{seat, pauldron_sits_right(plate, wearer, side, piece.world_from_mesh(), seat)};
+    FoundSeat found{seat, pauldron_sits_right(plate, wearer, side, piece.world_from_mesh(), seat)};
+    const Vec3 middle(glm::inverse(plate.own_from_piece)[3]);
+    const Vec3 up = glm::normalize(Vec3((seat * glm::inverse(plate.own_from_piece))[1]));
+    for (const double lift : {0.1, 0.2, 0.3, 0.45, 0.6}) {
+        found.roomier.push_back(translation_matrix(up * (lift * wearer.shoulders->front().radius)) *
+                                grown_about(seat, middle, plate.is_pair ? 1 : 1 + lift / 2));
+    }
+    return found;
 }
 
 PieceSeat seat_of_piece(const PieceOnBody& piece, const Model& body, const Wearer& wearer) {
@@ -212,19 +223,40 @@ const char* fault_phrase(HelmetFault fault) {
     }
 }
 
-struct HelmetSlip {
+struct PieceSlip {
     Slip slip;
     bool is_buried = false;
     int bone = kNone;
 };
 
-std::vector<HelmetSlip> helmet_slips(const Recipe& recipe, const Model& body,
-                                     std::span<const PieceOnBody> pieces) {
+Slip slip_of(const Recipe& recipe, const PieceOnBody& piece, const std::string& fault) {
+    const std::string& item = recipe.items[piece.item].name;
+    const std::string& wearer = recipe.bodies[piece.body].name;
+    return {
+        item, piece.socket->name,
+        fmt::format(
+            R"({} {} {}; run haft fit --write to seat it, or if that is meant, put {:?}: {{"keep": true}} under fits.pairings)",
+            item, fault, wearer, wearer + "/" + item)};
+}
+
+// A pauldron in the air meets nothing, and so would pass.
+bool is_floating_pauldron(const PieceOnBody& piece, const Model& body) {
+    return !piece.fit.keep &&
+           kind_named(piece.name + " " + piece.socket->name) == ItemKind::kPauldrons &&
+           is_off_the_body(skin_at_rest(body), transformed(piece.mesh, piece.world_from_mesh()));
+}
+
+std::vector<PieceSlip> piece_slips(const Recipe& recipe, const Model& body,
+                                   std::span<const PieceOnBody> pieces) {
     const Flesh flesh = flesh_of(body);
     const Anatomy anatomy = guess_anatomy(body, flesh);
     std::optional<Head> head;
-    std::vector<HelmetSlip> slips;
+    std::vector<PieceSlip> slips;
     for (const PieceOnBody& piece : pieces) {
+        if (is_floating_pauldron(piece, body)) {
+            slips.push_back({slip_of(recipe, piece, "does not touch")});
+            continue;
+        }
         const bool is_judged = !piece.fit.keep && is_under(body, piece.socket->bone, anatomy.head);
         const std::optional<Hollow> helmet = is_judged ? as_helmet(piece) : std::nullopt;
         if (helmet && !head) {
@@ -236,15 +268,9 @@ std::vector<HelmetSlip> helmet_slips(const Recipe& recipe, const Model& body,
         const Mat4 placed = glm::inverse(head->world_from_own) * piece.world_from_mesh();
         const HelmetFault fault = helmet_fault(*helmet, *head, placed, is_named_as_helmet(piece));
         if (fault != HelmetFault::kNone) {
-            const std::string& item = recipe.items[piece.item].name;
-            const std::string& wearer = recipe.bodies[piece.body].name;
             slips.push_back(
-                {{item, piece.socket->name,
-                  fmt::format(
-                      R"({0} {1} the head of {2}; run haft fit --write to seat it, or if that is meant, put "{2}/{0}": {{"keep": true}} under fits.pairings)",
-                      item, fault_phrase(fault), wearer)},
-                 fault == HelmetFault::kBuried,
-                 head->bone});
+                {slip_of(recipe, piece, fault_phrase(fault) + std::string(" the head of")),
+                 fault == HelmetFault::kBuried, head->bone});
         }
     }
     return slips;
@@ -274,20 +300,20 @@ std::vector<PieceSeat> seat_pieces(const Recipe& recipe, std::span<const Planned
     return seats;
 }
 
-void add_helmet_slips(const Recipe& recipe, std::span<const PlannedPairing> plans,
-                      std::span<const Holder> holders,
-                      std::span<const std::shared_ptr<const BakedItem>> items,
-                      std::span<AssembledPairing> pairings) {
-    std::vector<std::vector<HelmetSlip>> slips(holders.size());
+void add_piece_slips(const Recipe& recipe, std::span<const PlannedPairing> plans,
+                     std::span<const Holder> holders,
+                     std::span<const std::shared_ptr<const BakedItem>> items,
+                     std::span<AssembledPairing> pairings) {
+    std::vector<std::vector<PieceSlip>> slips(holders.size());
     for_each_index(holders.size(), [&](std::size_t at) {
         const auto pieces = pieces_on_body(recipe, plans, static_cast<int>(at), holders[at], items);
         if (!pieces.empty()) {
-            slips[at] = helmet_slips(recipe, holders[at].body->model, pieces);
+            slips[at] = piece_slips(recipe, holders[at].body->model, pieces);
         }
     });
     for (std::size_t at = 0; at < plans.size(); ++at) {
         Pairing& pairing = pairings[at].pairing;
-        for (const HelmetSlip& found : slips[plans[at].body]) {
+        for (const PieceSlip& found : slips[plans[at].body]) {
             const auto worn = std::ranges::find_if(pairing.attachments, [&](const Attachment& one) {
                 return one.item->name == found.slip.item;
             });

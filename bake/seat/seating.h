@@ -19,7 +19,7 @@ struct PieceSeat {
     /// What haft would give it. That goes by the piece and the body alone, and not by the fit that
     /// it has, so seating it again changes nothing.
     Fit fit;
-    /// For a helmet that skin shows through at `fit`: ever roomier ones.
+    /// For a piece that skin or a garment comes through at `fit`: ever roomier ones.
     std::vector<Fit> roomier;
     bool has_that_fit = false;
     bool is_helmet = false;
@@ -32,11 +32,12 @@ struct PieceSeat {
     const Recipe& recipe, std::span<const PlannedPairing> plans, std::span<const Holder> holders,
     std::span<const std::shared_ptr<const BakedItem>> items);
 
-/// Gives a slip to each pairing whose helmet is off the head, turned the wrong way or buried in it.
+/// Gives a slip to each pairing whose helmet is off the head, turned the wrong way or buried in it,
+/// or whose pauldron is off the body.
 /// `pairings` goes by `plans`.
-void add_helmet_slips(const Recipe& recipe, std::span<const PlannedPairing> plans,
-                      std::span<const Holder> holders,
-                      std::span<const std::shared_ptr<const BakedItem>> items,
-                      std::span<AssembledPairing> pairings);
+void add_piece_slips(const Recipe& recipe, std::span<const PlannedPairing> plans,
+                     std::span<const Holder> holders,
+                     std::span<const std::shared_ptr<const BakedItem>> items,
+                     std::span<AssembledPairing> pairings);
 
 }  // namespace haft::bake

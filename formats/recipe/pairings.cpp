@@ -114,7 +114,9 @@ FitOverrides read_fit(const JsonValue& value) {
 
 FitOverrides read_piece_fit(const JsonValue& value, const Recipe& recipe, const Name& piece) {
     if (entry_named(recipe.items, piece, "there is no piece of gear").skinned) {
-        value.fail(piece.value + R"( is skinned, so it has no fit; give it "refit": true)");
+        value.fail(
+            piece.value +
+            R"( is skinned, so it has no fit; remove this, since "refit": true is what reshapes it)");
     }
     const JsonFields fields(value, {"multiplier", "nudge", "turn", "was", "keep"});
     JsonValue placing = value;

@@ -282,7 +282,7 @@ const char* hint_text(Hint hint) {
         case Hint::kPieceShows:
             return R"(skin through a piece: `haft fit` seats it on this body, as "multiplier", )"
                    R"("nudge" and "turn" under "fits" do; "ignore" hair that the game hides under )"
-                   R"(it; where no seat clears it, raise its "multiplier", or allow a )"
+                   R"(it; where no seat clears it, move it with its "nudge", or allow a )"
                    R"(sliver with "check": {"shows_mm": MM} on it)";
         case Hint::kWorn:
             break;

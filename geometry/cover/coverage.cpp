@@ -300,6 +300,7 @@ private:
         }
         // A hem takes no more than the outer half of what is covered, so a strap has a middle.
         for (std::size_t at = 0; at < covered.size(); ++at) {
+            covers_[covered[at]].is_near_opening = distances[at] < kInfinity;
             if (distances[at] > width) {
                 continue;
             }
@@ -322,8 +323,9 @@ private:
                 PatchCover& hem = covers_[covered[at]];
                 const bool has_room = distances[at] >= kLeastHoleToRim * figure_.scale &&
                                       hem.gap <= kSnugHem * figure_.scale;
-                hem = {Cover::kHem, false, hem.gap, covered[has_room ? outward : at],
-                       covered[inward]};
+                hem.cover = Cover::kHem;
+                hem.outward = covered[has_room ? outward : at];
+                hem.inward = covered[inward];
             } else {
                 covers_[covered[at]].cover = Cover::kNarrow;
             }

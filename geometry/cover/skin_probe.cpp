@@ -16,6 +16,7 @@ constexpr double kClothLift = 0.015;
 constexpr double kCloseOver = 0.010;
 constexpr double kPlainlyOver = 0.03;
 constexpr double kLeastIsland = 0.001;  // Beside a rim, a lower one is only a ragged edge.
+constexpr double kLongCloak = 0.45;     // A hood is shorter, and may sink into a clothed shoulder.
 constexpr double kOverHole = 0.005;     // Cloth beside a hole lies at least this close on the skin.
 
 constexpr double kLeastShownDepth = 1e-5;  // Below this it is rounding, on skin-tight cloth.
@@ -27,6 +28,9 @@ constexpr std::uint32_t kPatchStride = 6;
 
 // On a larger face, the one peak of a long ridge could be at a rim, so each patch has its own.
 constexpr std::size_t kMostPatchesToAPeak = 24;
+
+// Skin that fewer lines of sight reach than this is seen only up a cuff or down a crease.
+constexpr std::size_t kLinesIntoOpening = 10;
 
 // Area is measured on this many rows of cells in a patch: more where the piece crosses its face.
 constexpr int kCrossedRows = 4;
@@ -89,7 +93,10 @@ SkinProbe::SkinProbe(const DressedFigure& figure, const Coverage& coverage)
     // The pieces first, since they hide the most.
     for (std::size_t layer = kSkinLayer + 1; layer < figure.layers.size(); ++layer) {
         all_layers_.push_back(layer);
-        if (!coverage.cloak_sides[layer].empty()) {
+        const FigureLayer& own = figure.layers[layer];
+        if (!coverage.cloak_sides[layer].empty() &&
+            bounds(std::span(figure.vertices.rest).first(own.end_vertex).subspan(own.first_vertex))
+                    .longest_side() > kLongCloak * figure.scale) {
             outer_layers_.push_back(layer);
         }
     }
@@ -232,6 +239,13 @@ bool SkinProbe::is_at_opening(const Site& site, const Vec3& position, std::uint3
            !has_cloth_beneath(site.layer, inward);
 }
 
+// A fold inside a cuff may sink into the limb, where it looks like any other shadow.
+bool SkinProbe::is_deep_in_opening(const Site& site, const SkinPoint& point, std::uint32_t patch,
+                                   std::size_t lines) {
+    return coverage_.layers[site.layer][patch].is_near_opening &&
+           rays_.open_lines(point, all_layers_, lines).size() < lines;
+}
+
 // 0 unless the nearest cloth is a cloak's, which the skin is through and on the outer side of.
 double SkinProbe::depth_beyond_cloak(Site& site, const SkinPoint& point) {
     const std::vector<std::int8_t>& sides = coverage_.cloak_sides[site.layer];
@@ -246,7 +260,9 @@ double SkinProbe::depth_beyond_cloak(Site& site, const SkinPoint& point) {
                           glm::dot(unit_normal_of(corners), point.position - corners[0]);
     return height > std::max(depth / 2, kLeastShownDepth) &&
                    (site.is_crossed || rays_.is_over(site.layer, point)) &&
-                   rays_.can_be_seen(point, outer_layers_)
+                   rays_.can_be_seen(point, std::ranges::count(outer_layers_, site.layer) > 0
+                                                ? outer_layers_
+                                                : all_layers_)
                ? depth
                : 0;
 }
@@ -278,7 +294,8 @@ double SkinProbe::shown_depth(Site& site, const Vec3& position, std::uint32_t pa
     if (depth < kLeastShownDepth) {
         return 0;
     }
-    const bool is_hole = (own.is_covered() && !is_at_opening(site, position, patch)) ||
+    const bool is_hole = (own.is_covered() && !is_at_opening(site, position, patch) &&
+                          !is_deep_in_opening(site, point, patch, kLinesIntoOpening)) ||
                          (depth >= kLeastIsland * figure_.scale &&
                           is_on_island(posed_, site.layer, point, site.cloth));
     return is_hole && rays_.can_be_seen(point, all_layers_) ? depth : 0;
@@ -367,7 +384,8 @@ FaceReading SkinProbe::glance(std::size_t layer, std::uint32_t face) {
         };
         const PatchCover& own = coverage_.layers[layer][patch];
         if (own.may_show() && !has_cloth_above(layer, point, patch) &&
-            ((own.cover > Cover::kHem && !is_rim()) ||
+            ((own.cover > Cover::kHem && !is_rim() &&
+              !is_deep_in_opening(site, point, patch, kLinesIntoOpening * 2 / 3)) ||
              is_on_island(posed_, layer, point, triangle)) &&
             !rays_.open_lines(point, all_layers_, 1).empty() &&
             !has_other_piece_above(layer, point) && !is_in_lifted_cloth(layer, point, patch)) {

@@ -81,6 +81,8 @@ private:
     [[nodiscard]] double shown_depth(Site& site, const Vec3& position, std::uint32_t patch,
                                      double least);
     [[nodiscard]] double depth_beyond_cloak(Site& site, const SkinPoint& point);
+    [[nodiscard]] bool is_deep_in_opening(const Site& site, const SkinPoint& point,
+                                          std::uint32_t patch, std::size_t lines);
     [[nodiscard]] bool is_at_opening(const Site& site, const Vec3& position, std::uint32_t patch);
     [[nodiscard]] std::uint32_t patch_under_cloth(const Site& site, const Vec3& position);
     [[nodiscard]] SkinPoint centre_of(std::uint32_t patch) const;
@@ -91,7 +93,7 @@ private:
     PosedFigure rest_;
     SkinRays rays_;
     std::vector<std::size_t> all_layers_;
-    /// The cloaks and the skin. A limb is no less through a cloak for being in trousers.
+    /// The long cloaks and the skin. A limb is no less through a cloak for being in trousers.
     std::vector<std::size_t> outer_layers_;
     std::vector<std::uint32_t> found_;
     std::vector<Vec3> peaks_;  ///< Of the face that `is_through` last saw.

@@ -161,19 +161,25 @@ bool is_worn_in(const Recipe& recipe, const bake::PlannedPairing& plan,
            std::ranges::count(bake::worn_items(recipe, plan), piece.item) > 0;
 }
 
-bool shows_skin(const Project& project, Cache& cache,
-                const std::vector<bake::PlannedPairing>& plans, const std::string& piece) {
-    return std::ranges::any_of(
-        check_project(project, cache, plans, {}).report.pairings, [&](const PairingResult& result) {
-            return std::ranges::any_of(result.findings, [&](const Finding& finding) {
-                return finding.kind == ContactKind::kShows && finding.item == piece;
-            });
-        });
+// Skin shows through it, or it has a slip, as where it cuts through a garment.
+bool is_too_tight(const PairingResult& result, const std::string& piece) {
+    return std::ranges::count(result.slips, piece, &Slip::item) > 0 ||
+           std::ranges::any_of(result.findings, [&](const Finding& finding) {
+               return finding.kind == ContactKind::kShows && finding.item == piece &&
+                      !finding.accepted;
+           });
 }
 
-// The snuggest of a piece's roomier fits through which no skin shows.
-std::optional<Fit> covering_fit(Recipe recipe, const Scope& whole, const bake::PieceSeat& piece,
-                                Cache& cache) {
+bool is_too_tight_in(const Project& project, Cache& cache,
+                     const std::vector<bake::PlannedPairing>& plans, const std::string& piece) {
+    return std::ranges::any_of(
+        check_project(project, cache, plans, {}).report.pairings,
+        [&](const PairingResult& result) { return is_too_tight(result, piece); });
+}
+
+// The snuggest of a piece's roomier fits that is not too tight.
+std::optional<Fit> roomier_fit(Recipe recipe, const Scope& whole, const bake::PieceSeat& piece,
+                               Cache& cache) {
     std::vector<bake::PlannedPairing> plans = whole.pairings;
     std::erase_if(
         plans, [&](const bake::PlannedPairing& plan) { return !is_worn_in(recipe, plan, piece); });
@@ -181,7 +187,7 @@ std::optional<Fit> covering_fit(Recipe recipe, const Scope& whole, const bake::P
     for (const Fit& fit : piece.roomier) {
         give_fit(recipe, piece, fit);
         if (!LazyProject(recipe, scope, cache)
-                 .derive("a roomier seat", shows_skin, plans, recipe.items[piece.item].name)) {
+                 .derive("a roomier seat", is_too_tight_in, plans, recipe.items[piece.item].name)) {
             return fit;
         }
     }
@@ -214,13 +220,11 @@ FitOutcome fit_with_pieces(Recipe recipe, const Scope& whole, const Scope& selec
 
 // The pairings that are stuck with a finding of a piece on its body.
 std::size_t pairings_failed_by(const bake::PieceSeat& piece, const Recipe& recipe,
-                               const Scope& whole, const validate::FitReport& report,
-                               std::optional<ContactKind> kind = std::nullopt) {
+                               const Scope& whole, const validate::FitReport& report) {
     return std::ranges::count_if(report.pairings, [&](const validate::PairingFit& pairing) {
         return whole.pairings[index_named(whole.pairings, pairing.name)].body == piece.body &&
                std::ranges::any_of(pairing.left.findings, [&](const Finding& finding) {
-                   return !finding.accepted && finding.item == recipe.items[piece.item].name &&
-                          finding.kind == kind.value_or(finding.kind);
+                   return !finding.accepted && finding.item == recipe.items[piece.item].name;
                });
     });
 }
@@ -256,10 +260,14 @@ FoundFits find_fits(const Recipe& recipe, std::span<const std::string> only,
                 piece.seating = bake::Seating::kSitsRight;
             }
         }
-        if (pairings_failed_by(piece, recipe, whole, outcome.report, ContactKind::kShows) == 0) {
+        if (std::ranges::none_of(outcome.report.pairings, [&](const validate::PairingFit& pairing) {
+                return whole.pairings[index_named(whole.pairings, pairing.name)].body ==
+                           piece.body &&
+                       is_too_tight(pairing.left, recipe.items[piece.item].name);
+            })) {
             continue;
         }
-        if (const std::optional<Fit> fit = covering_fit(recipe, whole, piece, cache)) {
+        if (const std::optional<Fit> fit = roomier_fit(recipe, whole, piece, cache)) {
             piece.fit = *fit;
             piece.seating = bake::Seating::kMoves;
             outcome = fit_with_pieces(recipe, whole, selected, pieces, baseline, cache);

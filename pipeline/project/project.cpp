@@ -268,8 +268,7 @@ Project bake_project(const Recipe& recipe, const Scope& scope, Cache& cache) {
                                                       project.items, project.item_rigs);
         add_warnings(project.pairings[at].warnings, glob_warnings[at]);
     });
-    bake::add_helmet_slips(recipe, scope.pairings, project.holders, project.items,
-                           project.pairings);
+    bake::add_piece_slips(recipe, scope.pairings, project.holders, project.items, project.pairings);
     bake::add_garment_slips(scope.pairings, project.holders, project.pairings);
     for (const bake::AssembledPairing& made : project.pairings) {
         add_warnings(project.warnings, made.warnings);

@@ -124,6 +124,17 @@ TEST_F(SeatedGear, AHelmetThatIsSidewaysOrBuriedFailsUnlessThatIsMeant) {
     }
 }
 
+TEST_F(SeatedGear, APauldronInTheAirFailsUnlessThatIsMeant) {
+    recipe["gear"]["kit"]["pieces"]["pauldron"] = {{"source", "buckle.glb"}};
+    recipe["bodies"]["man"]["sockets"]["pauldron"] = {{"bone", "trunk"}, {"mount", true}};
+    fit("man/kit/pauldron")["nudge"] = {0.5, 0, 0};
+    const Outcome outcome = haft({"check"});
+    EXPECT_EQ(outcome.exit_code, 1);
+    EXPECT_THAT(outcome.out, HasSubstr("kit/pauldron does not touch man"));
+    fit("man/kit/pauldron")["keep"] = true;
+    EXPECT_EQ(haft({"check"}).exit_code, 0);
+}
+
 TEST_F(SeatedGear, FitSeatsAHelmetOnceAndLeavesTheRest) {
     EXPECT_THAT(haft({"fit"}).out, HasSubstr("nothing to fit"));
     save("helmet.glb", transformed(box_helmet(), askew()));
