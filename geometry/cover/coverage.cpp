@@ -300,7 +300,6 @@ private:
         }
         // A hem takes no more than the outer half of what is covered, so a strap has a middle.
         for (std::size_t at = 0; at < covered.size(); ++at) {
-            covers_[covered[at]].is_near_opening = distances[at] < kInfinity;
             if (distances[at] > width) {
                 continue;
             }

@@ -36,7 +36,6 @@ struct PatchCover {
     Cover cover = Cover::kApart;
     /// Bare, but near the piece and on the limb that wears it, as a nose is in a hood.
     bool is_close = false;
-    bool is_near_opening = false;  ///< Covered, and within twice a hem's width of one.
     float gap = 0;  ///< Up to the piece's outermost layer, at rest. 0 where that is under the skin.
     /// Of a hem: a patch halfway to the opening, or else itself, and one twice as far from it.
     std::uint32_t outward = 0;

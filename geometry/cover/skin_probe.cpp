@@ -30,7 +30,7 @@ constexpr std::uint32_t kPatchStride = 6;
 constexpr std::size_t kMostPatchesToAPeak = 24;
 
 // Skin that fewer lines of sight reach than this is seen only up a cuff or down a crease.
-constexpr std::size_t kLinesIntoOpening = 10;
+constexpr std::size_t kLinesInTheOpen = 10;
 
 // Area is measured on this many rows of cells in a patch: more where the piece crosses its face.
 constexpr int kCrossedRows = 4;
@@ -239,13 +239,6 @@ bool SkinProbe::is_at_opening(const Site& site, const Vec3& position, std::uint3
            !has_cloth_beneath(site.layer, inward);
 }
 
-// A fold inside a cuff may sink into the limb, where it looks like any other shadow.
-bool SkinProbe::is_deep_in_opening(const Site& site, const SkinPoint& point, std::uint32_t patch,
-                                   std::size_t lines) {
-    return coverage_.layers[site.layer][patch].is_near_opening &&
-           rays_.open_lines(point, all_layers_, lines).size() < lines;
-}
-
 // 0 unless the nearest cloth is a cloak's, which the skin is through and on the outer side of.
 double SkinProbe::depth_beyond_cloak(Site& site, const SkinPoint& point) {
     const std::vector<std::int8_t>& sides = coverage_.cloak_sides[site.layer];
@@ -281,12 +274,14 @@ double SkinProbe::shown_depth(Site& site, const Vec3& position, std::uint32_t pa
         has_other_piece_above(site.layer, point)) {
         return 0;
     }
-    // A leg that is right through a skirt has no cloth straight under it, nor any over it.
+    // A leg that is right through a skirt has no cloth straight under it, nor any over it. Nor has
+    // skin by a fold up a cuff, but that is not in the open.
     const auto is_right_through = [&] {
         return site.is_crossed && own.cover == Cover::kCovered &&
-               !rays_.is_under(site.layer, point, kLoosestCloth * figure_.scale);
+               !rays_.is_under(site.layer, point, kLoosestCloth * figure_.scale) &&
+               rays_.open_lines(point, all_layers_, kLinesInTheOpen).size() == kLinesInTheOpen;
     };
-    if (!(is_right_through() || has_cloth_beneath(site.layer, point)) ||
+    if (!(has_cloth_beneath(site.layer, point) || is_right_through()) ||
         is_in_lifted_cloth(site.layer, point, patch)) {
         return 0;
     }
@@ -294,8 +289,7 @@ double SkinProbe::shown_depth(Site& site, const Vec3& position, std::uint32_t pa
     if (depth < kLeastShownDepth) {
         return 0;
     }
-    const bool is_hole = (own.is_covered() && !is_at_opening(site, position, patch) &&
-                          !is_deep_in_opening(site, point, patch, kLinesIntoOpening)) ||
+    const bool is_hole = (own.is_covered() && !is_at_opening(site, position, patch)) ||
                          (depth >= kLeastIsland * figure_.scale &&
                           is_on_island(posed_, site.layer, point, site.cloth));
     return is_hole && rays_.can_be_seen(point, all_layers_) ? depth : 0;
@@ -384,8 +378,7 @@ FaceReading SkinProbe::glance(std::size_t layer, std::uint32_t face) {
         };
         const PatchCover& own = coverage_.layers[layer][patch];
         if (own.may_show() && !has_cloth_above(layer, point, patch) &&
-            ((own.cover > Cover::kHem && !is_rim() &&
-              !is_deep_in_opening(site, point, patch, kLinesIntoOpening * 2 / 3)) ||
+            ((own.cover > Cover::kHem && !is_rim()) ||
              is_on_island(posed_, layer, point, triangle)) &&
             !rays_.open_lines(point, all_layers_, 1).empty() &&
             !has_other_piece_above(layer, point) && !is_in_lifted_cloth(layer, point, patch)) {

@@ -81,8 +81,6 @@ private:
     [[nodiscard]] double shown_depth(Site& site, const Vec3& position, std::uint32_t patch,
                                      double least);
     [[nodiscard]] double depth_beyond_cloak(Site& site, const SkinPoint& point);
-    [[nodiscard]] bool is_deep_in_opening(const Site& site, const SkinPoint& point,
-                                          std::uint32_t patch, std::size_t lines);
     [[nodiscard]] bool is_at_opening(const Site& site, const Vec3& position, std::uint32_t patch);
     [[nodiscard]] std::uint32_t patch_under_cloth(const Site& site, const Vec3& position);
     [[nodiscard]] SkinPoint centre_of(std::uint32_t patch) const;
