@@ -26,7 +26,8 @@ struct CauseWords {
 
 // By MendCause.
 constexpr std::array<CauseWords, 7> kCauseWords{
-    {{"meant contact?", R"(meant contact: "touches" allows it no deeper than it is now)"},
+    {{"meant contact?",
+      R"(meant contact: "touches" allows it no deeper than it is now; where it is not meant, try haft fit --write)"},
      {"badly seated",
       R"(a bad seat: try haft fit --write first; "touches" is for contact that you mean)"},
      {"a helmet is in the way",
@@ -63,7 +64,8 @@ void add_pairing_lines(const PairingMends& pairing, bool full, std::vector<Line>
         text += fmt::format(", and new fingers in {} that passed", only_fingers);
     }
     if (!peaks.empty()) {
-        text += fmt::format("; arms turn by up to {:.0f} degrees in {}", std::ranges::max(peaks),
+        text += fmt::format("; arms turn by up to {} in {}",
+                            counted(std::lround(std::ranges::max(peaks)), "degree"),
                             counted(peaks.size(), "clip"));
     }
     for (const auto& [change, word] :

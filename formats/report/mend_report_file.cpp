@@ -7,6 +7,7 @@
 #include <cmath>
 #include <span>
 
+#include "core/figure_text.h"
 #include "formats/json/output.h"
 #include "formats/json/reader.h"
 
@@ -191,7 +192,8 @@ std::string describe_repair(const ClipMend& clip) {
     }
     if (!clip.turns.empty()) {
         const auto [joint, degrees] = greatest_turn(clip);
-        parts.push_back(fmt::format("{} turns most, by {:.0f} degrees", joint, degrees));
+        parts.push_back(
+            fmt::format("{} turns most, by {}", joint, counted(std::lround(degrees), "degree")));
     }
     if (clip.fingers != FingerChange::kLeft) {
         parts.push_back(std::string("fingers ") +

@@ -103,9 +103,9 @@ StoredMends read_stored_mends(const fs::path& folder, const PairingMends& entry,
         throw InputError({path.string()}, "it is a Git LFS pointer; run `git lfs pull`");
     }
     if (hash_bytes(bytes) != entry.hash) {
-        throw InputError({path.string()},
-                         "it is not the file that haft mend proved; restore it, or run haft mend "
-                         "to write it anew");
+        throw InputError(
+            {path.string()},
+            "it is not the file that haft mend proved; restore it, or delete it and run haft mend");
     }
     formats::MendKeys keys = formats::read_mend_glb(bytes, path, body);
     return {std::move(bytes), std::move(keys)};

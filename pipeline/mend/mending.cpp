@@ -31,7 +31,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Raise it when the same inputs would be mended differently, so that older results are redone.
-constexpr int kMendRevision = 4;
+constexpr int kMendRevision = 5;
 constexpr const char* kMendPicturesFolder = "pictures";
 
 /// One pairing on its way through a run.
@@ -253,6 +253,25 @@ void draw_strips(Pairing pairing, const PairingMends& entry, const std::string& 
     });
 }
 
+// Another recipe may share the folder, so only the user can tell that these are no longer wanted.
+void keep_others_mends(const fs::path& folder, const MendReport& earlier, MendReport& report,
+                       Context& context) {
+    std::vector<std::string> files;
+    for (const PairingMends& old : earlier) {
+        if (std::error_code absent; index_named(report, old.name) == kNone && !old.file.empty() &&
+                                    exists(folder / old.file, absent)) {
+            report.push_back(old);
+            files.push_back(old.file);
+        }
+    }
+    if (!files.empty()) {
+        std::ranges::sort(report, {}, &PairingMends::name);  // The same, whichever recipe ran last.
+        context.info(fmt::format(
+            "kept the mends of pairings that this recipe lacks; delete any that no recipe uses: {}",
+            fmt::join(files, ", ")));
+    }
+}
+
 // haft's own files that the report no longer accounts for.
 std::vector<std::string> stale_mend_files(const fs::path& folder, const MendReport& earlier,
                                           const MendReport& report) {
@@ -323,6 +342,7 @@ MendRun run_mend(Recipe recipe, const MendJob& job, Cache& cache) {
             }
         }
     }
+    keep_others_mends(job.folder, earlier, report, context);
     outputs.push_back({kMendReportName, formats::mend_report_json(report)});
     write_outputs(context, job.folder, outputs,
                   {.stale_pictures = stale_mend_files(job.folder, earlier, report)});

@@ -316,12 +316,14 @@ void ArmProblem::add_ground(const TimeSample& sample, const Meeting& meeting) {
                                meeting.query->probes().furthest(-glm::transpose(Mat3(placed))[1]));
     };
     const double limit = item.limits.ground_mm * kMillimetre - kDeeperTolerance;
-    const double allowed =
-        std::min(std::max(*task.intent.ground - lowest(sample.before).y, 0.0), limit);
+    const double was = *task.intent.ground - lowest(sample.before).y;
+    const double allowed = std::min(std::max(was, 0.0), limit);
     const Vec3 point = lowest(turned_.pose);
     Constraint& constraint = made_.emplace_back(length_rule(
         Obstacle::kGround, *task.intent.ground - point.y - allowed, 0.4 * kDeeperTolerance));
     add_move(constraint, item.bone, point, {0, -1, 0});
+    // Then the ground is what has to be cleared, and no rule in the way of that.
+    constraint.rule = was > limit ? Obstacle::kAbsent : Obstacle::kGround;
 }
 
 void ArmProblem::add_arm_depths(const TimeSample& sample, const Turns& turns) {

@@ -376,6 +376,25 @@ TEST_F(Mending, NeverReplacesOrRemovesAnotherProgramsFile) {
     EXPECT_EQ(read_file(dir / "mends/imp.wand.glb"), "an animator's own");
 }
 
+TEST_F(Mending, KeepsAnotherRecipesMendsInTheSameFolder) {
+    recipe["used"][0]["hold"]["right"] = "wand";
+    write_file(dir / "other.json", recipe.dump());
+    haft(0, "mend other.json --write");
+    const std::string theirs = read_file(dir / "mends/imp.wand.glb");
+    recipe["used"][0]["hold"]["right"] = "rod";
+    save();
+
+    EXPECT_THAT(haft(0, "mend"), HasSubstr("delete any that no recipe uses: imp.wand.glb"));
+
+    EXPECT_EQ(read_file(dir / "mends/imp.wand.glb"), theirs);
+    const auto before = hashes("mends");
+    EXPECT_THAT(haft(0, "mend other.json"), HasSubstr("2 clips unchanged"));
+    EXPECT_EQ(hashes("mends"), before);
+    std::filesystem::remove(dir / "mends/imp.wand.glb");
+    haft(0, "mend");
+    EXPECT_EQ(read("mends/mend-report.json")["pairings"].size(), 1U);
+}
+
 // The rod on the belt is 10 mm into the hips at all times. In the fall, the leg swings back through
 // the wand, which it reaches after 0.5 s. No arm moves either.
 TEST_F(Mending, ItsAdviceCanBePastedToAGreenBuild) {
