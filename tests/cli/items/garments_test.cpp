@@ -408,6 +408,14 @@ TEST(RealGarments, PassOnAStouterBodyOnlyWhenRefitted) {
 
     EXPECT_EQ(as_made.exit_code, 1) << as_made.err;
     EXPECT_THAT(as_made.out, testing::ContainsRegex("shows .* through ranger/trousers"));
+
+    // With no boots, the folds inside their cuffs can be glimpsed.
+    recipe["gear"]["ranger"]["refit"] = true;
+    for (const char* piece : {"jerkin", "boots", "hood", "pauldron"}) {
+        recipe["gear"]["ranger"]["pieces"].erase(piece);
+    }
+    write_file(dir / "haft.json", recipe.dump());
+    EXPECT_EQ(run_haft({"check"}, dir.path()).exit_code, 0);
 }
 
 }  // namespace

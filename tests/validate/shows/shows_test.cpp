@@ -157,9 +157,9 @@ TEST(Shows, LetsSkinSlideOutOfAnOpening) {
 }
 
 TEST(Shows, FindsALimbThatSwingsThroughACloakWhetherBareOrClothed) {
-    // It hangs 300 mm off the arm, too far to cover any skin.
+    // It is as wide as a cape, and hangs 300 mm off the arm, too far to cover any skin.
     const Mesh cloak{
-        .positions = {{0.35, -0.2, -0.2}, {0.35, 0.2, -0.2}, {0.35, 0.2, 0.2}, {0.35, -0.2, 0.2}},
+        .positions = {{0.35, -0.2, -0.3}, {0.35, 0.2, -0.3}, {0.35, 0.2, 0.3}, {0.35, -0.2, 0.3}},
         .triangles = {{0, 1, 2}, {0, 2, 3}}};
     const auto swung = [&](double by, bool faces_in, bool is_clothed = false) {
         SleevedArm scene;
