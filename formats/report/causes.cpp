@@ -125,12 +125,7 @@ std::string remedy_for(const Cause& cause, const CauseExtent& extent, const std:
     const bool may_cut = is_let_go && !extent.at_rest && extent.clips.size() <= kClipsInRemedy;
     const double allowed_mm = allowance_for(extent.deepest_mm);
     if (worst.kind == ContactKind::kShows) {
-        return worst.subject.skinned
-                   ? garment_remedy(cause, worst)
-                   : command("fit") +
-                         fmt::format(
-                             R"(; if no seat clears it, "check": {{"shows_mm": {:g}}} on {})",
-                             allowed_mm, worst.item);
+        return worst.subject.skinned ? garment_remedy(cause, worst) : command("fit");
     }
     if (worst.anchor == Anchor::kSecondHand) {
         return command("mend");
