@@ -1,6 +1,9 @@
 #include "bake/garment/garment_slips.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -52,24 +55,92 @@ std::map<std::string, std::string> misfits_on(const Holder& holder) {
     return misfits;
 }
 
+/// A point on the outside of a rigid piece, over the skin that is nearest to it.
+struct OuterPoint {
+    Vec3 position{0};
+    Vec3 up{0};
+    double height = 0;
+};
+
+std::vector<OuterPoint> outside_of(const Mesh& piece, const Mesh& body, const TriangleTree& skin,
+                                   double reach) {
+    const TriangleTree shell(piece.positions, piece.triangles);
+    std::vector<OuterPoint> points;
+    for (const Vec3& sample : even_samples(piece, 1000)) {
+        const MeshPoint place = nearest_mesh_point(skin, sample);
+        const Triangle& face = body.triangles[place.triangle];
+        const Vec3 way = sample - blended_at(body.positions, face, place.weights);
+        const double height = glm::length(way);
+        if (glm::dot(way, area_normal(body.positions, face)) > 0 &&
+            !shell.any_hit(sample, way / height, reach / 100, reach)) {
+            points.push_back({sample, way / height, height});
+        }
+    }
+    return points;
+}
+
+/// Whether a piece is over a garment in much of their overlap, and under it in much too.
+bool cuts_through(std::span<const OuterPoint> piece, const TriangleTree& cloth, double reach) {
+    double under = 0;
+    double over = 0;
+    for (const auto& [position, up, height] : piece) {
+        const bool has_above = cloth.any_hit(position, up, 0, reach).has_value();
+        const bool has_below = cloth.any_hit(position, -up, 0, height).has_value();
+        under += has_above && !has_below ? 1 : 0;
+        over += has_below && !has_above ? 1 : 0;
+    }
+    return std::min(under, over) > std::max(kCutShareOfOverlap * (under + over),
+                                            kCutShareOfPiece * static_cast<double>(piece.size()));
+}
+
+/// The names of each rigid piece and covering garment that cut through each other at rest.
+using CutPairs = std::set<std::pair<std::string, std::string>>;
+
+CutPairs cut_pairs(const Pairing& pairing) {
+    std::vector<const Attachment*> pieces;
+    std::vector<const Attachment*> garments;
+    for (const Attachment& one : pairing.attachments) {
+        if (one.worn && !one.item->mesh.triangles.empty() && (!one.skinning || one.covers)) {
+            (one.skinning ? garments : pieces).push_back(&one);
+        }
+    }
+    if (pieces.empty() || garments.empty()) {
+        return {};
+    }
+    const Mesh body = skin_at_rest(pairing.body->model);
+    if (body.triangles.empty()) {
+        return {};
+    }
+    const Pose rest = rest_pose(pairing.body->model);
+    const TriangleTree skin(body.positions, body.triangles);
+    const double reach = kThickestLayers * bounds(body.positions).longest_side();
+    std::vector<std::vector<OuterPoint>> outsides;
+    outsides.reserve(pieces.size());
+    for (const Attachment* piece : pieces) {
+        outsides.push_back(
+            outside_of(posed_mesh(*piece, piece->item->mesh, rest), body, skin, reach));
+    }
+    CutPairs pairs;
+    for (const Attachment* garment : garments) {
+        const TriangleTree cloth(posed_positions(*garment, rest), garment->item->mesh.triangles);
+        for (std::size_t at = 0; at < pieces.size(); ++at) {
+            if (cuts_through(outsides[at], cloth, reach)) {
+                pairs.emplace(pieces[at]->item->name, garment->item->name);
+            }
+        }
+    }
+    return pairs;
+}
+
 bool may_touch(const Attachment& one, const Attachment& other) {
     return std::ranges::count(one.item_touches, other.item->name, &Touch::item) > 0;
 }
 
-void add_cutting_slips(Pairing& pairing) {
-    const Pose rest = rest_pose(pairing.body->model);
-    std::optional<Mesh> skin;
+void add_cutting_slips(Pairing& pairing, const CutPairs& cuts) {
     for (const Attachment& garment : pairing.attachments) {
         for (const Attachment& piece : pairing.attachments) {
-            if (!garment.skinning || !garment.covers || !piece.worn || piece.skinning ||
-                may_touch(garment, piece) || may_touch(piece, garment)) {
-                continue;
-            }
-            if (!skin) {
-                skin = skin_at_rest(pairing.body->model);
-            }
-            if (cut_through_each_other(*skin, posed_mesh(piece, piece.item->mesh, rest),
-                                       posed_mesh(garment, garment.item->mesh, rest))) {
+            if (cuts.contains({piece.item->name, garment.item->name}) &&
+                !may_touch(garment, piece) && !may_touch(piece, garment)) {
                 pairing.slips.push_back(
                     {piece.item->name, piece.socket,
                      fmt::format(
@@ -99,36 +170,6 @@ bool is_off_the_body(const Mesh& body, const Mesh& piece) {
            !has_vertex_near(piece, body, distance) && !has_vertex_near(body, piece, distance);
 }
 
-bool cut_through_each_other(const Mesh& body, const Mesh& piece, const Mesh& garment) {
-    if (body.triangles.empty() || piece.triangles.empty() || garment.triangles.empty()) {
-        return false;
-    }
-    const TriangleTree skin(body.positions, body.triangles);
-    const TriangleTree shell(piece.positions, piece.triangles);
-    const TriangleTree cloth(garment.positions, garment.triangles);
-    const double reach = kThickestLayers * bounds(body.positions).longest_side();
-    double outside = 0;
-    double under = 0;
-    double over = 0;
-    for (const Vec3& sample : even_samples(piece, 1000)) {
-        const MeshPoint place = nearest_mesh_point(skin, sample);
-        const Vec3 way =
-            sample - blended_at(body.positions, body.triangles[place.triangle], place.weights);
-        const double height = glm::length(way);
-        if (!(glm::dot(way, area_normal(body.positions, body.triangles[place.triangle])) > 0) ||
-            shell.any_hit(sample, way / height, reach / 100, reach)) {
-            continue;
-        }
-        const bool has_above = cloth.any_hit(sample, way / height, 0, reach).has_value();
-        const bool has_below = cloth.any_hit(sample, -way / height, 0, height).has_value();
-        outside += 1;
-        under += has_above && !has_below ? 1 : 0;
-        over += has_below && !has_above ? 1 : 0;
-    }
-    return std::min(under, over) >
-           std::max(kCutShareOfOverlap * (under + over), kCutShareOfPiece * outside);
-}
-
 std::optional<std::string> garment_misfit(const Mesh& body, const Mesh& garment) {
     if (body.triangles.empty() || garment.triangles.empty()) {
         return std::nullopt;
@@ -155,9 +196,15 @@ void add_garment_slips(std::span<const PlannedPairing> plans, std::span<const Ho
                        std::span<AssembledPairing> pairings) {
     std::vector<std::map<std::string, std::string>> misfits(holders.size());
     std::ranges::transform(holders, misfits.begin(), misfits_on);
+    std::map<std::array<int, 3>, CutPairs> cuts;  // By body, set and state, whatever is held.
     for (std::size_t at = 0; at < plans.size(); ++at) {
         Pairing& pairing = pairings[at].pairing;
-        add_cutting_slips(pairing);
+        const auto [outfit, is_new] =
+            cuts.try_emplace({plans[at].body, plans[at].wear.gear, plans[at].wear.state});
+        if (is_new) {
+            outfit->second = cut_pairs(pairing);
+        }
+        add_cutting_slips(pairing, outfit->second);
         const auto& found = misfits[plans[at].body];
         for (const Attachment& worn : pairing.attachments) {
             if (!worn.skinning) {

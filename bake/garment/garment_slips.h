@@ -16,9 +16,6 @@ namespace haft::bake {
 /// Whether all of a piece is further from the body than any worn thing is.
 [[nodiscard]] bool is_off_the_body(const Mesh& body, const Mesh& piece);
 
-/// Whether a rigid piece is over a garment in much of their overlap, and under it in much too.
-[[nodiscard]] bool cut_through_each_other(const Mesh& body, const Mesh& piece, const Mesh& garment);
-
 /// Gives a slip to each pairing with a covering garment that is not on its body at rest, and so
 /// would pass by covering nothing, or that a rigid piece cuts through. It notes a garment that may
 /// have been meant as a rigid piece. `pairings` goes by `plans`.

@@ -86,7 +86,7 @@ std::string cut_remedy(const CauseExtent& extent) {
                : R"("skip": [)" + skipped + "], if it is not held there";
 }
 
-std::string garment_remedy(const Cause& cause, const Finding& worst) {
+std::string garment_remedy(const Cause& cause, const Finding& worst, double allowed_mm) {
     if (!worst.subject.refitted) {
         return R"("refit": true on )" + worst.item;
     }
@@ -96,15 +96,13 @@ std::string garment_remedy(const Cause& cause, const Finding& worst) {
         depth = std::max(depth, problem->finding->depth_mm);
     }
     std::string touches;
-    double deepest = 0;
     for (const auto& [bone, depth] : depths) {
-        deepest = std::max(deepest, depth);
         touches += fmt::format(R"({}{{"bone": {}, "max_mm": {:g}}})", touches.empty() ? "" : ", ",
                                json_quoted(bone), allowance_for(depth));
     }
     return fmt::format(
         R"(more room or more vertices at {} in {}, by its model or its "max_triangles"; or if that skin may show, "touches": [{}] on it, or for every bone, "check": {{"shows_mm": {:g}}})",
-        worst.bone, worst.item, touches, allowance_for(deepest));
+        worst.bone, worst.item, touches, allowed_mm);
 }
 
 std::string remedy_for(const Cause& cause, const CauseExtent& extent, const std::string& recipe) {
@@ -125,7 +123,7 @@ std::string remedy_for(const Cause& cause, const CauseExtent& extent, const std:
     const bool may_cut = is_let_go && !extent.at_rest && extent.clips.size() <= kClipsInRemedy;
     const double allowed_mm = allowance_for(extent.deepest_mm);
     if (worst.kind == ContactKind::kShows) {
-        return worst.subject.skinned ? garment_remedy(cause, worst) : command("fit");
+        return worst.subject.skinned ? garment_remedy(cause, worst, allowed_mm) : command("fit");
     }
     if (worst.anchor == Anchor::kSecondHand) {
         return command("mend");
