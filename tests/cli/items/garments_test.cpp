@@ -385,6 +385,29 @@ TEST_F(Garments, DressABodyFromFbx) {
     expect_dressed("limb.fbx");
 }
 
+TEST(RealGarments, HaveAPauldronSeatedOverThem) {
+    SKIP_WITHOUT_TEST_DATA();
+    const std::filesystem::path folder = *test_data() / "data/ranger";
+    auto recipe = nlohmann::json::parse(R"({
+      "license": {"spdx": "CC0-1.0", "author": "Quaternius"},
+      "gear": {"kit": {"paint": "source", "max_triangles": 5000,
+        "pieces": {"jerkin": {"skinned": true, "refit": true}}}},
+      "bodies": {"hero": {"sockets": {"shoulder_l": {"bone": "upperarm_l", "mount": true}}}},
+      "used": [{"body": "hero", "wear": "kit"}]
+    })");
+    recipe["gear"]["kit"]["pieces"]["jerkin"]["source"] = folder / "Male_Ranger_Body.gltf";
+    recipe["gear"]["kit"]["pieces"]["shoulder_l"]["source"] =
+        folder / "Male_Ranger_Acc_Pauldron.gltf";
+    recipe["bodies"]["hero"]["source"] = folder / "superhero.gltf";
+    const TempDir dir;
+    write_file(dir / "haft.json", recipe.dump(1));
+
+    const Outcome outcome = run_haft({"fit", "--write", "--cache-dir", "cache"}, dir.path());
+
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
+    EXPECT_EQ(run_haft({"check", "--cache-dir", "cache"}, dir.path()).exit_code, 0);
+}
+
 TEST(RealGarments, PassOnAStouterBodyOnlyWhenRefitted) {
     SKIP_WITHOUT_TEST_DATA();
     const std::filesystem::path folder = *test_data() / "cases/ranger";

@@ -328,6 +328,16 @@ TEST(MendArms, KeepsAnItemOutOfTheGroundAndLiftsOneThatIsTooDeep) {
     }
 }
 
+TEST(MendArms, BlamesALimitAndNotTheGroundForAnItemThatStaysInIt) {
+    Figure figure;
+    figure.attachments.clear();
+    figure.hold_rod(figure.right, {-0.01, -1.25, -0.01}, {0.01, 0.1, 0.01}).limits.ground_mm = 20;
+    figure.play("Stand", 0.2);
+
+    // Its tip is 250 mm under, and a degree at each of three joints moves it by under 70 mm.
+    EXPECT_EQ(figure.mend({.max_turn = 1}).obstacle, Obstacle::kTurn);
+}
+
 // A rod points from the fist to 0.25 m under the ground, and the wrist is stiff.
 TEST(MendArms, LiftsAHandOnlyWhileTheBodyIsUp) {
     for (const bool lies : {false, true}) {
