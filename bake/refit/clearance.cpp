@@ -173,12 +173,11 @@ void enlarge_ends(Cloth& cloth, const OuterSkin& skin, std::span<const BoneAxis>
         if (all.size() < kLeastEndVertices) {
             continue;
         }
-        Vec3 growth(0);
+        Vec3 growth(std::max(quantile_of(all, 0.5) - 1, 0.0));
         for (int along = 0; along < 3; ++along) {
-            const bool is_known = ratios[along].size() >= kLeastEndVertices;
-            growth[along] = std::max({1.0, quantile_of(all, 0.5),
-                                      is_known ? quantile_of(ratios[along], 0.5) : 1}) -
-                            1;
+            if (ratios[along].size() >= kLeastEndVertices) {
+                growth[along] = std::max(growth[along], quantile_of(ratios[along], 0.5) - 1);
+            }
         }
         for (std::size_t at = 0; at < cloth.positions.size(); ++at) {
             cloth.positions[at] +=

@@ -6,6 +6,7 @@
 
 #include "asset/sprite/figure.h"
 #include "core/parallel.h"
+#include "geometry/math/quantile.h"
 
 // Each frame is linked to its neighbours in its animations, and animations are linked by their most
 // alike frames. A fist is then picked in each, at the least cost for the fists' looks and their
@@ -342,8 +343,7 @@ private:
         std::ranges::transform(nodes_, values.begin(), [&](const FollowedTile& node) {
             return node.fists[node.chosen].*measure;
         });
-        std::sort(values.begin(), values.end());
-        return values.empty() ? 0 : values[values.size() / 2];
+        return quantile_of(std::move(values), 0.5);
     }
 
     /// A plain fist that only just lost, though the chosen one is over two arms' lengths from the

@@ -152,15 +152,6 @@ private:
     // As an armpit is, which is further from its sleeve than the arm around it.
     bool is_hidden_by_piece(const SkinPoint& point) { return !rays_.can_be_seen(point, hiders_); }
 
-    bool is_crossed(std::uint32_t face) {
-        const TreeTriangle corners = posed_.corners(kSkinLayer, face);
-        const TriangleTree& cloth = posed_.tree(layer_);
-        cloth.find_in_box(bounds(corners), found_);
-        return std::ranges::any_of(found_, [&](std::uint32_t triangle) {
-            return peak_over(corners, cloth.corners(triangle)).has_value();
-        });
-    }
-
     // Skin that has the piece between it and its core, but not inside it, is an ear or a lock of
     // hair if it leads to where the piece crosses the skin. Otherwise it hangs in front of it.
     void cover_what_sticks_out() {
@@ -182,7 +173,8 @@ private:
         std::vector<bool> is_rooted(figure_.layers[kSkinLayer].end_vertex);
         for (const std::uint32_t face : faces) {
             const std::uint32_t root = joined.root(triangles[face][0]);
-            is_rooted[root] = is_rooted[root] || is_crossed(face);
+            is_rooted[root] =
+                is_rooted[root] || rays_.is_crossed(layer_, posed_.corners(kSkinLayer, face));
         }
         for (const std::uint32_t patch : near_) {
             if (is_beyond_[patch] && is_rooted[joined.root(triangles[points_[patch].face][0])]) {

@@ -345,12 +345,7 @@ FaceReading SkinProbe::read(std::size_t layer, std::uint32_t face, double least,
 
 bool SkinProbe::is_plainly_under(std::size_t layer, std::uint32_t face) {
     const TreeTriangle corners = posed_.corners(kSkinLayer, face);
-    const TriangleTree& cloth = posed_.tree(layer);
-    cloth.find_in_box(bounds(corners), found_);
-    return std::ranges::none_of(found_,
-                                [&](std::uint32_t triangle) {
-                                    return peak_over(corners, cloth.corners(triangle)).has_value();
-                                }) &&
+    return !rays_.is_crossed(layer, corners) &&
            rays_.is_under(layer, {face, centre_of_face(corners), unit_normal_of(corners)},
                           kPlainlyOver * figure_.scale);
 }

@@ -105,6 +105,14 @@ std::optional<Vec3> peak_over(const TreeTriangle& face, const TreeTriangle& clot
     return lowest - normal * (height(lowest) / glm::dot(normal, normal));
 }
 
+bool SkinRays::is_crossed(std::size_t layer, const TreeTriangle& face) {
+    const TriangleTree& cloth = posed_.tree(layer);
+    cloth.find_in_box(bounds(face), found_);
+    return std::ranges::any_of(found_, [&](std::uint32_t triangle) {
+        return peak_over(face, cloth.corners(triangle)).has_value();
+    });
+}
+
 bool SkinRays::is_under(std::size_t layer, const SkinPoint& point, double reach) {
     return posed_.may_meet(layer, point.position, point.normal, reach) &&
            posed_.tree(layer).any_hit(point.position, point.normal, 0, reach).has_value();

@@ -34,6 +34,8 @@ public:
 
     explicit SkinRays(PosedFigure& posed) : posed_(posed) {}
 
+    [[nodiscard]] bool is_crossed(std::size_t layer, const TreeTriangle& face);
+
     /// Whether the piece is straight above the point, no further than `reach`.
     [[nodiscard]] bool is_under(std::size_t layer, const SkinPoint& point, double reach);
 
@@ -69,6 +71,7 @@ private:
                                   std::span<const std::size_t> layers);
 
     PosedFigure& posed_;
+    std::vector<std::uint32_t> found_;
     /// What last blocked each line. It is tried first, since points are asked for side by side.
     std::array<Blocker, kSightLines> blockers_{};
     Blocker latest_;

@@ -218,11 +218,23 @@ FitOutcome fit_with_pieces(Recipe recipe, const Scope& whole, const Scope& selec
                 bodies_of_pairings(recipe));
 }
 
+int wearer_in(const validate::PairingFit& pairing, const Scope& whole) {
+    return whole.pairings[index_named(whole.pairings, pairing.name)].body;
+}
+
+bool is_left_too_tight(const bake::PieceSeat& piece, const Recipe& recipe, const Scope& whole,
+                       const validate::FitReport& report) {
+    return std::ranges::any_of(report.pairings, [&](const validate::PairingFit& pairing) {
+        return wearer_in(pairing, whole) == piece.body &&
+               is_too_tight(pairing.left, recipe.items[piece.item].name);
+    });
+}
+
 // The pairings that are stuck with a finding of a piece on its body.
 std::size_t pairings_failed_by(const bake::PieceSeat& piece, const Recipe& recipe,
                                const Scope& whole, const validate::FitReport& report) {
     return std::ranges::count_if(report.pairings, [&](const validate::PairingFit& pairing) {
-        return whole.pairings[index_named(whole.pairings, pairing.name)].body == piece.body &&
+        return wearer_in(pairing, whole) == piece.body &&
                std::ranges::any_of(pairing.left.findings, [&](const Finding& finding) {
                    return !finding.accepted && finding.item == recipe.items[piece.item].name;
                });
@@ -260,11 +272,7 @@ FoundFits find_fits(const Recipe& recipe, std::span<const std::string> only,
                 piece.seating = bake::Seating::kSitsRight;
             }
         }
-        if (std::ranges::none_of(outcome.report.pairings, [&](const validate::PairingFit& pairing) {
-                return whole.pairings[index_named(whole.pairings, pairing.name)].body ==
-                           piece.body &&
-                       is_too_tight(pairing.left, recipe.items[piece.item].name);
-            })) {
+        if (!is_left_too_tight(piece, recipe, whole, outcome.report)) {
             continue;
         }
         if (const std::optional<Fit> fit = roomier_fit(recipe, whole, piece, cache)) {

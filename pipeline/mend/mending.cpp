@@ -279,7 +279,7 @@ std::vector<std::string> stale_mend_files(const fs::path& folder, const MendRepo
     std::vector<std::string> stale;
     for (const PairingMends& old : earlier) {
         const int now = index_named(report, old.name);
-        if (old.file == mend_file_name(old.name) && (now == kNone || report[now].file.empty()) &&
+        if (old.file == mend_file_name(old.name) && now != kNone && report[now].file.empty() &&
             files.has_hash(old.file, old.hash)) {
             stale.push_back(old.file);
         }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "asset/pairing/hold.h"
 #include "asset/pairing/shapes.h"

@@ -14,8 +14,8 @@ namespace haft::formats {
 
 /// The skin that shows in one finding.
 struct ViewedSkin {
-    std::vector<std::uint32_t>
-        triangles;            ///< In order, numbered through all the body's primitives.
+    /// In order, numbered through all the body's primitives.
+    std::vector<std::uint32_t> triangles;
     Vec3 seen_from{0, 0, 1};  ///< A direction in which nothing hides it.
 };
 

@@ -139,14 +139,16 @@ export class Player {
       } else if (chosen?.kind === "shows") {
         height = 0.3 * take.size + 10 * chosen.depth;
       }
-      // The more of the body that fits, the nearer to its middle the camera looks.
-      point.lerp(
-        chosen?.seenFrom ? point : take.body.middle(),
-        Math.min(Math.max(0.6 * (height / take.size - 0.55), 0), 0.55),
-      );
-      this.orbit.aim(take, point, across, height);
       if (chosen?.seenFrom) {
+        this.orbit.aim(take, point, null, height);
         this.orbit.lookFrom(new THREE.Vector3().fromArray(chosen.seenFrom));
+      } else {
+        // The more of the body that fits, the nearer to its middle the camera looks.
+        point.lerp(
+          take.body.middle(),
+          Math.min(Math.max(0.6 * (height / take.size - 0.55), 0), 0.55),
+        );
+        this.orbit.aim(take, point, across, height);
       }
       take.seek(time, chosen);
     } else {
